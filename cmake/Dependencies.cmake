@@ -1,0 +1,23 @@
+# What the build needs from outside. scripts/setup installs all of it.
+
+find_package(Threads REQUIRED)
+
+# LLVM's own CMake package insists on every optional library and tool that LLVM was built with; llvm-config does not.
+find_program(CUFERRY_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+foreach(item version bindir includedir libdir)
+  execute_process(COMMAND "${CUFERRY_LLVM_CONFIG}" --${item} OUTPUT_VARIABLE CUFERRY_LLVM_${item}
+    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+if(NOT CUFERRY_LLVM_version MATCHES "^22\\.")
+  message(FATAL_ERROR "cuferry needs LLVM 22, and ${CUFERRY_LLVM_CONFIG} is ${CUFERRY_LLVM_version}. "
+    "Run scripts/setup, or set CUFERRY_LLVM_CONFIG.")
+endif()
+find_program(CUFERRY_CLANG clang++ PATHS "${CUFERRY_LLVM_bindir}" NO_DEFAULT_PATH REQUIRED)
+find_library(CUFERRY_LLVM_LIBRARY NAMES LLVM-22 LLVM PATHS "${CUFERRY_LLVM_libdir}" NO_DEFAULT_PATH REQUIRED)
+find_library(CUFERRY_CLANG_LIBRARY clang-cpp PATHS "${CUFERRY_LLVM_libdir}" NO_DEFAULT_PATH REQUIRED)
+
+add_library(cuferry::llvm INTERFACE IMPORTED)
+target_include_directories(cuferry::llvm SYSTEM INTERFACE "${CUFERRY_LLVM_includedir}")
+target_link_libraries(cuferry::llvm INTERFACE "${CUFERRY_LLVM_LIBRARY}")
+add_library(cuferry::clang INTERFACE IMPORTED)
+target_link_libraries(cuferry::clang INTERFACE "${CUFERRY_CLANG_LIBRARY}" cuferry::llvm)

@@ -1,0 +1,30 @@
+# The build folder has the layout of an installed prefix, so the product finds its files the same way in both.
+
+set(CUFERRY_PRIVATE_DIR lib/cuferry)
+
+# cuferry_place_target(TARGET DIR): builds TARGET into DIR of the tree, and installs it there.
+function(cuferry_place_target target dir)
+  set(place "${PROJECT_BINARY_DIR}/${dir}")
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${place}" LIBRARY_OUTPUT_DIRECTORY "${place}" ARCHIVE_OUTPUT_DIRECTORY "${place}"
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${target} DESTINATION "${dir}")
+endfunction()
+
+# cuferry_place_files(NAME FROM DIR GLOB...): target NAME copies the files below FROM that match a GLOB to DIR of
+# the tree, keeping their subfolders. They are installed there too.
+function(cuferry_place_files name from dir)
+  get_filename_component(from "${from}" ABSOLUTE)
+  list(TRANSFORM ARGN PREPEND "${from}/" OUTPUT_VARIABLE globs)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${from}" ${globs})
+  set(copies)
+  foreach(file IN LISTS files)
+    set(copy "${PROJECT_BINARY_DIR}/${dir}/${file}")
+    add_custom_command(OUTPUT "${copy}" DEPENDS "${from}/${file}" COMMENT "" VERBATIM
+      COMMAND "${CMAKE_COMMAND}" -E copy "${from}/${file}" "${copy}")
+    list(APPEND copies "${copy}")
+    get_filename_component(subfolder "${file}" DIRECTORY)
+    install(FILES "${from}/${file}" DESTINATION "${dir}/${subfolder}")
+  endforeach()
+  add_custom_target(${name} ALL DEPENDS ${copies})
+endfunction()
