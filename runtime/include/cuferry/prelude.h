@@ -1,0 +1,32 @@
+// What every CUDA source file sees before its first line: the declarations that nvcc makes by itself.
+#pragma once
+#pragma clang system_header
+
+// The host passes of C and C++ files may share the configuration that forces this header in.
+#ifdef __CUDA__
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+#ifndef __CUFERRY_WARP_SIZE__
+#define __CUFERRY_WARP_SIZE__ 32
+#endif
+#ifndef __CUFERRY_MASK_BITS__
+#define __CUFERRY_MASK_BITS__ 32
+#endif
+
+#if __has_include(<cuferry/dialect.h>)
+#include <cuferry/dialect.h>
+#endif
+
+#include "../host_defines.h"
+
+#include "device/c_library.h"
+
+#include "../device_launch_parameters.h"
+#include "../vector_functions.h"
+#if __has_include("../cuda_runtime.h")
+#include "../cuda_runtime.h"
+#endif
+
+#endif
