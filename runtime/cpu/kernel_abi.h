@@ -1,0 +1,151 @@
+// What a compiled CPU module and the runtime agree on. A module is an ELF shared object that exports one
+// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version.
+#pragma once
+
+#include <cstdint>
+
+namespace cuferry::cpu {
+
+inline constexpr char module_symbol[] = "__cuferry_module";
+inline constexpr std::uint32_t abi_version = 1;
+
+struct Block;
+struct Module;
+
+// What device code asks of the runtime. `launch` is the context of the grid that calls.
+struct Services {
+  int (*print)(void* launch, const char* format, const void* arguments);
+  void (*report_assertion)(void* launch, const char* condition, const char* file, std::uint32_t line,
+                           const char* function, const std::uint32_t* block, const std::uint32_t* thread);
+  void* (*allocate)(void* launch, std::uint64_t bytes);
+  void (*release)(void* launch, void* memory);
+  int (*runtime_call)(void* launch, std::uint32_t operation, void* arguments);
+};
+
+// A part of the packed parameters, or of shared memory.
+struct Extent {
+  std::uint32_t offset;
+  std::uint32_t size;
+};
+
+// One translation of a kernel. It runs a block as gangs: groups of threads that are the SIMD lanes of one call.
+struct Program {
+  // Runs each gang whose `wait` is in the block's `release` until it waits again; returns the union of all waits.
+  std::uint32_t (*run)(Block* block);
+  std::uint32_t width;        // threads a gang
+  std::uint32_t whole_warps;  // gangs are warps, so the block must be one row, or have rows of whole warps
+  std::uint32_t frame_bytes;  // what a gang keeps while it waits; 0 if it never waits
+  std::uint32_t local_bytes;  // private arrays of a gang
+  std::uint32_t recursive;    // frames nest without a known bound
+};
+
+// In device code, the address of a kernel is the address of this record.
+struct Kernel {
+  const char* name;  // mangled
+  const Module* module;
+  const Extent* parameters;
+  std::uint32_t parameter_count;
+  std::uint32_t parameter_bytes;
+  std::uint32_t static_shared_bytes;  // as CUDA counts them
+  std::uint32_t local_bytes;          // for each thread
+  std::uint32_t launch_bound;         // the most threads a block, or 0
+  std::uint32_t default_bound;        // 1 if that is the target's default and not from __launch_bounds__
+  std::uint32_t cluster_size[3];      // from __cluster_dims__, or 0
+  std::uint32_t flush_denormals;
+  std::uint32_t dynamic_shared_offset;
+  std::uint32_t shared_variable_count;  // listed only in a sanitized module
+  const Extent* shared_variables;
+  Program vector;  // either may be absent
+  Program scalar;
+};
+
+enum class Space : std::uint32_t { global = 1, shared = 3, constant = 4, local = 5 };
+
+struct Variable {
+  const char* name;  // mangled
+  void* address;
+  std::uint64_t size;
+  Space space;            // global or constant
+  std::uint32_t managed;  // the variable was in the section managed_section
+};
+
+inline constexpr char managed_section[] = ".cuferry.managed";
+
+struct Module {
+  std::uint32_t version;
+  std::uint32_t warp_size;
+  const char* architecture;
+  const char* features;  // what the processor must have: LLVM's names, separated by commas
+  std::uint32_t sanitized;
+  std::uint32_t kernel_count;
+  const Kernel* const* kernels;
+  std::uint32_t variable_count;
+  const Variable* variables;
+};
+
+// The rest is private to generated code and runtime/cpu/execution.
+
+// Why a gang is not running. Zero while it runs.
+enum Wait : std::uint32_t {
+  wait_start = 1U << 0,
+  wait_done = 1U << 1,
+  wait_block = 1U << 2,   // barrier 0 with every thread; `value` counts predicates
+  wait_named = 1U << 3,   // barrier `operand` with `members` threads; `value` counts predicates
+  wait_arrive = 1U << 4,  // the same without waiting
+  wait_grid = 1U << 5,
+  wait_spin = 1U << 6,     // polls memory that another thread must change
+  wait_yield = 1U << 7,    // may be polling, or may be at work
+  wait_step = 1U << 8,     // keeps the lanes of a warp in step; `value` becomes the lanes at the same place
+  wait_shuffle = 1U << 9,  // these four meet the lanes in `members`; `operand` is the source lane
+  wait_ballot = 1U << 10,
+  wait_match = 1U << 11,
+  wait_warp = 1U << 12,
+  wait_ready = 1U << 13,
+};
+
+struct Gang {
+  std::uint32_t thread[3];  // threadIdx of lane 0; the other lanes follow along x
+  std::uint32_t rank;       // the linear index of that thread
+  std::uint32_t wait;
+  std::uint32_t operand;
+  std::uint64_t lanes;    // those that have not exited
+  std::uint64_t arrived;  // those that wait; the scheduler moves the others to a gang of their own
+  std::uint64_t members;
+  std::uint64_t value;     // the operand of the wait, and then its result
+  std::uint64_t position;  // orders the places at which lanes wait
+  char* frame;             // starts with the 32-bit number of the place to resume at, 0 at first
+  char* callee_frame;
+  char* frame_end;
+  char* locals;
+  Block* block;
+};
+
+enum class Fault : std::uint32_t { none, trap, assertion, stack_overflow, illegal_address, deadlock, out_of_memory };
+
+struct Block {
+  std::uint32_t index[3];
+  std::uint32_t size[3];
+  std::uint32_t grid_size[3];
+  std::uint32_t cluster_size[3];
+  std::uint32_t processor;
+  std::uint32_t processor_count;
+  std::uint32_t static_shared_bytes;
+  std::uint32_t dynamic_shared_bytes;
+  std::uint32_t release;
+  std::uint32_t gang_count;
+  Fault fault;  // set by a thread that exits because of one
+  Gang* gangs;
+  const char* parameters;
+  char* shared;
+  char* dynamic_shared;
+  void* launch;
+  const Services* services;
+  void (*abandon)(Block* block, Fault fault);  // does not return
+  Space (*space_of)(Block* block, const void* address);
+  std::uint64_t (*nanoseconds)();
+};
+
+// Shared memory, frames and private arrays are aligned to this, and a vector may be read this far outside them.
+inline constexpr std::uint32_t memory_margin = 1024;
+
+}  // namespace cuferry::cpu
