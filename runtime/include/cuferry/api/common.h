@@ -1,0 +1,32 @@
+/* What the runtime API and the driver API have in common: handles, and the macros that declarations use. */
+#pragma once
+
+#include <stddef.h>
+
+/* Under `--default-stream per-thread`, a function so marked is its twin, in which stream 0 is the thread's own. */
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+#define __CUFERRY_USES_STREAM(name) __asm__(#name "_ptsz")
+#else
+#define __CUFERRY_USES_STREAM(name)
+#endif
+
+#ifdef __cplusplus
+#define __CUFERRY_DEFAULT(value) = value
+#else
+#define __CUFERRY_DEFAULT(value)
+#endif
+
+struct CUevent_st;
+struct CUfunc_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
+struct CUgraphNode_st;
+struct CUkern_st;
+struct CUmemPoolHandle_st;
+struct CUstream_st;
+struct CUuserObject_st;
+
+#define CU_UUID_HAS_BEEN_DEFINED
+typedef struct CUuuid_st {
+  char bytes[16];
+} CUuuid;

@@ -1,0 +1,133 @@
+// Part of cuda_runtime.h: overloads that take a kernel by its name.
+#pragma once
+
+template <class T>
+static inline cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes = 0,
+                                           cudaStream_t stream = 0) {
+  return ::cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+}
+template <class T>
+static inline cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                                                      size_t sharedBytes = 0, cudaStream_t stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+}
+
+#if __cplusplus >= 201103L
+template <class... Parameters>
+static inline cudaError_t __cuferry_launch_converted(const cudaLaunchConfig_t* config, const void* kernel,
+                                                     Parameters... values) {
+  void* arguments[] = {const_cast<void*>(::__cuferry_symbol(values))..., nullptr};
+  return ::cudaLaunchKernelExC(config, kernel, arguments);
+}
+template <class... Parameters, class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                                             Arguments&&... arguments) {
+  return ::__cuferry_launch_converted<Parameters...>(config, (const void*)kernel,
+                                                     static_cast<Arguments&&>(arguments)...);
+}
+#endif
+
+template <class T>
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+  return ::cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+template <class T>
+static inline cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
+  return ::cudaFuncSetAttribute((const void*)kernel, attribute, value);
+}
+template <class T>
+static inline cudaError_t cudaFuncSetCacheConfig(T* kernel, cudaFuncCache config) {
+  return ::cudaFuncSetCacheConfig((const void*)kernel, config);
+}
+template <class T>
+static inline cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemConfig config) {
+  return ::cudaFuncSetSharedMemConfig((const void*)kernel, config);
+}
+template <class T>
+static inline cudaError_t cudaFuncGetName(const char** name, T* kernel) {
+  return ::cudaFuncGetName(name, (const void*)kernel);
+}
+template <class T>
+static inline cudaError_t cudaGetKernel(cudaKernel_t* handle, T* kernel) {
+  return ::cudaGetKernel(handle, (const void*)kernel);
+}
+
+// Occupancy
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T kernel, int blockSize,
+                                                                        size_t sharedBytes) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, blockSize, sharedBytes);
+}
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, T kernel, int blockSize,
+                                                                                 size_t sharedBytes,
+                                                                                 unsigned int flags) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel, blockSize, sharedBytes,
+                                                                  flags);
+}
+template <class T>
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, T* kernel, int blocks,
+                                                                    int blockSize) {
+  return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks, blockSize);
+}
+
+// Finds the largest of the block sizes that keep the most threads resident.
+template <class SharedBytesOf, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* minGridSize, int* blockSize,
+                                                                                  T kernel, SharedBytesOf sharedBytesOf,
+                                                                                  int blockSizeLimit = 0,
+                                                                                  unsigned int flags = 0) {
+  if (!minGridSize || !blockSize) return cudaErrorInvalidValue;
+  cudaFuncAttributes attributes;
+  int device = 0, processors = 0, lanes = 0;
+  cudaError_t status = ::cudaFuncGetAttributes(&attributes, (const void*)kernel);
+  if (!status) status = ::cudaGetDevice(&device);
+  if (!status) status = ::cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
+  if (!status) status = ::cudaDeviceGetAttribute(&lanes, cudaDevAttrWarpSize, device);
+  if (status) return status;
+
+  const bool limited = blockSizeLimit > 0 && blockSizeLimit < attributes.maxThreadsPerBlock;
+  int bestSize = 0, bestBlocks = 0;
+  for (int size = limited ? blockSizeLimit : attributes.maxThreadsPerBlock; size > 0;
+       size = (size - 1) / lanes * lanes) {
+    int blocks = 0;
+    status = ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, (const void*)kernel, size,
+                                                                      sharedBytesOf(size), flags);
+    if (status) return status;
+    if (blocks * size <= bestBlocks * bestSize) continue;
+    bestSize = size;
+    bestBlocks = blocks;
+  }
+  *minGridSize = bestBlocks * processors;
+  *blockSize = bestSize;
+  return cudaSuccess;
+}
+
+template <class SharedBytesOf, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* minGridSize, int* blockSize, T kernel,
+                                                                         SharedBytesOf sharedBytesOf,
+                                                                         int blockSizeLimit = 0) {
+  return ::cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, kernel, sharedBytesOf,
+                                                                   blockSizeLimit);
+}
+
+struct __cuferry_fixed_shared_bytes {
+  size_t bytes;
+  size_t operator()(int) const { return bytes; }
+};
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* minGridSize, int* blockSize, T kernel,
+                                                                      size_t sharedBytes = 0, int blockSizeLimit = 0,
+                                                                      unsigned int flags = 0) {
+  const __cuferry_fixed_shared_bytes fixed = {sharedBytes};
+  return ::cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, kernel, fixed,
+                                                                   blockSizeLimit, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int* minGridSize, int* blockSize, T kernel,
+                                                             size_t sharedBytes = 0, int blockSizeLimit = 0) {
+  return ::cudaOccupancyMaxPotentialBlockSizeWithFlags(minGridSize, blockSize, kernel, sharedBytes, blockSizeLimit);
+}
