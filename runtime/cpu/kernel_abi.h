@@ -37,6 +37,7 @@ struct Program {
   std::uint32_t frame_bytes;  // what a gang keeps while it waits; 0 if it never waits
   std::uint32_t local_bytes;  // private arrays of a gang
   std::uint32_t recursive;    // frames nest without a known bound
+  std::uint32_t polls;        // threads may wait for other blocks
 };
 
 // In device code, the address of a kernel is the address of this record.
@@ -101,6 +102,8 @@ enum Wait : std::uint32_t {
   wait_match = 1U << 11,
   wait_warp = 1U << 12,
   wait_ready = 1U << 13,
+  wait_counted = 1U << 14,  // at a barrier that has counted it
+  wait_split = 1U << 15,    // beside another reason: the lanes that are not in `arrived` must go on by themselves
 };
 
 struct Gang {
@@ -108,8 +111,8 @@ struct Gang {
   std::uint32_t rank;       // the linear index of that thread
   std::uint32_t wait;
   std::uint32_t operand;
-  std::uint64_t lanes;    // those that have not exited
-  std::uint64_t arrived;  // those that wait; the scheduler moves the others to a gang of their own
+  std::uint64_t lanes;  // those that have not exited
+  std::uint64_t arrived;
   std::uint64_t members;
   std::uint64_t value;     // the operand of the wait, and then its result
   std::uint64_t position;  // orders the places at which lanes wait

@@ -1,0 +1,60 @@
+// Chooses a kernel's program for a launch, runs it, and words what went wrong.
+#include "runtime/cpu/execution/execution.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "runtime/cpu/execution/worker.hpp"
+#include "runtime/cpu/execution/worker_pool.hpp"
+
+namespace cuferry::cpu {
+namespace {
+
+const Program& choose_program(const Launch& launch) {
+  const Program& vector = launch.kernel->vector;
+  if (!vector.run) return launch.kernel->scalar;
+  const bool rows_are_warps = launch.block[0] % vector.width == 0 || launch.block[1] * launch.block[2] == 1;
+  return rows_are_warps || !vector.whole_warps ? vector : launch.kernel->scalar;
+}
+
+std::string demangled(const char* name) {
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name, nullptr, nullptr, nullptr), std::free);
+  return text && name[0] == '_' ? text.get() : name;
+}
+
+const char* describe(Fault fault) {
+  switch (fault) {
+    case Fault::none:
+      break;
+    case Fault::trap:
+      return "executed a trap";
+    case Fault::assertion:
+      return "failed an assertion";
+    case Fault::stack_overflow:
+      return "overflowed its stack";
+    case Fault::illegal_address:
+      return "accessed an illegal address";
+    case Fault::deadlock:
+      return "deadlocked at a barrier that can never complete";
+    case Fault::out_of_memory:
+      return "needs more local memory than there is";
+  }
+  return "";
+}
+
+}  // namespace
+
+Outcome run_grid(const Launch& launch) {
+  Grid grid{launch, choose_program(launch), std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]};
+  if (grid.block_count == 0) return {};
+  run_with_helpers(std::min<std::uint64_t>(worker_count(), grid.block_count) - 1, [&] { work_on(grid); });
+  if (grid.fault == Fault::none) return {};
+  std::string message = "kernel " + demangled(launch.kernel->name) + " " + describe(grid.fault);
+  if (!grid.fault_place.empty()) message += ", in " + grid.fault_place;
+  return {grid.fault, message};
+}
+
+}  // namespace cuferry::cpu

@@ -1,0 +1,103 @@
+// Signal handlers and the jump back out of device code.
+#include "runtime/cpu/execution/fault_guard.hpp"
+
+#include <ucontext.h>
+
+#include <array>
+#include <csetjmp>
+#include <csignal>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+
+namespace cuferry::cpu {
+namespace {
+
+struct Guard {
+  sigjmp_buf exit;
+  bool catches_signals;
+};
+
+// A signal handler must not be the first to ask the dynamic linker for this.
+[[gnu::tls_model("initial-exec")]] thread_local Guard* current_guard = nullptr;
+
+std::array<struct sigaction, NSIG> earlier_actions;
+
+bool is_near_stack_pointer(const siginfo_t& info, const ucontext_t& context) {
+  constexpr long reach = 1 << 20;
+  return std::labs(reinterpret_cast<long>(info.si_addr) - context.uc_mcontext.gregs[REG_RSP]) < reach;
+}
+
+void handle_signal(int number, siginfo_t* info, void* context) {
+  const bool from_an_instruction = info->si_code > 0;
+  if (current_guard && current_guard->catches_signals && from_an_instruction) {
+    if (number == SIGILL) raise_fault(Fault::trap);
+    raise_fault(is_near_stack_pointer(*info, *static_cast<ucontext_t*>(context)) ? Fault::stack_overflow
+                                                                                 : Fault::illegal_address);
+  }
+  const struct sigaction& earlier = earlier_actions[number];
+  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
+    sigaction(number, &earlier, nullptr);
+    // An instruction that faulted does so again.
+    if (!from_an_instruction) raise(number);
+  } else if (earlier.sa_flags & SA_SIGINFO) {
+    earlier.sa_sigaction(number, info, context);
+  } else {
+    earlier.sa_handler(number);
+  }
+}
+
+void install_handlers() {
+  struct sigaction action = {};
+  action.sa_sigaction = handle_signal;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+  for (const int number : {SIGSEGV, SIGBUS, SIGILL}) sigaction(number, &action, &earlier_actions[number]);
+}
+
+// Where the handler runs when the stack itself is used up.
+class SignalStack {
+ public:
+  SignalStack() {
+    stack_t stack = {};
+    if (sigaltstack(nullptr, &stack) != 0 || !(stack.ss_flags & SS_DISABLE)) return;
+    memory_ = std::make_unique_for_overwrite<char[]>(bytes);
+    stack = {.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = bytes};
+    sigaltstack(&stack, nullptr);
+  }
+
+  ~SignalStack() {
+    const stack_t none = {.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+    if (memory_) sigaltstack(&none, nullptr);
+  }
+
+ private:
+  static constexpr std::size_t bytes = 128 << 10;
+  std::unique_ptr<char[]> memory_;
+};
+
+}  // namespace
+
+Fault run_guarded(bool catch_signals, const std::function<void()>& body) {
+  if (catch_signals) {
+    static std::once_flag installed;
+    std::call_once(installed, install_handlers);
+    static thread_local const SignalStack signal_stack;
+  }
+  Guard guard;
+  guard.catches_signals = catch_signals;
+  Guard* const outer = current_guard;
+  current_guard = &guard;
+  const int fault = sigsetjmp(guard.exit, 0);
+  if (fault == 0) body();
+  current_guard = outer;
+  return static_cast<Fault>(fault);
+}
+
+void raise_fault(Fault fault) { siglongjmp(current_guard->exit, static_cast<int>(fault)); }
+
+bool on_guarded_stack(const void* address) {
+  return std::less<const void*>()(__builtin_frame_address(0), address) &&
+         std::less<const void*>()(address, current_guard);
+}
+
+}  // namespace cuferry::cpu

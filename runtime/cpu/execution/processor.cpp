@@ -1,0 +1,100 @@
+// Checks a module against this runtime and this processor.
+#include <cpuid.h>
+#include <immintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+#include <string_view>
+
+#include "runtime/cpu/execution/execution.hpp"
+
+namespace cuferry::cpu {
+namespace {
+
+enum Register { eax, ebx, ecx, edx };
+
+// The register state that the operating system must save, as bits of XCR0.
+constexpr unsigned ymm_state = 0x06;
+constexpr unsigned zmm_state = 0xe6;
+
+struct Feature {
+  std::string_view name;
+  unsigned leaf;
+  unsigned subleaf;
+  Register where;
+  unsigned bit;
+  unsigned state = 0;
+};
+
+// The extensions that LLVM uses without being asked to by an intrinsic. Other names are not checked.
+constexpr std::array features{
+    Feature{"ssse3", 1, 0, ecx, 9},
+    Feature{"cx16", 1, 0, ecx, 13},
+    Feature{"sse4.1", 1, 0, ecx, 19},
+    Feature{"sse4.2", 1, 0, ecx, 20},
+    Feature{"movbe", 1, 0, ecx, 22},
+    Feature{"popcnt", 1, 0, ecx, 23},
+    Feature{"fma", 1, 0, ecx, 12, ymm_state},
+    Feature{"avx", 1, 0, ecx, 28, ymm_state},
+    Feature{"f16c", 1, 0, ecx, 29, ymm_state},
+    Feature{"bmi", 7, 0, ebx, 3},
+    Feature{"avx2", 7, 0, ebx, 5, ymm_state},
+    Feature{"bmi2", 7, 0, ebx, 8},
+    Feature{"avx512f", 7, 0, ebx, 16, zmm_state},
+    Feature{"avx512dq", 7, 0, ebx, 17, zmm_state},
+    Feature{"avx512ifma", 7, 0, ebx, 21, zmm_state},
+    Feature{"avx512cd", 7, 0, ebx, 28, zmm_state},
+    Feature{"avx512bw", 7, 0, ebx, 30, zmm_state},
+    Feature{"avx512vl", 7, 0, ebx, 31, zmm_state},
+    Feature{"avx512vbmi", 7, 0, ecx, 1, zmm_state},
+    Feature{"avx512vbmi2", 7, 0, ecx, 6, zmm_state},
+    Feature{"gfni", 7, 0, ecx, 8},
+    Feature{"avx512vnni", 7, 0, ecx, 11, zmm_state},
+    Feature{"avx512bitalg", 7, 0, ecx, 12, zmm_state},
+    Feature{"avx512vpopcntdq", 7, 0, ecx, 14, zmm_state},
+    Feature{"avx512fp16", 7, 0, edx, 23, zmm_state},
+    Feature{"avxvnni", 7, 1, eax, 4, ymm_state},
+    Feature{"avx512bf16", 7, 1, eax, 5, zmm_state},
+    Feature{"lzcnt", 0x80000001, 0, ecx, 5},
+    Feature{"sse4a", 0x80000001, 0, ecx, 6},
+    Feature{"xop", 0x80000001, 0, ecx, 11, ymm_state},
+    Feature{"fma4", 0x80000001, 0, ecx, 16, ymm_state},
+};
+
+bool cpuid_bit(unsigned leaf, unsigned subleaf, Register where, unsigned bit) {
+  std::array<unsigned, 4> values{};
+  return __get_cpuid_count(leaf, subleaf, &values[eax], &values[ebx], &values[ecx], &values[edx]) &&
+         (values[where] >> bit & 1);
+}
+
+[[gnu::target("xsave")]] unsigned saved_state() {
+  constexpr unsigned osxsave = 27;
+  return cpuid_bit(1, 0, ecx, osxsave) ? _xgetbv(0) : 0;
+}
+
+bool lacks(std::string_view name) {
+  const auto* feature = std::ranges::find(features, name, &Feature::name);
+  if (feature == features.end()) return false;
+  return !cpuid_bit(feature->leaf, feature->subleaf, feature->where, feature->bit) ||
+         (feature->state && (saved_state() & feature->state) != feature->state);
+}
+
+}  // namespace
+
+std::string why_unusable(const Module& module) {
+  if (module.version != abi_version) {
+    return "the device code has format version " + std::to_string(module.version) +
+           ", and this runtime reads version " + std::to_string(abi_version) + ": rebuild it";
+  }
+  std::string missing;
+  std::istringstream names(module.features);
+  for (std::string name; std::getline(names, name, ',');) {
+    if (lacks(name)) missing += (missing.empty() ? "" : ", ") + name;
+  }
+  if (missing.empty()) return {};
+  return std::string("this processor is too old for device code built for ") + module.architecture + ": it lacks " +
+         missing + ". Rebuild for the target cpu:native on this machine, or for cpu:x86-64-v2";
+}
+
+}  // namespace cuferry::cpu

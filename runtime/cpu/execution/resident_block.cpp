@@ -1,0 +1,194 @@
+// One mapping holds, in order: parameters, shared memory, gangs, frames and private arrays. Its pages cost nothing
+// until they are touched.
+#include "runtime/cpu/execution/resident_block.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+#include "runtime/cpu/execution/fault_guard.hpp"
+
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __asan_poison_memory_region(const volatile void*, std::size_t);
+[[gnu::weak, gnu::visibility("default")]] void __asan_unpoison_memory_region(const volatile void*, std::size_t);
+}
+
+namespace cuferry::cpu {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+
+// Our frames are larger than a GPU's, so a recursion gets several times the stack that was asked for.
+constexpr std::size_t recursion_bytes(std::size_t stack_limit) { return (32 << 10) + 4 * stack_limit; }
+
+constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+std::uint64_t nanoseconds_now() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+bool lies_in(const void* address, const void* start, std::size_t bytes) {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start) < bytes;
+}
+
+}  // namespace
+
+ResidentBlock::~ResidentBlock() {
+  if (!memory_) return;
+  if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(shared - memory_margin, shared_bytes_);
+  munmap(memory_, memory_bytes_);
+}
+
+void ResidentBlock::reserve(std::size_t bytes) {
+  if (memory_ && __asan_unpoison_memory_region) __asan_unpoison_memory_region(shared - memory_margin, shared_bytes_);
+  if (bytes <= memory_bytes_) return;
+  void* larger = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (larger == MAP_FAILED) raise_fault(Fault::out_of_memory);
+  if (memory_) munmap(memory_, memory_bytes_);
+  memory_ = static_cast<char*>(larger);
+  memory_bytes_ = bytes;
+}
+
+void ResidentBlock::prepare(const Launch& request, const Program& program, unsigned worker) {
+  kernel_ = request.kernel;
+  program_ = &program;
+  std::ranges::copy(request.block, size);
+  std::ranges::copy(request.grid, grid_size);
+  std::ranges::copy(request.cluster, cluster_size);
+  processor = worker;
+  processor_count = worker_count();
+  static_shared_bytes = kernel_->static_shared_bytes;
+  dynamic_shared_bytes = request.dynamic_shared_bytes;
+  fault = Fault::none;
+  launch = request.context;
+  services = request.services;
+  abandon = [](Block*, Fault reason) { raise_fault(reason); };
+  space_of = find_space;
+  nanoseconds = nanoseconds_now;
+
+  // Splitting may leave every thread in a gang of its own.
+  const std::size_t threads = size[0] * size[1] * size[2];
+  const std::size_t unsplit_gangs = (size[0] + program.width - 1) / program.width * size[1] * size[2];
+  frame_stride_ = program.frame_bytes + (program.recursive ? round_up(recursion_bytes(request.stack_bytes), 256) : 0);
+  std::size_t end = 0;
+  const auto place = [&](std::size_t bytes) {
+    const std::size_t offset = end + memory_margin;
+    end = offset + round_up(bytes + memory_margin, memory_margin);
+    return offset;
+  };
+  const std::size_t parameters_at = place(kernel_->parameter_bytes);
+  // A GPU lets a kernel overrun what it asked for a little, and programs do.
+  const std::size_t slack = 4 * memory_margin;
+  const std::size_t shared_at = place(kernel_->dynamic_shared_offset + dynamic_shared_bytes + slack);
+  const std::size_t shared_end = end;
+  const std::size_t gangs_at = place(threads * sizeof(Gang));
+  const std::size_t frames_at = place(threads * frame_stride_);
+  const std::size_t locals_at = place(round_up(program.local_bytes, cache_line) * unsplit_gangs);
+  reserve(end);
+
+  if (kernel_->parameter_bytes) std::memcpy(memory_ + parameters_at, request.parameters, kernel_->parameter_bytes);
+  parameters = memory_ + parameters_at;
+  shared = memory_ + shared_at;
+  shared_bytes_ = shared_end - shared_at + memory_margin;
+  dynamic_shared = shared + kernel_->dynamic_shared_offset;
+  gangs = reinterpret_cast<Gang*>(memory_ + gangs_at);
+  form_gangs(memory_ + frames_at, memory_ + locals_at);
+  if (kernel_->module->sanitized && __asan_poison_memory_region) poison_shared_memory();
+}
+
+// A gang never crosses the end of a row, so that threadIdx.y and threadIdx.z are the same in all its lanes.
+void ResidentBlock::form_gangs(char* frames, char* private_arrays) {
+  // Gangs that never wait take turns in the same private arrays.
+  const std::size_t local_stride = program_->frame_bytes ? round_up(program_->local_bytes, cache_line) : 0;
+  starting_lanes_.clear();
+  gang_count = 0;
+  for (std::uint32_t row = 0; row < size[1] * size[2]; ++row) {
+    for (std::uint32_t x = 0; x < size[0]; x += program_->width) {
+      Gang& gang = gangs[gang_count];
+      gang = {.thread = {x, row % size[1], row / size[1]}, .rank = row * size[0] + x};
+      gang.lanes = ~std::uint64_t{0} >> (64 - std::min(program_->width, size[0] - x));
+      gang.frame = frames + gang_count * frame_stride_;
+      gang.frame_end = gang.frame + frame_stride_;
+      gang.locals = private_arrays + gang_count * local_stride;
+      gang.block = this;
+      starting_lanes_.push_back(gang.lanes);
+      ++gang_count;
+    }
+  }
+}
+
+void ResidentBlock::poison_shared_memory() const {
+  __asan_poison_memory_region(shared - memory_margin, shared_bytes_);
+  for (const Extent& variable : std::span(kernel_->shared_variables, kernel_->shared_variable_count)) {
+    __asan_unpoison_memory_region(shared + variable.offset, variable.size);
+  }
+  __asan_unpoison_memory_region(dynamic_shared, dynamic_shared_bytes);
+}
+
+Space ResidentBlock::find_space(Block* block, const void* address) {
+  const auto& self = *static_cast<ResidentBlock*>(block);
+  if (lies_in(address, self.shared - memory_margin, self.shared_bytes_)) return Space::shared;
+  if (lies_in(address, self.memory_, self.memory_bytes_) || on_guarded_stack(address)) return Space::local;
+  const Module& module = *self.kernel_->module;
+  for (const Variable& variable : std::span(module.variables, module.variable_count)) {
+    if (lies_in(address, variable.address, variable.size)) return variable.space;
+  }
+  return Space::global;
+}
+
+void ResidentBlock::set_index(std::uint64_t linear_index) {
+  index[0] = linear_index % grid_size[0];
+  index[1] = linear_index / grid_size[0] % grid_size[1];
+  index[2] = linear_index / grid_size[0] / grid_size[1];
+}
+
+std::uint32_t ResidentBlock::run_round() {
+  const std::uint32_t waits = program_->run(this);
+  if (fault != Fault::none) raise_fault(fault);
+  return waits;
+}
+
+void ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
+  set_index(first);
+  while (count--) {
+    run_round();
+    for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
+  }
+}
+
+void ResidentBlock::start(std::uint64_t linear_index) {
+  set_index(linear_index);
+  gang_count = starting_lanes_.size();
+  for (std::uint32_t i = 0; i < gang_count; ++i) {
+    gangs[i].wait = wait_start;
+    gangs[i].lanes = starting_lanes_[i];
+    std::memset(gangs[i].frame, 0, sizeof(std::uint32_t));
+  }
+  release = wait_start;
+  scheduler_.start(*this, *program_, kernel_->module->warp_size, frame_stride_);
+}
+
+Progress ResidentBlock::advance() {
+  for (;;) {
+    const std::uint32_t waits = run_round() & ~wait_done;
+    if (waits == 0) return Progress::finished;
+    if (waits == wait_grid) return Progress::at_grid_barrier;
+    if (waits == wait_block) {
+      release = wait_block;
+      continue;
+    }
+    const bool released = scheduler_.resolve(waits);
+    release = wait_ready | wait_spin | wait_yield;
+    if (waits & wait_yield) return Progress::yielded;
+    if (waits & wait_spin) return Progress::spinning;
+    if (!released) return Progress::deadlocked;
+  }
+}
+
+std::string ResidentBlock::name() const {
+  return "block (" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")";
+}
+
+}  // namespace cuferry::cpu

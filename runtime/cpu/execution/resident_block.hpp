@@ -1,0 +1,59 @@
+// The memory and state of one running block. A worker reuses it for block after block, and launch after launch.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "runtime/cpu/execution/block_scheduler.hpp"
+#include "runtime/cpu/execution/execution.hpp"
+
+namespace cuferry::cpu {
+
+enum class Progress {
+  finished,
+  yielded,   // it polls memory, but may also be at work
+  spinning,  // it only polls
+  at_grid_barrier,
+  deadlocked,
+};
+
+class ResidentBlock : private Block {
+ public:
+  ResidentBlock() : Block{} {}
+  ResidentBlock(const ResidentBlock&) = delete;
+  ResidentBlock& operator=(const ResidentBlock&) = delete;
+  ~ResidentBlock();
+
+  // Raises Fault::out_of_memory if the launch needs more than can be had.
+  void prepare(const Launch& launch, const Program& program, unsigned worker);
+
+  // For a program that never waits: runs `count` blocks, from the one with this linear index.
+  void run_blocks(std::uint64_t first, std::uint64_t count);
+
+  void start(std::uint64_t linear_index);
+  Progress advance();
+  void leave_grid_barrier() { release = wait_grid; }
+
+  std::string name() const;
+  std::string describe_waits() const { return scheduler_.describe_waits(); }
+
+ private:
+  static Space find_space(Block* block, const void* address);
+  void reserve(std::size_t bytes);
+  void form_gangs(char* frames, char* private_arrays);
+  void poison_shared_memory() const;
+  void set_index(std::uint64_t linear_index);
+  std::uint32_t run_round();
+
+  const Kernel* kernel_ = nullptr;
+  const Program* program_ = nullptr;
+  char* memory_ = nullptr;
+  std::size_t memory_bytes_ = 0;
+  std::size_t shared_bytes_ = 0;
+  std::size_t frame_stride_ = 0;
+  std::vector<std::uint64_t> starting_lanes_;
+  BlockScheduler scheduler_;
+};
+
+}  // namespace cuferry::cpu

@@ -1,0 +1,210 @@
+// A worker runs one block at a time. Only while its blocks wait for others does it take on more, and go round them.
+#include "runtime/cpu/execution/worker.hpp"
+
+#include <immintrin.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "runtime/cpu/execution/fault_guard.hpp"
+#include "runtime/cpu/execution/resident_block.hpp"
+
+namespace cuferry::cpu {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+// As many as a large GPU keeps live, since programs that build their own grid barrier count on that.
+constexpr std::size_t most_resident_blocks = 4096;
+
+// The block that this thread last used. It is not a thread_local object, which would be destroyed before the static
+// destructors that may still launch kernels.
+pthread_key_t spare_block_key() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created{};
+    pthread_key_create(&created, [](void* block) { delete static_cast<ResidentBlock*>(block); });
+    return created;
+  }();
+  return key;
+}
+
+std::unique_ptr<ResidentBlock> take_spare_block() {
+  std::unique_ptr<ResidentBlock> block(static_cast<ResidentBlock*>(pthread_getspecific(spare_block_key())));
+  pthread_setspecific(spare_block_key(), nullptr);
+  return block ? std::move(block) : std::make_unique<ResidentBlock>();
+}
+
+class Worker {
+ public:
+  explicit Worker(Grid& grid) : grid_(grid), number_(grid.workers_started++) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  ~Worker() {
+    if (!blocks_.empty() && !pthread_getspecific(spare_block_key())) {
+      pthread_setspecific(spare_block_key(), blocks_.front().release());
+    }
+  }
+
+  void run() {
+    if (grid_.program.polls) return run_waiting_blocks();
+    run_independent_blocks();
+  }
+
+  void report(Fault fault) {
+    const std::lock_guard lock(grid_.mutex);
+    if (grid_.failed.exchange(true)) return;
+    grid_.fault = fault;
+    if (running_) grid_.fault_place = running_->name();
+    if (fault == Fault::deadlock) grid_.fault_place += ": " + running_->describe_waits();
+  }
+
+ private:
+  struct Resident {
+    ResidentBlock* block;
+    std::optional<std::uint64_t> barrier;  // the grid barrier that it waits at
+  };
+
+  ResidentBlock& idle_block() {
+    if (!idle_.empty()) {
+      ResidentBlock& block = *idle_.back();
+      idle_.pop_back();
+      return block;
+    }
+    blocks_.push_back(take_spare_block());
+    blocks_.back()->prepare(grid_.launch, grid_.program, number_);
+    return *blocks_.back();
+  }
+
+  Progress advance(ResidentBlock& block) {
+    running_ = &block;
+    const Progress progress = block.advance();
+    if (progress == Progress::deadlocked) raise_fault(Fault::deadlock);
+    if (progress == Progress::at_grid_barrier && !grid_.launch.cooperative) raise_fault(Fault::trap);
+    return progress;
+  }
+
+  // Takes blocks in runs that grow while they are quick, so that memory is read in long streams and the counter is
+  // seldom touched, and that shrink towards the end of the grid.
+  void run_independent_blocks() {
+    constexpr auto long_enough = 100us;
+    running_ = &idle_block();
+    Clock::time_point started = Clock::now();
+    for (std::uint64_t wanted = 1; !grid_.failed;) {
+      const std::uint64_t first = grid_.next_block.fetch_add(wanted);
+      if (first >= grid_.block_count) return;
+      const std::uint64_t end = std::min(first + wanted, grid_.block_count);
+      if (grid_.program.frame_bytes == 0) {
+        running_->run_blocks(first, end - first);
+      } else {
+        for (std::uint64_t index = first; index < end; ++index) {
+          running_->start(index);
+          advance(*running_);
+        }
+      }
+      const Clock::time_point now = Clock::now();
+      wanted = now - started < long_enough ? 2 * wanted : wanted - wanted / 4;
+      wanted = std::min(wanted, 1 + (grid_.block_count - end) / (2 * worker_count()));
+      started = now;
+    }
+  }
+
+  bool admit() {
+    if (grid_.next_block >= grid_.block_count) return false;
+    const std::uint64_t index = grid_.next_block++;
+    if (index >= grid_.block_count) return false;
+    residents_.push_back({&idle_block(), std::nullopt});
+    residents_.back().block->start(index);
+    stalled_since_.reset();
+    return true;
+  }
+
+  // Returns the number of the barrier at which the block now waits.
+  std::uint64_t count_at_grid_barrier(std::uint64_t& counter) {
+    const std::lock_guard lock(grid_.mutex);
+    const std::uint64_t barrier = grid_.barriers_passed;
+    ++counter;
+    if (grid_.blocks_at_barrier + grid_.blocks_finished == grid_.block_count) {
+      grid_.blocks_at_barrier = 0;
+      ++grid_.barriers_passed;
+    }
+    return barrier;
+  }
+
+  Progress take_turn(Resident& resident) {
+    if (resident.barrier) {
+      if (*resident.barrier == grid_.barriers_passed) return Progress::at_grid_barrier;
+      resident.barrier.reset();
+      resident.block->leave_grid_barrier();
+      stalled_since_.reset();
+    }
+    const Progress progress = advance(*resident.block);
+    if (progress == Progress::at_grid_barrier) resident.barrier = count_at_grid_barrier(grid_.blocks_at_barrier);
+    if (progress == Progress::finished) {
+      if (grid_.launch.cooperative) count_at_grid_barrier(grid_.blocks_finished);
+      idle_.push_back(resident.block);
+      resident.block = nullptr;
+      stalled_since_.reset();
+    }
+    return progress;
+  }
+
+  // No resident block has finished lately: what they wait for may be a block that has not started.
+  void relieve_stall(bool perhaps_at_work) {
+    const std::size_t fair_share = (grid_.block_count + worker_count() - 1) / worker_count();
+    if (grid_.launch.cooperative && residents_.size() < fair_share && admit()) return;
+    const Clock::time_point now = Clock::now();
+    if (!stalled_since_) stalled_since_ = now;
+    const Clock::duration stalled = now - *stalled_since_;
+    const Clock::duration patience = perhaps_at_work ? 20ms : grid_.launch.cooperative ? 5ms : 500us;
+    const std::size_t room = std::max<std::size_t>(most_resident_blocks / worker_count(), resident_blocks_per_worker);
+    if (stalled > patience) {
+      const std::size_t goal = residents_.size() + 1 + residents_.size() / 4;
+      const std::size_t limit = grid_.launch.cooperative ? goal : std::min(goal, room);
+      while (residents_.size() < limit && admit()) {
+      }
+    }
+    if (!perhaps_at_work && stalled > 20us) std::this_thread::yield();
+  }
+
+  void run_waiting_blocks() {
+    while (!grid_.failed && (!residents_.empty() || admit())) {
+      const std::size_t before = residents_.size();
+      bool perhaps_at_work = false;
+      for (Resident& resident : residents_) perhaps_at_work |= take_turn(resident) == Progress::yielded;
+      std::erase_if(residents_, [](const Resident& resident) { return !resident.block; });
+      if (residents_.size() == before) relieve_stall(perhaps_at_work);
+    }
+  }
+
+  Grid& grid_;
+  const unsigned number_;
+  std::vector<std::unique_ptr<ResidentBlock>> blocks_;
+  std::vector<ResidentBlock*> idle_;
+  std::vector<Resident> residents_;
+  ResidentBlock* running_ = nullptr;
+  std::optional<Clock::time_point> stalled_since_;
+};
+
+}  // namespace
+
+void work_on(Grid& grid) {
+  if (grid.next_block >= grid.block_count) return;
+  const Kernel& kernel = *grid.launch.kernel;
+  // The host's rounding mode, exceptions and -ffast-math must not reach device code.
+  const unsigned host_modes = _mm_getcsr();
+  _mm_setcsr(_MM_MASK_MASK | (kernel.flush_denormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
+  Worker worker(grid);
+  // The sanitizer's own handler names the line.
+  const Fault fault = run_guarded(!kernel.module->sanitized, [&] { worker.run(); });
+  _mm_setcsr(host_modes);
+  if (fault != Fault::none) worker.report(fault);
+}
+
+}  // namespace cuferry::cpu
