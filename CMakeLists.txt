@@ -16,6 +16,7 @@ include_directories("${PROJECT_SOURCE_DIR}")
 include(cmake/Layout.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/UnitTests.cmake)
+include(cmake/Cccl.cmake)
 
 foreach(part driver dialect tuning lowering runtime)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")

@@ -1,0 +1,27 @@
+# find_package(CUDA): CMake's own module, pointed at this toolkit, and kept working where policy CMP0146 removes it.
+
+# This file is reached as TOOLKIT/share/cuferry/cmake-modules/FindCUDA.cmake.
+get_filename_component(_cuferry_toolkit "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+# Once CUDA is a language, the module takes that compiler's toolkit.
+if(NOT CUDA_TOOLKIT_ROOT_DIR AND NOT CMAKE_CUDA_COMPILER_LOADED AND EXISTS "${_cuferry_toolkit}/toolkit.json")
+  set(CUDA_TOOLKIT_ROOT_DIR "${_cuferry_toolkit}" CACHE PATH "Toolkit location." FORCE)
+endif()
+unset(_cuferry_toolkit)
+
+# A project's own copy of the module comes before CMake's, as it would without this shim.
+set(_cuferry_module_path "${CMAKE_MODULE_PATH}")
+list(REMOVE_ITEM CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+foreach(_cuferry_folder IN LISTS CMAKE_MODULE_PATH ITEMS "${CMAKE_ROOT}/Modules")
+  set(_cuferry_module "${_cuferry_folder}/FindCUDA.cmake")
+  if(EXISTS "${_cuferry_module}")
+    break()
+  endif()
+endforeach()
+
+cmake_policy(PUSH)
+if(POLICY CMP0146)
+  cmake_policy(SET CMP0146 OLD)
+endif()
+include("${_cuferry_module}")
+cmake_policy(POP)
+set(CMAKE_MODULE_PATH "${_cuferry_module_path}")

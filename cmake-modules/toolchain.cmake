@@ -1,0 +1,18 @@
+# Loaded through CMAKE_TOOLCHAIN_FILE, which env.sh sets. It chooses no compiler and no system: it only puts the
+# shims beside it on the module path, and loads the toolchain file that the user had before.
+
+# Cached, so that a later run from another shell configures the same build.
+if(NOT DEFINED CUFERRY_USER_TOOLCHAIN_FILE)
+  set(CUFERRY_USER_TOOLCHAIN_FILE "$ENV{CUFERRY_SAVED_CMAKE_TOOLCHAIN_FILE}"
+    CACHE FILEPATH "A toolchain file to load besides cuferry's")
+endif()
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CUFERRY_USER_TOOLCHAIN_FILE)
+if(CUFERRY_USER_TOOLCHAIN_FILE)
+  include("${CUFERRY_USER_TOOLCHAIN_FILE}")
+endif()
+
+list(FIND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}" _cuferry_position)
+if(_cuferry_position EQUAL -1)
+  list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+endif()
+unset(_cuferry_position)

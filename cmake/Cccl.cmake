@@ -1,0 +1,37 @@
+# Links upstream Thrust, CUB and libcu++ into our include folder, where CUDA 12 has them.
+
+find_path(CUFERRY_CCCL_INCLUDE cuda/std/__cccl/version.h DOC "The include folder of CCCL 3.0" NO_DEFAULT_PATH
+  PATHS "$ENV{HOME}/.local/share/cuferry/deps/cccl/include" /opt/cuferry/deps/cccl/include "$ENV{CONDA_PREFIX}/include")
+if(NOT CUFERRY_CCCL_INCLUDE)
+  message(STATUS "CCCL was not found, so target cpu has no Thrust, CUB or libcu++. scripts/setup installs it.")
+  return()
+endif()
+
+# These are under NVIDIA's own licence, for its GPUs alone.
+set(proprietary cuda/annotated_ptr cuda/pipeline cuda/std/detail/__access_property cuda/std/detail/__annotated_ptr)
+
+# Links a folder whole if it can, and else entry by entry.
+function(cuferry_link_cccl path)
+  set(link "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include/${path}")
+  get_filename_component(parent "${path}" DIRECTORY)
+  if(path IN_LIST proprietary)
+    return()
+  elseif(";${proprietary}" MATCHES ";${path}/")
+    file(GLOB entries RELATIVE "${CUFERRY_CCCL_INCLUDE}" "${CUFERRY_CCCL_INCLUDE}/${path}/*")
+    foreach(entry IN LISTS entries)
+      cuferry_link_cccl("${entry}")
+    endforeach()
+  else()
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include/${parent}")
+    file(CREATE_LINK "${CUFERRY_CCCL_INCLUDE}/${path}" "${link}" SYMBOLIC)
+    set(kind FILES)
+    if(IS_DIRECTORY "${link}")
+      set(kind DIRECTORY)
+    endif()
+    install(${kind} "${link}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include/${parent}")
+  endif()
+endfunction()
+
+foreach(library cub cuda nv thrust)
+  cuferry_link_cccl(${library})
+endforeach()

@@ -1,0 +1,43 @@
+find_package(Boost 1.78 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp run/*.cpp steps/*.cpp
+  toolkit/*.cpp commands/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/launcher\\.cpp$")
+add_library(cuferry_driver STATIC ${sources})
+target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)
+set_source_files_properties(config/toolkit.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUFERRY_LLVM_BINDIR="${CUFERRY_LLVM_bindir}")
+target_link_libraries(cuferry_driver PUBLIC Boost::headers nlohmann_json::nlohmann_json)
+
+add_executable(cuferry main.cpp)
+target_link_libraries(cuferry PRIVATE cuferry_driver)
+# Loading the C++ library would take longer than all else that the driver does.
+target_link_options(cuferry PRIVATE -static-libstdc++ -static-libgcc)
+cuferry_place_target(cuferry bin)
+
+add_executable(launcher toolkit/launcher.cpp)
+target_link_options(launcher PRIVATE LINKER:--as-needed)
+cuferry_place_target(launcher ${CUFERRY_PRIVATE_DIR})
+
+cuferry_place_files(placeholder steps ${CUFERRY_PRIVATE_DIR} placeholder.image)
+cuferry_place_files(self_test commands share/cuferry self_test.cu)
+foreach(folder flagmaps toolchains cmake-modules)
+  cuferry_place_files(${folder} ../${folder} share/cuferry/${folder} *.json *.cmake)
+endforeach()
+
+set(path_to_prefix .)
+configure_file(env.sh.in "${PROJECT_BINARY_DIR}/env.sh" @ONLY)
+set(path_to_prefix ../..)
+configure_file(env.sh.in "${PROJECT_BINARY_DIR}/share/cuferry/env.sh" @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/share/cuferry/env.sh" DESTINATION share/cuferry)
+
+file(GLOB toolchain_files CONFIGURE_DEPENDS ../toolchains/*.json)
+add_custom_command(OUTPUT toolkits.stamp DEPENDS cuferry launcher ${toolchain_files} COMMENT "Making toolkits" VERBATIM
+  COMMAND cuferry step ship-toolkits
+  COMMAND "${CMAKE_COMMAND}" -E touch toolkits.stamp)
+add_custom_target(toolkits ALL DEPENDS toolkits.stamp)
+add_dependencies(toolkits placeholder self_test flagmaps toolchains cmake-modules)
+# A toolkit links only to what exists, and the libraries may be built later.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cpu")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/toolkits" DESTINATION . USE_SOURCE_PERMISSIONS)

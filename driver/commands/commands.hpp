@@ -1,0 +1,22 @@
+// The commands of cuferry. Each takes the words after its name and returns the exit status.
+#pragma once
+
+#include "driver/config/toolkit.hpp"
+
+namespace cuferry::driver {
+
+int targets_command(const Home& home, Words words);
+int doctor_command(const Home& home, Words words);
+int explain_command(const Home& home, Words words);
+int run_command(const Home& home, Words words);
+int env_command(const Home& home, Words words);
+
+/// What a toolkit's bin/nvcc runs. The first word is the toolkit's root.
+int nvcc_command(const Home& home, Words words);
+/// The small jobs that plans give to the driver itself.
+int step_command(const Home& home, Words words);
+
+/// Removes --json from `words`, and says whether it was there.
+inline bool take_json_flag(Words& words) { return std::erase(words, "--json") > 0; }
+
+}  // namespace cuferry::driver

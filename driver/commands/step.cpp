@@ -1,0 +1,46 @@
+// The steps that need no outside tool. They are commands like any other, so --dryrun's output can be replayed.
+#include "driver/commands/commands.hpp"
+#include "driver/steps/embed.hpp"
+#include "driver/steps/make_rule.hpp"
+#include "driver/support/error.hpp"
+#include "driver/toolkit/maker.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+std::string with_target(std::string ptx, const std::string& target) {
+  const std::string directive = "\n.target ";
+  const std::size_t found = ptx.find(directive);
+  if (found == std::string::npos) throw Error("The PTX names no target");
+  const std::size_t start = found + directive.size();
+  return ptx.replace(start, ptx.find_first_of(",\n", start) - start, target);
+}
+
+}  // namespace
+
+int step_command(const Home& home, Words words) {
+  const auto is = [&](std::string_view name, std::size_t operands) {
+    return words.size() > operands && words[0] == name;
+  };
+  if (is("embed", 3)) {  // OBJECT IMAGE OUTPUT
+    write_file(words[3], embed_image(read_file(words[1]), read_file(words[2])));
+  } else if (is("merge-rules", 4)) {  // OUTPUT TARGET STYLE RULE...
+    Words rules;
+    for (std::size_t i = 4; i < words.size(); ++i) {
+      // A compiler writes none for a source that it does not preprocess.
+      if (is_present(words[i])) rules.push_back(read_file(words[i]));
+    }
+    write_file(words[1], merge_rules(words[2], rules, words[3] == "with-empty-rules"));
+  } else if (is("retarget", 3)) {  // PTX TARGET OUTPUT
+    write_file(words[3], with_target(read_file(words[1]), words[2]));
+  } else if (is("save-input", 1)) {  // OUTPUT
+    write_file(words[1], read_file("-"));
+  } else if (is("ship-toolkits", 0)) {
+    ship_toolkits(home);
+  } else {
+    throw Error("Unknown step: " + display(words));
+  }
+  return 0;
+}
+
+}  // namespace cuferry::driver

@@ -1,0 +1,171 @@
+#include "driver/config/toolchain.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+Toolchain::Route read_route(const JsonNode& node) {
+  const std::string route = node.required().text();
+  if (route == "ptxas") return Toolchain::Route::ptxas;
+  if (route == "lowering") return Toolchain::Route::lowering;
+  if (route != "commands") node.fail("expected 'ptxas', 'lowering' or 'commands'");
+  return Toolchain::Route::commands;
+}
+
+Toolchain::Sdk read_sdk(const JsonNode& node) {
+  if (!node) return {};
+  node.allow_keys({"name", "markers", "variables", "places", "programs", "remedy"});
+  return {.name = node["name"].required().text(),
+          .markers = node["markers"].required().words(),
+          .variables = node["variables"].words(),
+          .places = node["places"].words(),
+          .programs = node["programs"].words(),
+          .remedy = node["remedy"].text()};
+}
+
+Toolchain::Architectures read_architectures(const JsonNode& node) {
+  node.required().allow_keys({"names", "aliases", "default", "probe", "capability", "flags"});
+  Toolchain::Architectures read{.names = node["names"].words(),
+                                .defaults = node["default"].words(),
+                                .probe = node["probe"].patterns(common_placeholders),
+                                .capability = node["capability"].number(75),
+                                .flags = node["flags"].patterns(common_placeholders + Words{"", "virtual"})};
+  if (read.names.empty() == read.probe.empty()) node.fail("needs exactly one of 'names' and 'probe'");
+  if (!read.names.empty() && read.defaults.empty()) node["default"].fail("missing");
+  const auto own_name = [&](const JsonNode& item) {
+    if (!contains(read.names, item.text())) item.fail("'" + item.text() + "' is not among 'names'");
+    return item.text();
+  };
+  for (const JsonNode& item : node["default"].items()) own_name(item);
+  for (const std::string& alias : node["aliases"].keys()) read.aliases[alias] = own_name(node["aliases"][alias]);
+  return read;
+}
+
+Toolchain::Devices read_devices(const JsonNode& node) {
+  node.allow_keys({"files", "unless", "query", "pattern", "architecture"});
+  if (node["query"]) node["pattern"].required();
+  return {.files = node["files"].words(),
+          .unless = node["unless"].words(),
+          .query = node["query"].patterns(common_placeholders),
+          .pattern = node["pattern"].text(),
+          .architecture = node["architecture"].text("$&")};
+}
+
+Variables read_limits(const JsonNode& node) {
+  Variables limits{{"warp-size", "32"},
+                   {"mask-bits", "32"},
+                   {"max-threads-per-block", "1024"},
+                   {"launch-bound", "1024"},
+                   {"shared-memory-per-block", "49152"}};
+  Words names;
+  for (auto& [name, value] : limits) {
+    names.push_back(name);
+    if (node[name]) value = std::to_string(node[name].number());
+  }
+  node.allow_keys(names);
+  return limits;
+}
+
+std::map<std::string, Words> read_lists(const JsonNode& node) {
+  std::map<std::string, Words> lists;
+  for (const std::string& key : node.keys()) lists[key] = node[key].patterns(common_placeholders);
+  return lists;
+}
+
+std::map<std::string, Words> read_layout(const JsonNode& node) {
+  for (const std::string& link : node.required().keys()) {
+    if (fs::path(link).is_absolute() || contains(fs::path(link), "..")) node[link].fail("must lie inside the toolkit");
+  }
+  return read_lists(node);
+}
+
+std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
+  node.allow_keys({"object", "preprocess", "dependencies", "ptx", "cubin", "fatbin", "device-link", "device-link-cubin",
+                   "device-link-fatbin"});
+  const Words placeholders =
+      common_placeholders + Words{"compiler", "flags", "architectures", "input", "inputs", "output", "temporary"};
+  std::map<std::string, std::vector<Words>> commands;
+  for (const std::string& job : node.keys()) {
+    for (const JsonNode& command : node[job].items()) {
+      commands[job].push_back(command.patterns(placeholders));
+      if (commands[job].back().empty()) command.fail("expected a program and its arguments");
+    }
+  }
+  return commands;
+}
+
+}  // namespace
+
+Toolchain Toolchain::load(const Catalog& catalog, const std::string& name) {
+  JsonNode root;
+  for (const JsonNode& file : catalog.lineage("toolchains", name)) root = root ? root.laid_over(file) : file;
+  root.allow_keys({"version",
+                   "extends",
+                   "description",
+                   "verified",
+                   "priority",
+                   "route",
+                   "flagmap",
+                   "compiler",
+                   "sdk",
+                   "cuda-version",
+                   "version-probe",
+                   "architectures",
+                   "devices",
+                   "limits",
+                   "layout",
+                   "flags",
+                   "runtime-libraries",
+                   "renamed-libraries",
+                   "relocatable-marker",
+                   "commands",
+                   "components"});
+  root["runtime-libraries"].required().allow_keys({"static", "shared", "device"});
+  Toolchain toolchain{.name = name,
+                      .description = root["description"].required().text(),
+                      .verified = root["verified"].text("not stated"),
+                      .priority = root["priority"].number(),
+                      .route = read_route(root["route"]),
+                      .flag_map = root["flagmap"].required().text(),
+                      .compiler = root["compiler"].required().patterns(common_placeholders),
+                      .sdk = read_sdk(root["sdk"]),
+                      .cuda_version = root["cuda-version"].text(),
+                      .version_probe = root["version-probe"].patterns(common_placeholders),
+                      .architectures = read_architectures(root["architectures"]),
+                      .devices = read_devices(root["devices"]),
+                      .limits = read_limits(root["limits"]),
+                      .layout = read_layout(root["layout"]),
+                      .flags = read_tool_flags(root["flags"], common_placeholders),
+                      .runtime_libraries = read_lists(root["runtime-libraries"]),
+                      .renamed_libraries = read_lists(root["renamed-libraries"]),
+                      .relocatable_marker = root["relocatable-marker"].text("__cudaRegisterLinkedBinary"),
+                      .commands = read_commands(root["commands"])};
+  if (!contains(catalog.names("flagmaps"), toolchain.flag_map)) {
+    root["flagmap"].fail("there is no flagmaps/" + toolchain.flag_map + ".json");
+  }
+  if (toolchain.version_probe.empty()) {
+    const JsonNode version = root["cuda-version"];
+    const std::string text = version.required().text();
+    if (split(text, '.').size() != 3 || text.find_first_not_of("0123456789.") != std::string::npos) {
+      version.fail("expected three numbers, as in 12.8.0");
+    }
+  }
+  if (toolchain.route == Route::commands) root["commands"]["object"].required();
+  for (const JsonNode& component : root["components"].items()) {
+    component.allow_keys({"name", "file", "remedy"});
+    toolchain.components.push_back({component["name"].required().text(),
+                                    component["file"].required().pattern(common_placeholders),
+                                    component["remedy"].required().text()});
+  }
+  return toolchain;
+}
+
+std::string Toolchain::own_architecture(const std::string& word) const {
+  // CMake turns the architecture 906 into sm_906 and compute_906.
+  const bool wrapped = word.starts_with("sm_") || word.starts_with("compute_");
+  const std::string bare = wrapped ? word.substr(word.find('_') + 1) : word;
+  if (contains(architectures.names, bare)) return bare;
+  const auto alias = architectures.aliases.find(bare);
+  return alias == architectures.aliases.end() ? "" : alias->second;
+}
+
+}  // namespace cuferry::driver

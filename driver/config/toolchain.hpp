@@ -1,0 +1,93 @@
+// How to build for one target. docs/configuration.md describes the file.
+#pragma once
+
+#include "driver/config/flag_map.hpp"
+
+namespace cuferry::driver {
+
+struct Toolchain {
+  /// How CUDA source becomes an object.
+  enum class Route {
+    ptxas,     ///< clang's two passes, and NVIDIA's tools for the device code
+    lowering,  ///< clang's two passes, and cuferry-lower for the device code
+    commands,  ///< a vendor's compiler, by the templates in `commands`
+  };
+
+  struct Sdk {
+    /// Empty if the target needs none.
+    std::string name;
+    /// A folder is the SDK if it holds one of these.
+    Words markers;
+    Words variables;
+    Words places;
+    /// Programs in the SDK's bin/, which give it away when they are on PATH.
+    Words programs;
+    std::string remedy;
+  };
+
+  struct Architectures {
+    /// The target's own. Empty if it takes NVIDIA's.
+    Words names;
+    Variables aliases;
+    Words defaults;
+    /// Prints, among other text, each sm_N that the installed SDK knows.
+    Words probe;
+    /// The compute capability that the device reports, times ten.
+    int capability = 75;
+    /// For the "commands" route: what each chosen architecture adds to a command.
+    Words flags;
+  };
+
+  struct Devices {
+    /// Shell patterns: the hardware is present if one of `files` matches and none of `unless` does.
+    Words files;
+    Words unless;
+    /// Prints the devices; each match of `pattern` is one, and `architecture` formats its groups.
+    Words query;
+    std::string pattern;
+    std::string architecture;
+  };
+
+  /// Something optional that `doctor` looks for.
+  struct Component {
+    std::string name;
+    std::string file;
+    std::string remedy;
+  };
+
+  std::string name;
+  std::string description;
+  std::string verified;
+  /// When no target is named, the highest whose hardware and SDK are present is chosen. Never 0.
+  int priority = 0;
+  Route route = Route::commands;
+  std::string flag_map;
+  /// Candidates: the first that exists compiles CUDA source.
+  Words compiler;
+  Sdk sdk;
+  /// "12.8.0", or else a command that prints V12.8.0.
+  std::string cuda_version;
+  Words version_probe;
+  Architectures architectures;
+  Devices devices;
+  Variables limits;
+  /// Each link in the toolkit, with candidates for where it points.
+  std::map<std::string, Words> layout;
+  ToolFlags flags;
+  /// Linker flags by runtime: "static", "shared" and "device".
+  std::map<std::string, Words> runtime_libraries;
+  /// What -lNAME becomes, where the vendor's library has another name.
+  std::map<std::string, Words> renamed_libraries;
+  /// Text that an object holds if it takes part in a device link.
+  std::string relocatable_marker;
+  std::map<std::string, std::vector<Words>> commands;
+  std::vector<Component> components;
+
+  static Toolchain load(const Catalog& catalog, const std::string& name);
+
+  bool takes_cuda_architectures() const { return architectures.names.empty(); }
+  /// The target's own architecture that `word` names, or nothing.
+  std::string own_architecture(const std::string& word) const;
+};
+
+}  // namespace cuferry::driver

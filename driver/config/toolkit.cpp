@@ -1,0 +1,54 @@
+#include "driver/config/toolkit.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace cuferry::driver {
+namespace {
+
+constexpr int format_version = 1;
+
+}  // namespace
+
+Catalog Home::catalog(const Words& user_folders) const {
+  std::vector<fs::path> folders(user_folders.begin(), user_folders.end());
+  folders.push_back(data_folder());
+  return Catalog(folders);
+}
+
+Toolkit Toolkit::load(const fs::path& root) {
+  const JsonNode file = JsonNode::load(root / manifest_name, format_version);
+  Toolkit toolkit{.root = root,
+                  .target = file["target"].required().text(),
+                  .architectures = file["architectures"].words(),
+                  .sdk = file["sdk"].text(),
+                  .cuda_version = file["cuda-version"].required().text(),
+                  .capabilities = file["capabilities"].words(),
+                  .user_folders = file["path"].words()};
+  if (split(toolkit.cuda_version, '.').size() != 3) file["cuda-version"].fail("expected three numbers");
+  return toolkit;
+}
+
+std::string Toolkit::manifest() const {
+  const nlohmann::json file{{"version", format_version},
+                            {"target", target},
+                            {"architectures", architectures},
+                            {"sdk", sdk},
+                            {"cuda-version", cuda_version},
+                            {"capabilities", capabilities},
+                            {"path", user_folders}};
+  return file.dump(2) + "\n";
+}
+
+Variables placeholder_values(const Home& home, const Toolkit& toolkit, const Toolchain& toolchain) {
+  // `cuferry run` shows an SDK under a second name when it has to cover the first one's nvcc.
+  const std::string uncovered = environment("CUFERRY_UNCOVERED_SDK");
+  const bool is_covered = !uncovered.empty() && toolkit.sdk == "/usr/local/cuda";
+  Variables values = toolchain.limits;
+  values["sdk"] = is_covered ? uncovered : toolkit.sdk;
+  values["toolkit"] = toolkit.root;
+  values["private"] = home.private_folder();
+  values["llvm"] = CUFERRY_LLVM_BINDIR;
+  return values;
+}
+
+}  // namespace cuferry::driver

@@ -1,0 +1,71 @@
+// cuferry's entry point: picks the command, and turns an error into a message and a status.
+#include <csignal>
+
+#include "driver/commands/commands.hpp"
+#include "driver/support/error.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+struct Command {
+  std::string_view name;
+  int (*run)(const Home&, Words);
+  /// Empty for the commands that only toolkits and plans use.
+  std::string_view usage;
+};
+
+constexpr Command commands[] = {
+    {"targets", targets_command,
+     "targets [--json]               each target: usable here or not, and how far it is verified"},
+    {"doctor", doctor_command, "doctor [--json] [TARGET]       check the chosen target end to end"},
+    {"explain", explain_command, "explain [--json] NVCC-ARGS...  what each argument becomes, and the commands"},
+    {"run", run_command,
+     "run COMMAND...                 run a command for which /usr/local/cuda is the chosen toolkit"},
+    {"env", env_command, "env [TARGET[:ARCH,...]]        print the shell commands that env.sh evaluates"},
+    {"nvcc", nvcc_command, ""},
+    {"step", step_command, ""},
+};
+
+std::string usage() {
+  std::string text =
+      "cuferry builds CUDA projects, unmodified, for other hardware: `source env.sh`, then make or cmake.\n\n";
+  for (const Command& command : commands) {
+    if (!command.usage.empty()) text.append("  cuferry ").append(command.usage) += '\n';
+  }
+  return text;
+}
+
+int dispatch(const std::string& name, const Words& words) {
+  const auto* command = std::ranges::find(commands, name, &Command::name);
+  const bool is_known = command != std::end(commands);
+  if (name == "--version") {
+    print("cuferry " CUFERRY_VERSION "\n");
+  } else if (name == "--help" || name == "-h" || name == "help" || (is_known && words == Words{"--help"})) {
+    print(usage());
+  } else if (is_known) {
+    return command->run(Home::of_this_program(), words);
+  } else {
+    Words names;
+    for (const Command& known : commands) names.emplace_back(known.name);
+    throw Error((name.empty() ? "No command was given" : "Unknown command '" + name + "'" + suggestion(name, names)) +
+                "\n" + usage());
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace cuferry::driver
+
+int main(int count, char** arguments) {
+  using namespace cuferry::driver;
+  // If the caller ignored this signal, our children's exit statuses would be thrown away.
+  std::signal(SIGCHLD, SIG_DFL);
+  const std::string name = count > 1 ? arguments[1] : "";
+  try {
+    return dispatch(name, Words(arguments + std::min(count, 2), arguments + count));
+  } catch (const std::exception& error) {
+    print_error((name == "nvcc" || name == "step" ? "nvcc fatal   : " : "cuferry: ") + std::string(error.what()) +
+                "\n");
+    return 1;
+  }
+}

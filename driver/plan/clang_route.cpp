@@ -1,0 +1,90 @@
+#include "driver/plan/clang_route.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+Words variant_macros(Capability source) {
+  if (!source.variant) return {};
+  const std::string level = std::to_string(source.number * 10);
+  Words macros{"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + level};
+  if (source.variant == 'a') macros.push_back("-D__CUDA_ARCH_SPECIFIC__=" + level);
+  return macros;
+}
+
+}  // namespace
+
+StepId ClangRoute::translate(Unit& unit, Phase phase) {
+  if (phase == Phase::preprocess)
+    return device_pass(unit, draft_.selection.sources().front(), {"-E", "-o", unit.output});
+  if (phase == Phase::compile) return object(unit);
+  if (phase != Phase::dependencies) return device_code(unit, phase, unit.output);
+  for (const Capability source : pass_architectures()) {
+    device_pass(unit, source, draft_.only_rule_flags(unit, source.text()));
+  }
+  return host_pass(unit, draft_.only_rule_flags(unit, "host"));
+}
+
+StepId ClangRoute::object(Unit& unit) {
+  const bool has_device_code = !draft_.invocation.has("fdevice-syntax-only");
+  const std::string host_object = has_device_code ? unit.prefix + ".host.o" : unit.output;
+  const std::string placeholder = draft_.context.home.private_folder() / "placeholder.image";
+  if (!has_device_code) {
+    const StepId checked = device_pass(unit, pass_architectures().front(), {"-fsyntax-only"});
+    const StepId host = host_pass(unit, {"-c", "-o", host_object});
+    draft_.plan.steps[host].after.push_back(checked);
+    return host;
+  }
+  const StepId host =
+      host_pass(unit, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder, "-c", "-o", host_object});
+  const std::string image = unit.prefix + ".fatbin";
+  const StepId device = device_code(unit, Phase::compile, image);
+  return draft_.plan.add(
+      {"embedding", draft_.own_command("embed") + Words{host_object, image, unit.output}, {host, device}});
+}
+
+StepId ClangRoute::device_pass(Unit& unit, Capability source, const Words& action) {
+  return pass(unit, "device", source, variant_macros(source), draft_.rule_flags(unit, source.text()) + action);
+}
+
+StepId ClangRoute::host_pass(Unit& unit, const Words& action) {
+  // The architecture decides which device builtins the host pass can parse.
+  return pass(unit, "host", std::ranges::max(pass_architectures()), {}, draft_.rule_flags(unit, "host") + action);
+}
+
+StepId ClangRoute::pass(Unit& unit, const std::string& side, Capability source, const Words& side_flags,
+                        const Words& action) {
+  const Context& context = draft_.context;
+  // clang has no name for a family architecture, and parses its code as the plain one's.
+  const Capability known{source.number, source.variant == 'a' ? 'a' : '\0'};
+  const std::string id = unit_id(unit);
+  Words command{context.compiler,
+                "-x",
+                "cuda",
+                "--cuda-" + side + "-only",
+                "--offload-arch=sm_" + known.text(),
+                "-cuid=" + id,
+                "-D__CUFERRY_UNIT_ID__=h" + id};
+  if (!context.gcc_folder.empty()) command.push_back("--gcc-install-dir=" + context.gcc_folder);
+  if (context.colours_diagnostics) command.emplace_back("-fcolor-diagnostics");
+  append(command, route_flags() + draft_.version_macros() + side_flags + draft_.translation[side + "-pass"] +
+                      draft_.include_flags());
+  // A .ptx input's object has a host side with nothing in it.
+  command.push_back(unit.input.kind == Input::Kind::ptx ? "/dev/null" : unit.text.path);
+  const StepId step = draft_.plan.add({.name = side + " pass",
+                                       .command = command + action,
+                                       .after = unit.text.after,
+                                       .is_pass = true,
+                                       .failure_status = 2});
+  unit.rules.after.push_back(step);
+  return step;
+}
+
+std::string ClangRoute::unit_id(const Unit& unit) const {
+  // Objects in one program must differ in this, though they may come from one source, or have one name.
+  const Invocation& call = draft_.invocation;
+  return digest(Words{draft_.context.working_folder, unit.input.path, fs::path(unit.prefix).filename(),
+                      call.value("output-file")} +
+                call.values("define-macro"));
+}
+
+}  // namespace cuferry::driver

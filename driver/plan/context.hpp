@@ -1,0 +1,34 @@
+// All that planning knows besides the invocation. It is gathered beforehand, so planning touches no file.
+#pragma once
+
+#include "driver/config/toolkit.hpp"
+
+namespace cuferry::driver {
+
+struct Context {
+  Home home;
+  Toolkit toolkit;
+  Toolchain toolchain;
+  FlagMap flag_map;
+  Variables variables;
+
+  /// The compiler of CUDA source.
+  std::string compiler;
+  std::string host_compiler = "gcc";
+  std::string host_linker = "g++";
+  /// The host compiler's folder of libgcc.a, by which clang finds the same C++ library. Empty if unknown.
+  std::string gcc_folder;
+
+  fs::path working_folder;
+  fs::path intermediate_folder;
+  bool colours_diagnostics = false;
+
+  /// The architectures of the devices present, for -arch=native.
+  Words native_architectures;
+  /// Those of the requested names that some other target's toolchain file knows.
+  Words foreign_architectures;
+  /// The objects and archives to link, -l ones too, that take part in a device link.
+  Words relocatable_files;
+};
+
+}  // namespace cuferry::driver

@@ -1,0 +1,37 @@
+// The commands that carry out one call of nvcc, and what each must wait for.
+#pragma once
+
+#include "driver/support/text.hpp"
+
+namespace cuferry::driver {
+
+using StepId = std::size_t;
+using StepIds = std::vector<StepId>;
+
+struct Step {
+  /// What it is, for messages: "device pass".
+  std::string name;
+  Words command;
+  /// Earlier steps only.
+  StepIds after;
+  /// The user's files that it writes. They are removed if the run fails.
+  Words outputs;
+  /// A pass over CUDA source. Its diagnostics are held back, since the other passes repeat most of them.
+  bool is_pass = false;
+  /// nvcc's exit status when this step fails; 0 passes on the step's own.
+  int failure_status = 1;
+};
+
+struct Plan {
+  std::vector<Step> steps;
+  Words warnings;
+  /// For -run: the program that takes over at the end.
+  Words program;
+
+  StepId add(Step step) {
+    steps.push_back(std::move(step));
+    return steps.size() - 1;
+  }
+};
+
+}  // namespace cuferry::driver

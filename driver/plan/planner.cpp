@@ -1,0 +1,212 @@
+#include "driver/plan/planner.hpp"
+
+#include <utility>
+
+#include "driver/plan/route.hpp"
+#include "driver/support/error.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+std::unique_ptr<Route> make_route(Draft& draft) {
+  switch (draft.context.toolchain.route) {
+    case Toolchain::Route::ptxas:
+      return make_ptxas_route(draft);
+    case Toolchain::Route::lowering:
+      return make_lowering_route(draft);
+    default:
+      return make_command_route(draft);
+  }
+}
+
+std::string default_suffix(Phase phase) {
+  if (phase == Phase::ptx) return ".ptx";
+  if (phase == Phase::cubin) return ".cubin";
+  return phase == Phase::fatbin ? ".fatbin" : ".o";
+}
+
+/// The phases that every target plans alike: host sources, Make rules, archives and the host link.
+class Planner {
+ public:
+  Planner(const Invocation& invocation, const Context& context)
+      : call_(invocation), context_(context), inputs_(classify_inputs(invocation)), draft_(invocation, context) {}
+
+  Plan make() {
+    const Phase phase = call_.phase();
+    if (inputs_.front().kind == Input::Kind::program) {
+      run(inputs_.front().path);
+    } else if (phase <= Phase::compile) {
+      translate_each(phase);
+    } else {
+      compile_for_link();
+      if (phase == Phase::device_link) device_link();
+      if (phase == Phase::library) archive();
+      if (phase == Phase::link) link();
+    }
+    return std::move(draft_.plan);
+  }
+
+ private:
+  std::string in_output_folder(const std::string& name) const {
+    return fs::path(call_.value("output-directory")) / name;
+  }
+  std::string output_or(const std::string& name) const { return call_.value("output-file", in_output_folder(name)); }
+
+  void declare_output(StepId step, const std::string& path) {
+    // Steps that write to one place, the standard output above all, do so in the order of the inputs.
+    if (const auto [writer, is_first] = writers_.try_emplace(path, step); !is_first) {
+      draft_.plan.steps[step].after.push_back(std::exchange(writer->second, step));
+    }
+    if (path != "-") draft_.plan.steps[step].outputs.push_back(path);
+  }
+
+  void translate_each(Phase phase) {
+    if (call_.has("output-file") && std::ranges::count_if(inputs_, &Input::is_source) > 1) {
+      throw Error("A single input file is required for a non-link phase when an outputfile is specified");
+    }
+    const bool wants_device_code = phase >= Phase::ptx && phase <= Phase::fatbin;
+    for (const Input& input : inputs_) {
+      const bool is_host_source = input.kind == Input::Kind::c || input.kind == Input::Kind::cxx;
+      if (!input.is_source() || (wants_device_code && is_host_source)) continue;
+      Unit unit = make_unit(input);
+      const std::string default_name = input.stem() + default_suffix(phase);
+      unit.output = phase <= Phase::preprocess ? call_.value("output-file", "-") : output_or(default_name);
+      const StepId last = translate(unit, phase);
+      if (phase == Phase::dependencies) {
+        write_rule(unit.rules, in_output_folder(default_name), unit.output);
+      } else {
+        declare_output(last, unit.output);
+        write_rule(unit.rules, unit.output, fs::path(unit.output).replace_extension(".d"));
+      }
+    }
+  }
+
+  void compile_for_link() {
+    Products rules;
+    for (const Input& input : inputs_) {
+      if (!input.is_source()) {
+        objects_.add(input.path);
+        continue;
+      }
+      Unit unit = make_unit(input);
+      unit.output = unit.prefix + ".o";
+      const StepIds compiled{translate(unit, Phase::compile)};
+      objects_.add(unit.output, compiled);
+      const bool has_device_code = input.kind == Input::Kind::cuda || input.kind == Input::Kind::ptx;
+      if (has_device_code && call_.relocatable()) relocatable_.add(unit.output, compiled);
+      rules.add(unit.rules);
+    }
+    append(relocatable_.paths, context_.relocatable_files);
+    const std::string target = output_or(inputs_.front().stem() + ".o");
+    write_rule(rules, target, fs::path(target).replace_extension(".d"));
+  }
+
+  Unit make_unit(const Input& input) {
+    Unit unit{.input = input, .text = {input.path}, .prefix = draft_.new_prefix(input.stem())};
+    if (input.path == "-") {
+      // Each pass reads the text, and a pipe can be read once.
+      const std::string copy = unit.prefix + ".txt";
+      unit.text = {copy, {draft_.plan.add({"reading", draft_.own_command("save-input") + Words{copy}})}};
+    }
+    return unit;
+  }
+
+  StepId translate(Unit& unit, Phase phase) {
+    const Input::Kind kind = unit.input.kind;
+    if (kind == Input::Kind::cuda || kind == Input::Kind::ptx) return route_->translate(unit, phase);
+    Words command = Words{context_.host_compiler, "-x", unit.input.language} + draft_.version_macros() +
+                    draft_.translation[kind == Input::Kind::c ? "c" : "c++"] + draft_.include_flags();
+    if (phase == Phase::dependencies) {
+      append(command, draft_.only_rule_flags(unit, "host") + Words{unit.text.path});
+    } else {
+      append(command, draft_.rule_flags(unit, "host") +
+                          Words{phase == Phase::preprocess ? "-E" : "-c", unit.text.path, "-o", unit.output});
+    }
+    unit.rules.after = {draft_.plan.add({"host compiler", command, unit.text.after})};
+    return unit.rules.after.front();
+  }
+
+  void write_rule(const Products& rules, const std::string& target, const std::string& default_file) {
+    if (rules.paths.empty()) return;
+    const std::string file = call_.value("dependency-output", default_file);
+    const Words settings{file, call_.value("dependency-target-name", escape_for_make(target)),
+                         call_.has("generate-dependency-targets") ? "with-empty-rules" : "alone"};
+    declare_output(draft_.plan.add({"merging of dependencies",
+                                    draft_.own_command("merge-rules") + settings + rules.paths, rules.after}),
+                   file);
+  }
+
+  static std::string escape_for_make(const std::string& name) {
+    std::string escaped;
+    for (const char c : name) escaped.append(c == '$' ? "$" : c == ' ' || c == '#' ? "\\" : "") += c;
+    return escaped;
+  }
+
+  void device_link() {
+    const Phase form = call_.has("cubin") ? Phase::cubin : call_.has("fatbin") ? Phase::fatbin : Phase::compile;
+    const std::string output = output_or("a_dlink" + default_suffix(form));
+    declare_output(route_->device_link(relocatable_, output, form), output);
+  }
+
+  void archive() {
+    const std::string output = output_or("a.a");
+    const Words command = Words{call_.value("archiver-binary", "ar"), "cr"} + draft_.translation["archive"];
+    declare_output(draft_.plan.add({"archiver", command + Words{output} + objects_.paths, objects_.after}), output);
+  }
+
+  void link() {
+    Products files;
+    // Most programs have no relocatable device code, and so nothing for a device link to do.
+    if (!relocatable_.paths.empty() && !call_.has("no-device-link")) {
+      const std::string linked = draft_.new_prefix("device_link") + ".o";
+      files.add(linked, {route_->device_link(relocatable_, linked, Phase::compile)});
+    }
+    files.add(objects_);
+    const std::string output = output_or("a.out");
+    Words command = Words{context_.host_linker} + draft_.translation["link"] + Words{"-Wl,--start-group"} + files.paths;
+    for (const std::string& word : call_.values("linker-options")) append(command, {"-Xlinker", word});
+    append(command, draft_.library_path_flags() + library_flags() + toolkit_library_flags(context_.toolkit) +
+                        runtime_flags() + Words{"-Wl,--end-group", "-o", output});
+    declare_output(draft_.plan.add({"host linker", command, files.after}), output);
+    if (call_.has("run")) run(output);
+  }
+
+  Words listed(const std::map<std::string, Words>& lists, const std::string& key, const Words& otherwise = {}) const {
+    const auto found = lists.find(key);
+    return found == lists.end() ? otherwise : expand(found->second, context_.variables);
+  }
+
+  Words library_flags() const {
+    Words flags;
+    for (const std::string& name : call_.values("library")) {
+      append(flags, listed(context_.toolchain.renamed_libraries, name, {"-l" + name}));
+    }
+    return flags;
+  }
+
+  Words runtime_flags() const {
+    if (call_.has("relocatable-link") || call_.has("host-relocatable-link")) return {};
+    const auto& runtimes = context_.toolchain.runtime_libraries;
+    return (call_.value("cudadevrt") == "none" ? Words{} : listed(runtimes, "device")) +
+           listed(runtimes, call_.value("cudart", "static"));
+  }
+
+  void run(const std::string& program) {
+    draft_.plan.program = Words{fs::path(".") / program} + call_.values("run-args");
+  }
+
+  const Invocation& call_;
+  const Context& context_;
+  const std::vector<Input> inputs_;
+  Draft draft_;
+  const std::unique_ptr<Route> route_ = make_route(draft_);
+  Products objects_;
+  Products relocatable_;
+  std::map<std::string, StepId> writers_;
+};
+
+}  // namespace
+
+Plan make_plan(const Invocation& invocation, const Context& context) { return Planner(invocation, context).make(); }
+
+}  // namespace cuferry::driver

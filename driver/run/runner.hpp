@@ -1,0 +1,22 @@
+// Carries out a plan: independent steps side by side, and nothing left behind on failure.
+#pragma once
+
+#include "driver/plan/plan.hpp"
+#include "driver/run/process.hpp"
+
+namespace cuferry::driver {
+
+struct RunOptions {
+  std::size_t jobs = 1;
+  /// Print each command as nvcc -v does.
+  bool verbose = false;
+  /// For --time: a CSV file to append to, or "-".
+  std::string times_file;
+};
+
+/// Returns nvcc's exit status.
+int run_plan(const Plan& plan, const RunOptions& options, const HeldSignals& signals);
+
+void print_command(const Words& command);
+
+}  // namespace cuferry::driver

@@ -1,0 +1,41 @@
+#include "driver/steps/make_rule.hpp"
+
+#include <set>
+
+namespace cuferry::driver {
+namespace {
+
+Words prerequisites(const std::string& rule) {
+  Words names(1);
+  for (std::size_t i = 0; i < rule.size(); ++i) {
+    const bool escapes = rule[i] == '\\' && i + 1 < rule.size();
+    if (escapes && rule[i + 1] != '\n') {
+      names.back() += rule.substr(i++, 2);
+    } else if (escapes || rule[i] == ' ' || rule[i] == '\n') {
+      names.emplace_back();
+    } else {
+      names.back() += rule[i];
+    }
+  }
+  const auto colon = std::ranges::find_if(names, [](const std::string& name) { return name.ends_with(':'); });
+  names.erase(names.begin(), colon == names.end() ? colon : colon + 1);
+  std::erase(names, "");
+  return names;
+}
+
+}  // namespace
+
+std::string merge_rules(const std::string& target, const Words& rules, bool with_empty_rules) {
+  Words files;
+  std::set<std::string> seen;
+  for (const std::string& rule : rules) {
+    for (const std::string& file : prerequisites(rule)) {
+      if (seen.insert(file).second) files.push_back(file);
+    }
+  }
+  std::string text = target + " : " + join(files, " \\\n    ") + "\n";
+  for (std::size_t i = 1; with_empty_rules && i < files.size(); ++i) text += "\n" + files[i] + ":\n";
+  return text;
+}
+
+}  // namespace cuferry::driver

@@ -1,0 +1,11 @@
+// Merges compilers' Make rules into nvcc's layout. FindCUDA reads no other: with clang's, it loses the headers.
+#pragma once
+
+#include "driver/support/text.hpp"
+
+namespace cuferry::driver {
+
+/// `rules` are the texts that the compilers wrote. Names stay escaped as they were.
+std::string merge_rules(const std::string& target, const Words& rules, bool with_empty_rules);
+
+}  // namespace cuferry::driver

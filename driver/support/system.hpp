@@ -1,0 +1,51 @@
+// Files, the environment and PATH.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <limits>
+#include <optional>
+
+#include "driver/support/text.hpp"
+
+namespace cuferry::driver {
+
+namespace fs = std::filesystem;
+
+/// Empty if the variable is not set.
+std::string environment(const std::string& name);
+
+/// "-" is the standard input. Throws for a file that cannot be read or is larger than `limit` bytes.
+std::string read_file(const fs::path& path, std::size_t limit = std::numeric_limits<std::size_t>::max());
+enum class Writing { replace, append };
+/// "-" is the standard output.
+void write_file(const fs::path& path, std::string_view content, Writing writing = Writing::replace);
+inline void print(std::string_view text) { write_file("-", text); }
+inline void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+/// False also for a path that cannot be examined.
+bool is_present(const fs::path& path);
+/// The paths that match a shell pattern, sorted.
+Words glob_paths(const std::string& pattern);
+/// A folder's entries, sorted; none if it is absent.
+std::vector<fs::path> folder_entries(const fs::path& folder);
+
+/// A name with a slash is taken as it is; any other is looked up in PATH.
+std::optional<fs::path> find_program(const std::string& name);
+
+/// A new folder that only the user can read. It is removed with its content.
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const fs::path& parent = default_parent());
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  static fs::path default_parent();
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace cuferry::driver

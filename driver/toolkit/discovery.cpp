@@ -1,0 +1,103 @@
+#include "driver/toolkit/discovery.hpp"
+
+#include <regex>
+
+#include "driver/run/process.hpp"
+#include "driver/support/error.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+std::vector<std::smatch> matches(const std::string& text, const std::string& pattern) {
+  const std::regex expression(pattern);
+  return {std::sregex_iterator(text.begin(), text.end(), expression), std::sregex_iterator()};
+}
+
+Words sdk_candidates(const Toolchain::Sdk& sdk) {
+  Words folders;
+  for (const std::string& variable : sdk.variables) {
+    append(folders, {environment(variable), environment(saved_variable_prefix + variable)});
+  }
+  for (const std::string& program : sdk.programs) {
+    for (const std::string& folder : split(environment("PATH"), ':')) {
+      const fs::path file = fs::path(folder) / program;
+      if (is_present(file)) folders.push_back(fs::canonical(file).parent_path().parent_path());
+    }
+  }
+  for (const std::string& place : sdk.places) append(folders, glob_paths(place));
+  std::erase(folders, "");
+  return folders;
+}
+
+std::string find_sdk(const Toolchain::Sdk& sdk) {
+  for (const fs::path folder : sdk_candidates(sdk)) {
+    const auto holds = [&](const std::string& marker) { return is_present(folder / marker); };
+    if (!Toolkit::is_at(folder) && std::ranges::any_of(sdk.markers, holds)) return fs::canonical(folder);
+  }
+  throw Error(sdk.name + " was not found. " + sdk.remedy +
+              (sdk.variables.empty() ? "" : " If it is installed, set " + sdk.variables.front() + " to its folder."));
+}
+
+/// The first group of each match in what the command prints.
+Words probe(const Words& command, const std::string& pattern) {
+  const Captured result = capture(command);
+  const std::string text = result.output + result.errors;
+  Words found;
+  for (const std::smatch& match : matches(text, pattern)) add_once(found, match.str(1));
+  if (found.empty()) throw Error("`" + display(command) + "` did not print what was expected: " + text);
+  return found;
+}
+
+}  // namespace
+
+Toolkit describe_toolkit(const Home& home, const Toolchain& toolchain) {
+  Toolkit toolkit{.target = toolchain.name,
+                  .sdk = toolchain.sdk.name.empty() ? "" : find_sdk(toolchain.sdk),
+                  .cuda_version = toolchain.cuda_version,
+                  .user_folders = Catalog::user_folders()};
+  const Variables variables = placeholder_values(home, toolkit, toolchain);
+  if (!toolchain.version_probe.empty()) {
+    toolkit.cuda_version = probe(expand(toolchain.version_probe, variables), R"(V(\d+\.\d+\.\d+))").front();
+  }
+  if (!toolchain.architectures.probe.empty()) {
+    toolkit.capabilities = probe(expand(toolchain.architectures.probe, variables), R"('sm_(\d+[af]?)')");
+  }
+  return toolkit;
+}
+
+std::string find_compiler(const Toolchain& toolchain, const Variables& variables) {
+  const Words candidates = expand(toolchain.compiler, variables);
+  for (const std::string& candidate : candidates) {
+    if (const auto program = find_program(candidate)) return *program;
+  }
+  const bool is_clang = toolchain.route != Toolchain::Route::commands;
+  throw Error("The compiler of target " + toolchain.name + " was not found as '" + join(candidates, "' or '") + "'. " +
+              (is_clang ? "Install clang 22, as scripts/setup does." : toolchain.sdk.remedy));
+}
+
+bool hardware_is_present(const Toolchain& toolchain) {
+  const auto any_exists = [](const Words& patterns) {
+    return std::ranges::any_of(patterns, [](const std::string& pattern) { return !glob_paths(pattern).empty(); });
+  };
+  const Toolchain::Devices& devices = toolchain.devices;
+  return (devices.files.empty() || any_exists(devices.files)) && !any_exists(devices.unless);
+}
+
+std::vector<Device> find_devices(const Toolchain& toolchain, const Variables& variables) {
+  if (toolchain.devices.query.empty()) return {};
+  const Captured result = capture(expand(toolchain.devices.query, variables));
+  if (!result.succeeded) return {};
+  std::vector<Device> devices;
+  for (const std::smatch& match : matches(result.output, toolchain.devices.pattern)) {
+    devices.push_back({match.str(), match.format(toolchain.devices.architecture)});
+  }
+  return devices;
+}
+
+Words architectures_of(const std::vector<Device>& devices) {
+  Words architectures;
+  for (const Device& device : devices) add_once(architectures, device.architecture);
+  return architectures;
+}
+
+}  // namespace cuferry::driver

@@ -1,0 +1,28 @@
+// What this machine has for a target: its SDK, its compiler and its devices.
+#pragma once
+
+#include "driver/config/toolkit.hpp"
+
+namespace cuferry::driver {
+
+/// env.sh keeps the user's own value of a variable that it overwrites under this prefix.
+inline const std::string saved_variable_prefix = "CUFERRY_SAVED_";
+
+/// Finds the SDK and asks it what it can do. The toolkit has no root yet. Throws with the remedy.
+Toolkit describe_toolkit(const Home& home, const Toolchain& toolchain);
+
+/// Throws with the remedy.
+std::string find_compiler(const Toolchain& toolchain, const Variables& variables);
+
+bool hardware_is_present(const Toolchain& toolchain);
+
+struct Device {
+  std::string description;
+  std::string architecture;
+};
+
+/// The devices that the toolchain's query prints.
+std::vector<Device> find_devices(const Toolchain& toolchain, const Variables& variables);
+Words architectures_of(const std::vector<Device>& devices);
+
+}  // namespace cuferry::driver

@@ -1,0 +1,139 @@
+#include "driver/toolkit/survey.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <fstream>
+
+#include "driver/parse/architecture_request.hpp"
+#include "driver/plan/inputs.hpp"
+#include "driver/plan/translation.hpp"
+#include "driver/run/process.hpp"
+#include "driver/support/error.hpp"
+#include "driver/toolkit/discovery.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+/// The C++ driver that goes with a C one: gcc-12 gives g++-12. Only it links the C++ library.
+std::string cxx_driver_for(const fs::path& compiler) {
+  std::string name = compiler.filename();
+  if (name.find("++") != std::string::npos) return compiler;
+  for (const auto& [c, cxx] : {std::pair{"gcc", "g++"}, {"clang", "clang++"}, {"cc", "c++"}}) {
+    const std::size_t at = name.rfind(c);
+    if (at == std::string::npos) continue;
+    const fs::path sibling = compiler.parent_path() / name.replace(at, std::strlen(c), cxx);
+    return find_program(sibling) ? sibling : compiler;
+  }
+  return compiler;
+}
+
+void choose_host_compiler(Context& context, const Invocation& invocation) {
+  std::string chosen = invocation.value("compiler-bindir", environment("NVCC_CCBIN"));
+  if (chosen.empty()) chosen = "gcc";
+  if (!find_program(chosen) && fs::is_directory(chosen)) chosen = fs::path(chosen) / "gcc";
+  if (!find_program(chosen)) {
+    throw Error("The host compiler '" + chosen + "' was not found. Install g++, or name another with -ccbin.");
+  }
+  context.host_compiler = chosen;
+  context.host_linker = cxx_driver_for(chosen);
+}
+
+std::string gcc_folder(const std::string& host_compiler) {
+  const fs::path library = capture({host_compiler, "-print-libgcc-file-name"}).output;
+  return is_present(library.parent_path() / "crtbegin.o") ? library.parent_path() : "";
+}
+
+Words foreign_architectures(const Words& requested, const Catalog& catalog, const Toolchain& own) {
+  Words unknown = requested;
+  std::erase_if(unknown, [&](const std::string& name) { return !own.own_architecture(name).empty(); });
+  Words foreign;
+  for (const std::string& target : unknown.empty() ? Words{} : catalog.names("toolchains")) {
+    const Toolchain other = Toolchain::load(catalog, target);
+    for (const std::string& name : unknown) {
+      if (!other.own_architecture(name).empty()) add_once(foreign, name);
+    }
+  }
+  return foreign;
+}
+
+bool holds_text(const std::string& path, const std::string& marker) {
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 65536> block;
+  std::string window;
+  while (file.read(block.data(), block.size()).gcount() > 0) {
+    window.erase(0, window.size() - std::min(window.size(), marker.size())).append(block.data(), file.gcount());
+    // A thin archive's members lie elsewhere, so it may hold anything.
+    if (window.starts_with("!<thin>\n") || memmem(window.data(), window.size(), marker.data(), marker.size()))
+      return true;
+  }
+  return false;
+}
+
+/// The archive that the linker takes for -lNAME, if it takes one from a folder that we know.
+std::string static_library(const std::string& name, const Words& folders) {
+  for (const fs::path folder : folders) {
+    const fs::path archive = folder / (name.starts_with(':') ? name.substr(1) : "lib" + name + ".a");
+    if (is_present(archive)) return archive;
+  }
+  return "";
+}
+
+Words relocatable_files(const Context& context, const Invocation& invocation, const std::vector<Input>& inputs) {
+  Words files;
+  for (const Input& input : inputs) {
+    if (input.kind == Input::Kind::linkable && !input.path.ends_with(".so")) add_once(files, input.path);
+  }
+  for (const std::string& file : files) {
+    if (invocation.phase() == Phase::device_link && !is_present(file))
+      throw Error("Could not open input file '" + file + "'");
+  }
+  Words folders;
+  for (const std::string& folder : invocation.values("library-path"))
+    folders.push_back(redirect_cuda_path(folder, context));
+  append(folders, Words{context.toolkit.root / "lib64"} + split(environment("LIBRARY_PATH"), ':'));
+  for (const std::string& name : invocation.values("library")) {
+    // Whether the device runtime takes part is the route's business.
+    if (name != "cudadevrt" && name != "cudart_static") add_once(files, static_library(name, folders));
+  }
+  std::erase_if(files,
+                [&](const std::string& file) { return !holds_text(file, context.toolchain.relocatable_marker); });
+  return files;
+}
+
+}  // namespace
+
+Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invocation) {
+  const std::vector<Input> inputs = classify_inputs(invocation);
+  const Catalog catalog = home.catalog(toolkit.user_folders);
+  Context context{.home = home, .toolkit = toolkit, .toolchain = Toolchain::load(catalog, toolkit.target)};
+  const Toolchain& toolchain = context.toolchain;
+  context.flag_map = FlagMap::load(catalog, toolchain.flag_map);
+  context.variables = placeholder_values(home, toolkit, toolchain);
+  if (!toolkit.sdk.empty() && !is_present(toolkit.sdk)) {
+    throw Error(toolchain.sdk.name + " is no longer at '" + toolkit.sdk +
+                "'. Restore it, or choose again with `source env.sh`.");
+  }
+  context.compiler = find_compiler(toolchain, context.variables);
+  choose_host_compiler(context, invocation);
+  const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
+  if (toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda)) {
+    context.gcc_folder = gcc_folder(context.host_compiler);
+  }
+  context.working_folder = fs::current_path();
+  context.colours_diagnostics =
+      isatty(STDERR_FILENO) && environment("TERM") != "dumb" && environment("NO_COLOR").empty();
+
+  const ArchitectureRequest request = requested_architectures(invocation);
+  if (request.keyword == "native" && toolchain.takes_cuda_architectures()) {
+    context.native_architectures = architectures_of(find_devices(toolchain, context.variables));
+  }
+  context.foreign_architectures = foreign_architectures(request.other_names, catalog, toolchain);
+  if (invocation.phase() == Phase::device_link || invocation.phase() == Phase::link) {
+    context.relocatable_files = relocatable_files(context, invocation, inputs);
+  }
+  return context;
+}
+
+}  // namespace cuferry::driver

@@ -1,0 +1,2 @@
+axpy: axpy.cu
+	nvcc $< -o $@
