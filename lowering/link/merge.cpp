@@ -1,0 +1,95 @@
+// Checks that units belong together, and links them.
+#include "lowering/link/merge.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include "lowering/diagnostics.hpp"
+#include "lowering/portable/precision.hpp"
+
+namespace cuferry::lowering {
+namespace {
+
+// When the host uses a static device variable, clang 22 defines it under a name unique to the file, but leaves
+// earlier uses in device code referring to the plain name.
+void join_renamed_statics(llvm::Module& module) {
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    const auto [plain_name, suffix] = variable.getName().rsplit("__static__");
+    llvm::GlobalVariable* plain = suffix.empty() ? nullptr : module.getNamedGlobal(plain_name);
+    if (plain && plain->isDeclaration() && plain->getType() == variable.getType()) plain->replaceAllUsesWith(&variable);
+  }
+}
+
+// Files may disagree on these flags, and the function attributes already say the same.
+void drop_nvvm_flags(llvm::Module& module) {
+  llvm::NamedMDNode* flags = module.getModuleFlagsMetadata();
+  if (!flags) return;
+  const llvm::SmallVector<llvm::MDNode*> all(flags->operands());
+  flags->clearOperands();
+  for (llvm::MDNode* flag : all) {
+    if (!llvm::cast<llvm::MDString>(flag->getOperand(1))->getString().starts_with("nvvm-")) flags->addOperand(flag);
+  }
+}
+
+std::string describe_target(const Options& options) {
+  return "platform " + options.platform + " with warps of " + std::to_string(options.warp_size) +
+         " lanes and masks of " + std::to_string(options.mask_bits) + " bits";
+}
+
+void adopt_options(const Unit& unit, Options& options) {
+  if (describe_target(unit.options) != describe_target(options)) {
+    throw Failure("'" + unit.origin + "' was compiled for " + describe_target(unit.options) +
+                  ", and this link is for " + describe_target(options) + "; compile it again");
+  }
+  options.debug |= unit.options.debug;
+  options.line_info |= unit.options.line_info;
+  options.sanitize_address |= unit.options.sanitize_address;
+  options.launch_bound = std::max(options.launch_bound, unit.options.launch_bound);
+}
+
+void record_definitions(const llvm::Module& module, const Unit& unit, llvm::StringMap<const Unit*>& definers) {
+  for (const llvm::GlobalValue& symbol : module.global_values()) {
+    if (symbol.isDeclaration() || !symbol.hasExternalLinkage()) continue;
+    const auto [first, is_new] = definers.try_emplace(symbol.getName(), &unit);
+    if (is_new) continue;
+    throw Failure("Multiple definition of '" + symbol.getName() + "' in '" + unit.origin + "', first defined in '" +
+                  first->second->origin + "'");
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& context) {
+  llvm::SMDiagnostic problem;
+  auto module = llvm::parseIR(llvm::MemoryBufferRef(unit.bitcode, unit.origin), problem, context);
+  if (!module) throw Failure("cannot read the device code in '" + unit.origin + "': " + problem.getMessage());
+  if (module->getTargetTriple().getArch() != llvm::Triple::nvptx64) {
+    throw Failure("'" + unit.origin + "' is not CUDA device code");
+  }
+  join_renamed_statics(*module);
+  drop_nvvm_flags(*module);
+  record_precision(*module, unit.options.precision);
+  return module;
+}
+
+std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Options& options,
+                                          llvm::LLVMContext& context) {
+  auto merged = std::make_unique<llvm::Module>(units.front().origin, context);
+  llvm::Linker linker(*merged);
+  llvm::StringMap<const Unit*> definers;
+  for (const Unit& unit : units) {
+    adopt_options(unit, options);
+    auto module = load_unit(unit, context);
+    record_definitions(*module, unit, definers);
+    // The linker drops an inline definition that nothing has asked for yet, though a later file or the host may.
+    for (llvm::GlobalValue& symbol : module->global_values()) {
+      if (symbol.hasLinkOnceLinkage()) symbol.setLinkage(llvm::GlobalValue::WeakODRLinkage);
+    }
+    if (linker.linkInModule(std::move(module))) throw Failure("cannot link the device code in '" + unit.origin + "'");
+  }
+  return merged;
+}
+
+}  // namespace cuferry::lowering

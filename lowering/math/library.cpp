@@ -1,0 +1,145 @@
+// The library is bitcode inside this program, and only the functions that a module calls are read.
+#include "lowering/math/library.hpp"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+
+#include "lowering/diagnostics.hpp"
+
+asm(".pushsection .rodata\n"
+    ".balign 8\n"
+    "library_begin: .incbin \"" CUFERRY_LIBRARY_BITCODE
+    "\"\n"
+    "library_end:\n"
+    ".popsection");
+extern "C" __attribute__((visibility("hidden"))) const char library_begin[], library_end[];
+
+namespace cuferry::lowering {
+namespace {
+
+constexpr llvm::StringLiteral prefix = "__cuferry_";
+
+// The name under which the C library knows an intrinsic such as llvm.sin.f32.
+std::string c_name(const llvm::Function& function) {
+  llvm::StringRef name = function.getName();
+  if (!name.consume_front("llvm.")) {
+    name.consume_front(prefix);
+    return name.str();
+  }
+  if (!function.getReturnType()->isFloatingPointTy()) return "";
+  if (name.consume_back(".f32")) return name.str() + "f";
+  return name.consume_back(".f64") ? name.str() : "";
+}
+
+llvm::Function* intrinsic_for(llvm::StringRef name, llvm::Function& function) {
+  namespace Intrinsic = llvm::Intrinsic;
+  static const llvm::StringMap<Intrinsic::ID> intrinsics = {
+      {"sqrt", Intrinsic::sqrt},        {"fabs", Intrinsic::fabs},           {"floor", Intrinsic::floor},
+      {"ceil", Intrinsic::ceil},        {"trunc", Intrinsic::trunc},         {"round", Intrinsic::round},
+      {"rint", Intrinsic::roundeven},   {"nearbyint", Intrinsic::roundeven}, {"roundeven", Intrinsic::roundeven},
+      {"fma", Intrinsic::fma},          {"fmin", Intrinsic::minnum},         {"fmax", Intrinsic::maxnum},
+      {"copysign", Intrinsic::copysign}};
+  llvm::Type* type = function.getReturnType();
+  if (!type->isDoubleTy() && !(type->isFloatTy() && name.consume_back("f"))) return nullptr;
+  const Intrinsic::ID id = intrinsics.lookup(name);
+  return id ? Intrinsic::getOrInsertDeclaration(function.getParent(), id, type) : nullptr;
+}
+
+// Clang's attributes on the calls, `convergent` above all, would keep them from being moved and widened.
+void redirect(llvm::Function& from, llvm::Function& to) {
+  for (llvm::User* user : from.users()) {
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(user)) call->setAttributes({});
+  }
+  if (&from != &to) from.replaceAllUsesWith(&to);
+}
+
+llvm::Function& declaration(llvm::Function& like, const llvm::Twine& name) {
+  llvm::Value* symbol = like.getParent()->getOrInsertFunction(name.str(), like.getFunctionType()).getCallee();
+  auto* function = llvm::dyn_cast<llvm::Function>(symbol);
+  if (!function || !function->isDeclaration()) {
+    throw Failure("the kernel or device variable '" + name + "' hides a math function that the program calls",
+                  Status::source_error);
+  }
+  return *function;
+}
+
+void choose_implementation(llvm::Function& function, const llvm::Module& library) {
+  const std::string name = c_name(function);
+  const llvm::Function* ours = library.getFunction(prefix.str() + name);
+  const auto fits = [&](const llvm::Function* other) {
+    return other && other->getFunctionType() == function.getFunctionType();
+  };
+  if (llvm::Function* intrinsic = intrinsic_for(name, function); fits(intrinsic) && !function.hasAddressTaken()) {
+    redirect(function, *intrinsic);
+  } else if (fits(ours) && (!ours->isDeclaration() || name == "malloc" || name == "free")) {
+    redirect(function, declaration(function, ours->getName()));
+  } else if (is_libm_function(name) && !function.isIntrinsic()) {
+    redirect(function, declaration(function, name));
+  }
+}
+
+void describe_libm_function(llvm::Function& function) {
+  function.setAttributes({});
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  // Device code has no errno.
+  function.setOnlyAccessesArgMemory();
+  if (llvm::none_of(function.getFunctionType()->params(), llvm::IsaPred<llvm::PointerType>)) {
+    function.setDoesNotAccessMemory();
+  }
+}
+
+void adopt(llvm::Module& module, const llvm::StringSet<>& names) {
+  for (const llvm::StringRef name : names.keys()) {
+    llvm::Function* function = module.getFunction(name);
+    if (!function || function->isDeclaration()) continue;
+    function->setLinkage(llvm::GlobalValue::InternalLinkage);
+    function->setComdat(nullptr);
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    function->removeFnAttr("target-features");
+  }
+}
+
+}  // namespace
+
+bool is_libm_function(llvm::StringRef name) {
+  static const llvm::StringSet<> names = {
+      "acos",   "acosh",     "asin",    "asinh",  "atan",      "atan2",     "atanh", "cbrt",      "ceil",   "copysign",
+      "cos",    "cosh",      "erf",     "erfc",   "exp",       "exp10",     "exp2",  "expm1",     "fabs",   "fdim",
+      "floor",  "fma",       "fmax",    "fmin",   "fmod",      "frexp",     "hypot", "ilogb",     "j0",     "j1",
+      "jn",     "ldexp",     "lgamma",  "llrint", "llround",   "log",       "log10", "log1p",     "log2",   "logb",
+      "lrint",  "lround",    "modf",    "nan",    "nearbyint", "nextafter", "pow",   "remainder", "remquo", "rint",
+      "round",  "roundeven", "scalbln", "scalbn", "sin",       "sincos",    "sinh",  "sqrt",      "tan",    "tanh",
+      "tgamma", "trunc",     "y0",      "y1",     "yn"};
+  return names.contains(name) || (name.consume_back("f") && names.contains(name));
+}
+
+void link_library(llvm::Module& module) {
+  const llvm::MemoryBufferRef bitcode(llvm::StringRef(library_begin, library_end - library_begin), "library");
+  auto library = llvm::getLazyBitcodeModule(bitcode, module.getContext());
+  if (!library) throw Failure("cannot read the built-in library: " + llvm::toString(library.takeError()));
+  (*library)->setDataLayout(module.getDataLayout());
+
+  // A program's own function or variable with a name of the C library must not capture the calls that are made here,
+  // nor those that the code generator makes.
+  for (llvm::GlobalValue& symbol : module.global_values()) {
+    const llvm::StringRef name = symbol.getName();
+    const bool is_reserved = is_libm_function(name) || name == "memcpy" || name == "memset" || name == "memmove";
+    if (is_reserved && symbol.hasLocalLinkage()) symbol.setName(name.str() + ".device");
+  }
+  for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
+    if (function->isDeclaration()) choose_implementation(*function, **library);
+  }
+  if (llvm::Linker::linkModules(module, std::move(*library), llvm::Linker::LinkOnlyNeeded, adopt)) {
+    throw Failure("cannot link the built-in library");
+  }
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() && is_libm_function(function.getName())) describe_libm_function(function);
+  }
+}
+
+}  // namespace cuferry::lowering

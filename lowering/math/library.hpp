@@ -1,0 +1,19 @@
+// Supplies the functions that device code calls and does not define.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class Module;
+}
+
+namespace cuferry::lowering {
+
+// A math function may be called as `sinf`, `__cuferry_sinf` or `llvm.sin.f32`. It becomes an intrinsic if processors
+// have an instruction for it, else a function of library/ if there is one, else a call of the C library.
+// What NVIDIA's driver provides (vprintf, malloc and the like) comes from library/ too.
+void link_library(llvm::Module& module);
+
+bool is_libm_function(llvm::StringRef name);
+
+}  // namespace cuferry::lowering

@@ -1,0 +1,179 @@
+// Exponentials, logarithms, powers, and the functions made from them. None has a branch or a table, so that all lanes
+// of a vector run the same instructions.
+#include "lowering/math/library/exponential.hpp"
+
+namespace cuferry::library {
+namespace {
+
+template <class T>
+T exp2(T x) {
+  x = clamp(x, -exponent_limit<T>, exponent_limit<T>);
+  const T rounded = x + rounder<T>;
+  return from_reduced(rounded, product(x - (rounded - rounder<T>), ln_2<T>)).value();
+}
+
+template <class T>
+T exp10(T x) {
+  constexpr T limit = exponent_limit<T> * log10_2<T>.high;
+  const Pair<T> exponent = product(clamp(x, -limit, limit), ln_10<T>);
+  return exponential(exponent.high, exponent.low).value();
+}
+
+template <class T>
+T expm1(T x) {
+  constexpr T saturated = 2 * Format<T>::fraction_bits;
+  const Exponential<T> e =
+      exponential<T, exponential_terms<T> + 1>(select(x < -saturated, -saturated, clamp_for_exp(x)));
+  // 2^-k, or zero once it is too small to matter.
+  const T k = clamp(e.rounded - rounder<T>, -2 * saturated, saturated);
+  const T one = from_bits<T>((bits_of(rounder<T> - k) + Format<T>::bias) << Format<T>::fraction_bits);
+  const Pair<T> lead = exact_sum(T{1}, -one);
+  const Pair<T> sum = exact_sum(lead.high, e.head);
+  return select(x == 0, x, e.scale(sum.high + (e.tail + (sum.low + lead.low))));
+}
+
+// ln(1 + f) - f
+template <class T>
+T log_tail(T f) {
+  const T s = f / (2 + f);
+  const T z = s * s;
+  const T half_square = T{0.5} * f * f;
+  return s * (z * atanh_series<3, is_float<T> ? 4 : 10>(z) + half_square) - half_square;
+}
+
+template <class T>
+T natural_log(T x, T correction) {
+  const auto [k, f] = split(x);
+  return or_special_logarithm(x, fused(k, ln_2<T>.high, f + (log_tail(f) + (k * ln_2<T>.low + correction))));
+}
+
+template <class T>
+T log(T x) {
+  return natural_log(x, -T{0});
+}
+
+template <class T>
+T log1p(T x) {
+  const T sum = 1 + x;
+  return select(x == 0, x, natural_log(sum, (x - (sum - 1)) / sum));
+}
+
+template <class T>
+T log_in_base(T x, Pair<T> of_e, Pair<T> of_two) {
+  const auto [k, f] = split(x);
+  const T small = log_tail(f) * of_e.high + (f * of_e.low + k * of_two.low);
+  return or_special_logarithm(x, fused(k, of_two.high, fused(f, of_e.high, small)));
+}
+
+// x^y for x >= 0, to the precision of a float.
+double short_power(double x, double y) {
+  const auto [k, f] = split(x);
+  const double s = f / (2 + f);
+  const double logarithm = or_special_logarithm(x, k * ln_2<double>.high + s * atanh_series<1, 6>(s * s));
+  return exponential<double, 7>(clamp_for_exp(y * logarithm)).value();
+}
+
+float positive_power(float x, float y) { return static_cast<float>(short_power(x, y)); }
+
+// The logarithm needs some 11 bits more than a double has, as the exponential magnifies its error up to 700 times.
+double positive_power(double x, double y) {
+  const auto [k, f] = split(x);
+  const Pair<double> divisor = exact_sum(2.0, f);
+  const double reciprocal = 1 / divisor.high;
+  const double s = f * reciprocal;
+  const double s_low = (fused(-s, divisor.high, f) - s * divisor.low) * reciprocal;
+  const Pair<double> square = product(s, {s, 0.0});
+  const Pair<double> cube = product(s, square);
+  const Pair<double> second = product(cube.high, pair_of<double>(2.0 / 3, 0x1.5555555555555p-55));
+  const double rest = cube.high * square.high * atanh_series<5, 11>(square.high) +
+                      (second.low + 2.0 / 3 * cube.low + 2 * s_low * (1 + square.high * (1 + square.high)));
+  const Pair<double> whole = product(k, ln_2<double>);
+  const Pair<double> fraction = exact_sum(2 * s, second.high);
+  const Pair<double> sum = exact_sum(whole.high, fraction.high);
+  const Pair<double> logarithm = exact_sum(sum.high, rest + (sum.low + whole.low + fraction.low));
+  const Pair<double> exponent = product(y, {or_special_logarithm(x, logarithm.high), logarithm.low});
+  const double clamped = clamp_for_exp(exponent.high);
+  return exponential(clamped, select(clamped == exponent.high, exponent.low, 0.0)).value();
+}
+
+template <class T>
+T pow(T x, T y) {
+  const T base = magnitude(x);
+  const bool is_integer = __builtin_elementwise_trunc(y) == y;
+  const bool is_odd = is_integer & (__builtin_elementwise_trunc(y / 2) != y / 2);
+  T result = select((base == 1) | (y == 0), T{1}, positive_power(base, y));
+  result = select(is_odd, with_sign_of(result, x), result);
+  result = select((x < 0) & (base < infinity<T>)&!is_integer, not_a_number<T>, result);
+  // With this constant exponent, which is by far the commonest, all of the above is dead code.
+  return select(y == 2, x * x, result);
+}
+
+float tanh(float x) {
+  const float a = magnitude(x);
+  constexpr auto taylor = [](int n) {
+    constexpr double coefficients[] = {-1.0 / 3,         2.0 / 15,          -17.0 / 315,          62.0 / 2835,
+                                       -1382.0 / 155925, 21844.0 / 6081075, -929569.0 / 638512875};
+    return coefficients[n];
+  };
+  const float near_zero = a * (a * a) * series<7, taylor>(a * a) + a;
+  return with_sign_of(select(a < 0.55F, near_zero, 1 - 2 / (exp(2 * a) + 1)), x);
+}
+
+float erf(float x) {
+  constexpr double two_over_root_pi = 1.1283791670955126;
+  const float a = clamp(magnitude(x), 0.0F, 4.0F);
+  // The first term's factor is split into 1 and the rest, which saves a rounding error.
+  constexpr auto taylor = [](int n) {
+    return (n % 2 ? -1 : 1) * two_over_root_pi / (factorial(n) * (2 * n + 1)) - (n == 0 ? 1 : 0);
+  };
+  // A least-squares fit of ln(erfc(1 + t)) for t in [0, 3], weighted by erfc.
+  constexpr auto fit = [](int n) {
+    constexpr double coefficients[] = {-1.84960551,   -2.638967488,    -0.8431075798,   -0.04156044777,
+                                       0.01003844328, -0.002001899328, 0.0002836495908, -2.041487531e-05};
+    return coefficients[n];
+  };
+  const float near_zero = a * series<11, taylor>(a * a) + a;
+  return with_sign_of(select(a < 1, near_zero, 1 - exponential(series<8, fit>(a - 1)).value()), x);
+}
+
+}  // namespace
+
+extern "C" {
+
+float __cuferry_expf(float x) { return exp(x); }
+float __cuferry_exp2f(float x) { return exp2(x); }
+float __cuferry_exp10f(float x) { return exp10(x); }
+float __cuferry_expm1f(float x) { return expm1(x); }
+float __cuferry_logf(float x) { return log(x); }
+float __cuferry_log2f(float x) { return log_in_base(x, log2_e<float>, {1.0F, 0.0F}); }
+float __cuferry_log10f(float x) { return log_in_base(x, log10_e<float>, log10_2<float>); }
+float __cuferry_log1pf(float x) { return log1p(x); }
+float __cuferry_powf(float x, float y) { return pow(x, y); }
+float __cuferry_cbrtf(float x) { return with_sign_of(static_cast<float>(short_power(magnitude(x), 1.0 / 3)), x); }
+float __cuferry_tanhf(float x) { return tanh(x); }
+float __cuferry_erff(float x) { return erf(x); }
+
+double __cuferry_exp(double x) { return exp(x); }
+double __cuferry_exp2(double x) { return exp2(x); }
+double __cuferry_exp10(double x) { return exp10(x); }
+double __cuferry_expm1(double x) { return expm1(x); }
+double __cuferry_log(double x) { return log(x); }
+double __cuferry_log2(double x) { return log_in_base(x, log2_e<double>, {1.0, 0.0}); }
+double __cuferry_log10(double x) { return log_in_base(x, log10_e<double>, log10_2<double>); }
+double __cuferry_log1p(double x) { return log1p(x); }
+double __cuferry_pow(double x, double y) { return pow(x, y); }
+
+// Less accuracy would save too little to be worth a second version.
+float __cuferry_fast_expf(float x) { return exp(x); }
+float __cuferry_fast_exp2f(float x) { return exp2(x); }
+float __cuferry_fast_exp10f(float x) { return exp10(x); }
+float __cuferry_fast_logf(float x) { return log(x); }
+float __cuferry_fast_log2f(float x) { return __cuferry_log2f(x); }
+float __cuferry_fast_log10f(float x) { return __cuferry_log10f(x); }
+float __cuferry_fast_tanhf(float x) { return tanh(x); }
+// As on a GPU, a negative base gives NaN.
+float __cuferry_fast_powf(float x, float y) { return exp2(y * __cuferry_log2f(x)); }
+
+}  // extern "C"
+
+}  // namespace cuferry::library

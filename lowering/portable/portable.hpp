@@ -1,0 +1,19 @@
+// The stage that every back end shares: it takes what is NVIDIA's out of a module.
+#pragma once
+
+#include "lowering/options.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace cuferry::lowering {
+
+// Decides the wording for an undefined symbol, which is ptxas's or nvlink's.
+enum class Linking { whole_program, separate };
+
+// Leaves ordinary IR whose only undefined functions are LLVM's generic intrinsics, primitives and the C math library.
+// Only kernels and device variables stay external, and what they cannot reach is gone. Throws Failure.
+void make_portable(llvm::Module& module, const Options& options, Linking linking);
+
+}  // namespace cuferry::lowering

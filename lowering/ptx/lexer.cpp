@@ -1,0 +1,83 @@
+// The lexical rules of PTX.
+#include "lowering/ptx/lexer.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "lowering/ptx/syntax.hpp"
+
+namespace cuferry::lowering::ptx {
+namespace {
+
+bool continues_word(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || c == '.'; }
+
+std::size_t word_length(llvm::StringRef text) {
+  std::size_t length = 1;
+  while (length < text.size()) {
+    if (text.substr(length).starts_with("::")) {
+      length += 2;
+    } else if (continues_word(text[length])) {
+      ++length;
+    } else {
+      break;
+    }
+  }
+  return length;
+}
+
+std::size_t number_length(llvm::StringRef text) {
+  const llvm::StringRef head = text.take_while(continues_word);
+  const bool exponent_follows = head.ends_with_insensitive("e") &&
+                                head.drop_back().find_first_not_of("0123456789.") == llvm::StringRef::npos &&
+                                head.size() < text.size() && llvm::StringRef("+-").contains(text[head.size()]);
+  return exponent_follows ? head.size() + 1 + text.substr(head.size() + 1).take_while(llvm::isDigit).size()
+                          : head.size();
+}
+
+llvm::StringRef skip_blanks(llvm::StringRef text) {
+  while (true) {
+    text = text.ltrim();
+    if (text.starts_with("//")) {
+      text = text.split('\n').second;
+    } else if (text.consume_front("/*")) {
+      if (!text.contains("*/")) throw Error("a comment is not closed");
+      text = text.split("*/").second;
+    } else {
+      return text;
+    }
+  }
+}
+
+Token first_token(llvm::StringRef text) {
+  const char first = text.front();
+  const char second = text.size() > 1 ? text[1] : '\0';
+  if (llvm::isDigit(first) || (first == '.' && llvm::isDigit(second))) {
+    return {Token::Kind::number, text.take_front(number_length(text))};
+  }
+  if (continues_word(first) || (first == '%' && continues_word(second))) {
+    return {Token::Kind::word, text.take_front(word_length(text))};
+  }
+  if (first == '"') {
+    const std::size_t close = text.find('"', 1);
+    if (close == llvm::StringRef::npos) throw Error("a string is not closed");
+    return {Token::Kind::string, text.take_front(close + 1)};
+  }
+  for (const llvm::StringRef pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"}) {
+    if (text.starts_with(pair)) return {Token::Kind::punctuation, pair};
+  }
+  if (!llvm::isPunct(first)) throw Error("stray byte 0x" + llvm::toHex(text.take_front()));
+  return {Token::Kind::punctuation, text.take_front()};
+}
+
+}  // namespace
+
+std::vector<Token> tokenize(llvm::StringRef text) {
+  std::vector<Token> tokens;
+  while (!(text = skip_blanks(text)).empty()) {
+    tokens.push_back(first_token(text));
+    text = text.drop_front(tokens.back().text.size());
+  }
+  tokens.push_back({Token::Kind::end, ""});
+  return tokens;
+}
+
+}  // namespace cuferry::lowering::ptx

@@ -1,0 +1,163 @@
+// Each distinct snippet becomes a function once, and is inlined at each of its calls.
+#include "lowering/ptx/translator.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "lowering/ptx/instructions/table.hpp"
+
+namespace cuferry::lowering::ptx {
+namespace {
+
+const Table& instructions() {
+  static const Table table = [] {
+    Table all;
+    for (const auto add :
+         {add_integer_instructions, add_bit_instructions, add_video_instructions, add_float_instructions,
+          add_conversion_instructions, add_selection_instructions, add_memory_instructions,
+          add_asynchronous_instructions, add_warp_instructions, add_control_instructions, add_matrix_instructions}) {
+      add(all);
+    }
+    return all;
+  }();
+  return table;
+}
+
+void continue_at(llvm::IRBuilder<>& ir, llvm::BasicBlock* block) {
+  ir.CreateBr(block);
+  ir.SetInsertPoint(block);
+}
+
+void emit_instruction(const Statement& statement, Emitter e) {
+  std::string name = statement.name;
+  for (const std::string& modifier : statement.modifiers) name += "." + modifier;
+  const Handler handler = instructions().find(e);
+  if (!handler) throw Error("instruction '" + name + "' is not supported");
+  try {
+    llvm::BasicBlock* after = nullptr;
+    if (statement.guard) {
+      llvm::Function* function = e.ir.GetInsertBlock()->getParent();
+      auto* guarded = llvm::BasicBlock::Create(e.ir.getContext(), "", function);
+      after = llvm::BasicBlock::Create(e.ir.getContext(), "", function);
+      e.ir.CreateCondBr(e.read(*statement.guard, pred), guarded, after);
+      e.ir.SetInsertPoint(guarded);
+    }
+    handler(e);
+    e.finish();
+    if (after) continue_at(e.ir, after);
+  } catch (const Error& error) {
+    throw Error("'" + name + "': " + error.what());
+  }
+}
+
+void emit_statements(const std::vector<Statement>& statements, Registers& registers, llvm::IRBuilder<>& ir,
+                     const Options& options) {
+  registers.open_scope(statements, 0);
+  for (const auto& [index, statement] : llvm::enumerate(statements)) {
+    switch (statement.kind) {
+      case Statement::Kind::open_scope:
+        registers.open_scope(statements, index + 1);
+        break;
+      case Statement::Kind::close_scope:
+        registers.close_scope();
+        break;
+      case Statement::Kind::declaration:
+        registers.declare(statement);
+        break;
+      case Statement::Kind::label:
+        continue_at(ir, registers.label(statement.name));
+        break;
+      case Statement::Kind::instruction:
+        emit_instruction(statement, Emitter(statement, registers, ir, options));
+        break;
+    }
+  }
+}
+
+void promote_registers(llvm::Function& function) {
+  llvm::SmallVector<llvm::AllocaInst*> slots;
+  for (llvm::Instruction& instruction : function.getEntryBlock()) {
+    if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) slots.push_back(slot);
+  }
+  llvm::DominatorTree dominators(function);
+  llvm::PromoteMemToReg(slots, dominators);
+}
+
+}  // namespace
+
+Translator::~Translator() {
+  for (const auto& [key, function] : translations_) function->eraseFromParent();
+}
+
+void Translator::preview(const Snippet& snippet) {
+  if (llvm::StringRef(snippet.text).contains(".reg")) collect_lasting_registers(parse(snippet.text), lasting_);
+}
+
+void Translator::fill(llvm::Function& function, const Snippet& snippet) {
+  llvm::IRBuilder<> ir(llvm::BasicBlock::Create(function.getContext(), "", &function));
+  Registers registers(function, lasting_);
+  std::vector<Register> operands;
+  const auto next_name = [&] { return "%" + std::to_string(operands.size()); };
+  const auto add_operand = [&](llvm::Type* type) {
+    if (!type->isSingleValueType() || type->isPtrOrPtrVectorTy() != type->isPointerTy()) {
+      throw Error("operand " + next_name() + " does not fit in a register");
+    }
+    return operands.emplace_back(registers.add(next_name(), type));
+  };
+  llvm::Type* result_type = function.getReturnType();
+  const llvm::ArrayRef<llvm::Type*> results = result_type->isStructTy() ? result_type->subtypes()
+                                              : result_type->isVoidTy() ? llvm::ArrayRef<llvm::Type*>()
+                                                                        : llvm::ArrayRef(result_type);
+  for (llvm::Type* type : results) add_operand(type);
+  for (llvm::Argument& argument : function.args()) {
+    ir.CreateStore(&argument, add_operand(argument.getType()).address);
+    const int tied = snippet.tied_results.empty() ? -1 : snippet.tied_results[argument.getArgNo()];
+    if (tied < 0) continue;
+    if (operands[tied].type != argument.getType()) throw Error("operands that share a register differ in type");
+    ir.CreateStore(&argument, operands[tied].address);
+  }
+
+  emit_statements(parse(snippet.text), registers, ir, options_);
+
+  Values values;
+  for (const Register& result : llvm::ArrayRef(operands).take_front(results.size())) {
+    values.push_back(ir.CreateLoad(result.type, result.address));
+  }
+  if (result_type->isStructTy()) {
+    ir.CreateAggregateRet(values.data(), values.size());
+  } else {
+    ir.CreateRet(values.empty() ? nullptr : values.front());
+  }
+  // The handlers do not check every pairing of types that ptxas would refuse.
+  if (llvm::verifyFunction(function)) throw Error("the types of the operands do not fit the instruction");
+  promote_registers(function);
+}
+
+void Translator::replace(llvm::CallInst& call, const Snippet& snippet) {
+  if (snippet.is_compiler_barrier) {
+    llvm::IRBuilder<>(&call).CreateFence(llvm::AtomicOrdering::SequentiallyConsistent, llvm::SyncScope::SingleThread);
+  }
+  const std::tuple key(snippet.text, snippet.tied_results, call.getFunctionType());
+  auto known = translations_.find(key);
+  if (known == translations_.end()) {
+    auto* function =
+        llvm::Function::Create(call.getFunctionType(), llvm::GlobalValue::InternalLinkage, "ptx", call.getModule());
+    try {
+      fill(*function, snippet);
+    } catch (const Error&) {
+      function->eraseFromParent();
+      throw;
+    }
+    known = translations_.emplace(key, function).first;
+  }
+  call.setCalledFunction(known->second);
+  call.setAttributes({});
+  llvm::InlineFunctionInfo info;
+  llvm::InlineFunction(call, info, false, nullptr, false);
+}
+
+}  // namespace cuferry::lowering::ptx

@@ -1,0 +1,130 @@
+// cuferry-lower: turns clang's NVPTX bitcode into code for another platform, and is that platform's device linker.
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Base64.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/PrettyStackTrace.h>
+
+#include <map>
+
+#include "lowering/cpu/backend.hpp"
+#include "lowering/diagnostics.hpp"
+#include "lowering/link/inputs.hpp"
+#include "lowering/link/merge.hpp"
+#include "lowering/link/registration.hpp"
+#include "lowering/portable/portable.hpp"
+#include "lowering/tool/arguments.hpp"
+
+namespace cuferry::lowering {
+namespace {
+
+void write_file(const std::string& path, llvm::StringRef contents) {
+  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
+    stream << contents;
+    return llvm::Error::success();
+  });
+  if (error) throw Failure("cannot write " + llvm::toString(std::move(error)));
+}
+
+const std::string& required(const std::string& value, const char* option) {
+  if (value.empty()) throw Failure(llvm::Twine("this command needs ") + option + "=FILE");
+  return value;
+}
+
+std::unique_ptr<llvm::MemoryBuffer> read_only_input(const Arguments& arguments) {
+  if (arguments.inputs.size() != 1) throw Failure("'" + arguments.command + "' takes one input file");
+  return read_file(arguments.inputs.front());
+}
+
+std::unique_ptr<llvm::Module> portable_input(const Arguments& arguments, llvm::LLVMContext& context) {
+  const auto input = read_only_input(arguments);
+  auto module = load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, context);
+  make_portable(*module, arguments.options, Linking::whole_program);
+  return module;
+}
+
+std::string run_back_end(llvm::Module& module, const Options& options) {
+  llvm::SmallString<0> object;
+  llvm::raw_svector_ostream stream(object);
+  if (llvm::Error error = cpu::emit_object(module, options, stream)) throw Failure(llvm::toString(std::move(error)));
+  stop_on_errors(module.getContext());
+  return std::string(object);
+}
+
+std::string compile(const Arguments& arguments, llvm::LLVMContext& context) {
+  return run_back_end(*portable_input(arguments, context), arguments.options);
+}
+
+// Shows what the back end is given.
+std::string portable(const Arguments& arguments, llvm::LLVMContext& context) {
+  std::string text;
+  llvm::raw_string_ostream(text) << *portable_input(arguments, context);
+  return text;
+}
+
+std::string relocatable(const Arguments& arguments, llvm::LLVMContext& context) {
+  const auto input = read_only_input(arguments);
+  load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, context);
+  return pack_container(input->getBuffer(), arguments.options);
+}
+
+std::string link(const Arguments& arguments, llvm::LLVMContext& context) {
+  const std::string& list_path = required(arguments.module_list, "--module-list");
+  const LinkInputs inputs = read_link_inputs(arguments.inputs);
+  std::string object;
+  if (inputs.units.empty()) {
+    object = registration_object("", {});
+  } else {
+    Options options = arguments.options;
+    const auto module = merge_units(inputs.units, options, context);
+    make_portable(*module, options, Linking::separate);
+    object = run_back_end(*module, options);
+  }
+  std::string list;
+  for (const std::string& id : inputs.module_ids) list += id + "\n";
+  write_file(list_path, list);
+  return object;
+}
+
+std::string register_image(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
+  const auto list = read_file(required(arguments.module_list, "--module-list"));
+  llvm::SmallVector<llvm::StringRef> ids;
+  llvm::SplitString(list->getBuffer(), ids);
+  if (ids.empty()) return registration_object("", {});
+  return registration_object(read_file(required(arguments.image, "--image"))->getBuffer(), {ids.begin(), ids.end()});
+}
+
+std::string text(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
+  constexpr std::size_t line_length = 76;
+  const std::string encoded = llvm::encodeBase64(read_only_input(arguments)->getBuffer());
+  std::string lines = "// cuferry module 1\n";
+  for (std::size_t at = 0; at < encoded.size(); at += line_length) lines += encoded.substr(at, line_length) + "\n";
+  return lines;
+}
+
+void run(const Arguments& arguments) {
+  // A command returns the contents of its output file, so a failure leaves none behind.
+  const std::map<std::string, std::string (*)(const Arguments&, llvm::LLVMContext&)> commands = {
+      {"compile", compile}, {"portable", portable},       {"relocatable", relocatable},
+      {"link", link},       {"register", register_image}, {"text", text}};
+  const auto command = commands.find(arguments.command);
+  if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");
+  llvm::LLVMContext context;
+  install_diagnostic_handler(context);
+  write_file(arguments.output, command->second(arguments, context));
+}
+
+}  // namespace
+}  // namespace cuferry::lowering
+
+int main(int argc, char** argv) {
+  using namespace cuferry::lowering;
+  const llvm::InitLLVM llvm_lifetime(argc, argv);
+  llvm::setBugReportMsg("cuferry-lower has crashed. This is a fault in cuferry, not in your program.\n");
+  try {
+    run(parse_arguments(std::span(argv, argc).subspan(1)));
+    return 0;
+  } catch (const Failure& failure) {
+    if (*failure.what()) llvm::errs() << "cuferry-lower: error: " << failure.what() << "\n";
+    return static_cast<int>(failure.status());
+  }
+}
