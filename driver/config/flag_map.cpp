@@ -92,8 +92,9 @@ void FlagMap::lay_on(const JsonNode& file) {
 
   std::vector<HostFlagRule> rules;
   for (const JsonNode& rule : file["host-flags"].items()) {
-    rule.allow_keys(mapping_keys + Words{"match"});
+    rule.allow_keys(mapping_keys + Words{"match", "if-known"});
     rules.push_back({rule["match"].required().words(), read_mapping(rule, source)});
+    rules.back().mapping.only_if_known = rule["if-known"].truth();
   }
   host_flag_rules_.insert(host_flag_rules_.begin(), rules.begin(), rules.end());
 }

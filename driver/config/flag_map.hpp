@@ -14,7 +14,8 @@ inline const Words tool_names = {"c",        "c++",     "cuda",        "host-pas
                                  "assemble", "package", "device-link", "link",      "archive"};
 
 /// The placeholders that any flag or path in a flag map or toolchain file may use.
-inline const Words common_placeholders = {"sdk",
+inline const Words common_placeholders = {"gcc",
+                                          "sdk",
                                           "toolkit",
                                           "private",
                                           "llvm",
@@ -31,6 +32,8 @@ struct Mapping {
   ToolFlags flags;
   /// More flags, for when another option (or "option=value") is given too.
   std::map<std::string, ToolFlags> with;
+  /// For a host flag: the compiler is asked, and a flag that it does not know is dropped.
+  bool only_if_known = false;
   std::string reason;
   /// Printed whenever the option is used.
   std::string warning;

@@ -23,6 +23,8 @@ struct Context {
   fs::path intermediate_folder;
   bool colours_diagnostics = false;
 
+  /// The host flags that the compiler was asked about, and did not know.
+  Words unknown_host_flags;
   /// The architectures of the devices present, for -arch=native.
   Words native_architectures;
   /// Those of the requested names that some other target's toolchain file knows.

@@ -13,6 +13,9 @@ int turn_of(const Argument& argument) {
   return argument.option == OptionName("compiler-options").option ? 1 : 2;
 }
 
+const Mapping gcc_only{.kind = Mapping::Kind::harmless,
+                       .reason = "It tunes g++ alone; this compiler does not know it."};
+
 bool matches(const std::string& pattern, const std::string& word) {
   return fnmatch(pattern.c_str(), word.c_str(), 0) == 0;
 }
@@ -68,7 +71,9 @@ class Translator {
       for (const HostFlagRule& rule : context_.flag_map.host_flag_rules()) {
         taken = matched_words(rule, words, next);
         if (taken == 0) continue;
-        Outcome outcome{"host flag", "", &rule.mapping};
+        if (rule.mapping.only_if_known) translation_.doubtful_host_flags.push_back(words[next]);
+        Outcome outcome{"host flag", "",
+                        contains(context_.unknown_host_flags, words[next]) ? &gcc_only : &rule.mapping};
         for (std::size_t i = next; i < next + taken; ++i) {
           outcome.argument += " " + words[i];
           fill(outcome, words[i]);

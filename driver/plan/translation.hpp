@@ -18,6 +18,8 @@ struct Translation {
   std::vector<Outcome> outcomes;
   Words warnings;
   ToolFlags flags;
+  /// The host flags to ask the compiler about.
+  Words doubtful_host_flags;
 
   /// The flags that the maps always give `tool`, then those of the arguments.
   Words operator[](std::string_view tool) const;

@@ -45,6 +45,22 @@ std::string gcc_folder(const std::string& host_compiler) {
   return is_present(library.parent_path() / "crtbegin.o") ? library.parent_path() : "";
 }
 
+/// g++ has hundreds of flags that clang lacks, and gains more with each release, so no list would do.
+Words flags_unknown_to(const std::string& compiler, Words flags) {
+  if (flags.empty()) return {};
+  std::string errors;
+  for (const std::string& line :
+       split(capture(Words{compiler, "-###", "-x", "c++", "-c", "/dev/null"} + flags).errors, '\n')) {
+    if (line.find("error: ") != std::string::npos) errors += line;
+  }
+  std::erase_if(flags, [&](const std::string& flag) {
+    const std::string name = flag.substr(0, flag.find('=') + 1);
+    return errors.find("'" + flag + "'") == std::string::npos &&
+           (name.empty() || errors.find("'" + name + "'") == std::string::npos);
+  });
+  return flags;
+}
+
 Words foreign_architectures(const Words& requested, const Catalog& catalog, const Toolchain& own) {
   Words unknown = requested;
   std::erase_if(unknown, [&](const std::string& name) { return !own.own_architecture(name).empty(); });
@@ -120,6 +136,10 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
   if (toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda)) {
     context.gcc_folder = gcc_folder(context.host_compiler);
+  }
+  context.variables["gcc"] = context.gcc_folder;
+  if (invocation.has("compiler-options") && std::ranges::any_of(inputs, is_cuda)) {
+    context.unknown_host_flags = flags_unknown_to(context.compiler, translate(invocation, context).doubtful_host_flags);
   }
   context.working_folder = fs::current_path();
   context.colours_diagnostics =
