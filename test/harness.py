@@ -1,6 +1,7 @@
 """What the end-to-end tests share: where the build is, and how to call a toolkit and a program."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -55,3 +56,52 @@ def assert_passes(program, *arguments, **options):
 
 def need_program(name):
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def dependency(name):
+    """A folder that scripts/setup fills from conda-forge."""
+    for deps in (Path.home() / ".local/share/cuferry/deps", Path("/opt/cuferry/deps")):
+        if (deps / name).exists():
+            return deps / name
+    pytest.skip(f"{name} is not installed: scripts/setup --tests needs a conda client for it")
+
+
+def cuferry(*arguments, target="cpu", env=None, **options):
+    return run(
+        BUILD / "bin/cuferry", *arguments, env={"CUFERRY_TOOLKIT": str(toolkit(target)), **(env or {})}, **options
+    )
+
+
+def chosen(target, script, *arguments, shell="bash", prefix=(), **options):
+    """Runs a shell script after `source env.sh TARGET`. The arguments are its $1, $2 and so on."""
+    choose = f"source {shlex.quote(str(BUILD / 'env.sh'))} {shlex.quote(target)} >/dev/null && set -e\n"
+    return run(*prefix, shell, "-c", choose + script, shell, *arguments, **options)
+
+
+def without_cuda():
+    """A command prefix under which no NVIDIA toolkit can be read."""
+    installed = {path.resolve() for path in CUDA.parent.glob("cuda*") if path.is_dir()}
+    if not installed:
+        return []
+    return [need_program("bwrap"), "--dev-bind", "/", "/", *(word for path in installed for word in ("--tmpfs", path))]
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def runs_here(target):
+    return target.startswith("cpu") or Path("/dev/nvidiactl").exists()
+
+
+def skip_without_cccl(target, *sources):
+    uses_cccl = any(re.search(r"include <(thrust|cub|cuda|nv)/", path.read_text(errors="replace")) for path in sources)
+    if uses_cccl and not target.startswith("nvidia") and not (PRIVATE / "include/thrust").exists():
+        pytest.skip("CCCL is not installed")
+
+
+NVIDIA = pytest.param("nvidia", marks=needs_cuda)
+NVIDIA_NVCC = pytest.param("nvidia-nvcc", marks=needs_cuda)

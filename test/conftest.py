@@ -1,0 +1,16 @@
+"""Keeps the tests apart from the user's own toolkits and choices."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def neutral_environment(tmp_path_factory):
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    # Meson puts ccache before the compiler by itself.
+    os.environ["CCACHE_DISABLE"] = "1"
+    for name in list(os.environ):
+        if name.startswith(("CUFERRY_", "NVCC_")) or name in ("CUDACXX", "CMAKE_TOOLCHAIN_FILE", "MAKEFLAGS"):
+            del os.environ[name]
