@@ -27,6 +27,7 @@ struct Options {
   bool debug = false;
   bool line_info = false;
   bool sanitize_address = false;
+  bool poison_memory = false;  // new memory is filled with ones
 };
 
 }  // namespace cuferry::lowering

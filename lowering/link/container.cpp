@@ -39,6 +39,7 @@ void for_each_recorded(SomeOptions& options, Visit visit) {
   visit("debug", options.debug);
   visit("line-info", options.line_info);
   visit("sanitize-address", options.sanitize_address);
+  visit("poison-memory", options.poison_memory);
 }
 
 [[noreturn]] void damaged(const std::string& origin) {

@@ -46,6 +46,7 @@ void adopt_options(const Unit& unit, Options& options) {
   options.debug |= unit.options.debug;
   options.line_info |= unit.options.line_info;
   options.sanitize_address |= unit.options.sanitize_address;
+  options.poison_memory |= unit.options.poison_memory;
   options.launch_bound = std::max(options.launch_bound, unit.options.launch_bound);
 }
 

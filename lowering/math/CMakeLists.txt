@@ -1,8 +1,8 @@
 # The functions under library/ run on the device. They are compiled to the same kind of bitcode as users' code,
 # and embedded in the tool.
 set(library_flags --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O2 -ffreestanding -nostdinc
-  -fno-exceptions -fno-math-errno -ffp-contract=on -fno-vectorize -fno-slp-vectorize -mllvm -inline-threshold=10000
-  -Wall -Wextra -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}")
+  -fno-exceptions -fno-math-errno -fno-strict-aliasing -ffp-contract=on -fno-vectorize -fno-slp-vectorize
+  -mllvm -inline-threshold=10000 -Wall -Wextra -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}")
 file(GLOB library_headers CONFIGURE_DEPENDS library/*.hpp)
 set(library_parts)
 foreach(part exponential trigonometry rounding support)

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
@@ -99,8 +100,13 @@ void adopt(llvm::Module& module, const llvm::StringSet<>& names) {
     if (!function || function->isDeclaration()) continue;
     function->setLinkage(llvm::GlobalValue::InternalLinkage);
     function->setComdat(nullptr);
+    function->setAttributes({});
+    function->setDoesNotThrow();
     function->addFnAttr(llvm::Attribute::AlwaysInline);
-    function->removeFnAttr("target-features");
+    for (llvm::Instruction& instruction : llvm::instructions(*function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+        call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
+    }
   }
 }
 

@@ -57,6 +57,7 @@ Arguments parse_arguments(std::span<char* const> words) {
       {"--no-fmad", &no_fmad},
       {"--debug", &options.debug},
       {"--line-info", &options.line_info},
+      {"--poison-memory", &options.poison_memory},
   };
   for (std::size_t i = 1; i < words.size(); ++i) {
     const llvm::StringRef word = words[i];
