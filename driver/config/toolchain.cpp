@@ -71,6 +71,14 @@ std::map<std::string, Words> read_lists(const JsonNode& node) {
   return lists;
 }
 
+Variables read_texts(const JsonNode& node) {
+  Variables texts;
+  for (const std::string& key : node.keys()) {
+    texts[key] = node[key].text();
+  }
+  return texts;
+}
+
 std::map<std::string, Words> read_layout(const JsonNode& node) {
   for (const std::string& link : node.required().keys()) {
     if (fs::path(link).is_absolute() || contains(fs::path(link), "..")) node[link].fail("must lie inside the toolkit");
@@ -98,27 +106,11 @@ std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
 Toolchain Toolchain::load(const Catalog& catalog, const std::string& name) {
   JsonNode root;
   for (const JsonNode& file : catalog.lineage("toolchains", name)) root = root ? root.laid_over(file) : file;
-  root.allow_keys({"version",
-                   "extends",
-                   "description",
-                   "verified",
-                   "priority",
-                   "route",
-                   "flagmap",
-                   "compiler",
-                   "sdk",
-                   "cuda-version",
-                   "version-probe",
-                   "architectures",
-                   "devices",
-                   "limits",
-                   "layout",
-                   "flags",
-                   "runtime-libraries",
-                   "renamed-libraries",
-                   "relocatable-marker",
-                   "commands",
-                   "components"});
+  root.allow_keys(
+      {"version",  "extends",  "description",       "verified",          "priority",           "route",    "flagmap",
+       "compiler", "sdk",      "cuda-version",      "version-probe",     "architectures",      "devices",  "limits",
+       "layout",   "flags",    "runtime-libraries", "renamed-libraries", "relocatable-marker", "commands", "covers",
+       "lacks",    "profiler", "components"});
   root["runtime-libraries"].required().allow_keys({"static", "shared", "device"});
   Toolchain toolchain{.name = name,
                       .description = root["description"].required().text(),
@@ -150,6 +142,10 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name) {
     }
   }
   if (toolchain.route == Route::commands) root["commands"]["object"].required();
+  root["covers"].allow_keys({"warp-size", "lane-mask", "warp-synchrony", "inline-ptx", "launch-bound"});
+  toolchain.covers = read_texts(root["covers"]);
+  toolchain.lacks = read_texts(root["lacks"]);
+  toolchain.profiler = root["profiler"].text();
   for (const JsonNode& component : root["components"].items()) {
     component.allow_keys({"name", "file", "remedy"});
     toolchain.components.push_back({component["name"].required().text(),

@@ -82,6 +82,12 @@ struct Toolchain {
   std::string relocatable_marker;
   std::map<std::string, std::vector<Words>> commands;
   std::vector<Component> components;
+  /// For `cuferry check`: how the target takes care of each kind of hazard that it covers.
+  Variables covers;
+  /// For `cuferry check`: names, or prefixes with a *, that compile and do not work, and what to write instead.
+  Variables lacks;
+  /// The vendor's own, where the runtime is not ours.
+  std::string profiler;
 
   static Toolchain load(const Catalog& catalog, const std::string& name);
 
