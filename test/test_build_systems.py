@@ -130,8 +130,8 @@ def test_a_projects_own_find_cuda_is_kept(tmp_path):
 
 @pytest.mark.parametrize("cmake", ["system", "4"], indirect=True)
 def test_vendors_architecture_before_cuda_is_enabled(cmake, tmp_path):
-    body = f'project(P CXX)\nset(CMAKE_CUDA_ARCHITECTURES gfx906)\nenable_language(CUDA)\nadd_executable(app "{EXAMPLES}/axpy.cu")\n'
-    write_project(tmp_path, body)
+    body = "project(P CXX)\nset(CMAKE_CUDA_ARCHITECTURES gfx906)\nenable_language(CUDA)\n"
+    write_project(tmp_path, body + f'add_executable(app "{EXAMPLES}/axpy.cu")\n')
     stock = run(
         cmake, "-S", ".", "-B", "stock", cwd=tmp_path, env={"CUDACXX": str(toolkit("cpu") / "bin/nvcc")}, status=1
     )

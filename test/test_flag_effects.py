@@ -197,7 +197,8 @@ def test_openmp_shares_its_threads_with_objects_from_gcc(tmp_path):
             "team.cu": "void count(int*);\nvoid team(int* total) {\n#pragma omp parallel num_threads(3)\n"
             "for (int i = 0; i < 10000; ++i) {\ncount(total);\n#pragma omp critical\n++*total;\n}\n}\n",
             "main.cpp": "#include <omp.h>\n#include <cstdio>\nvoid team(int*);\n"
-            "void count(int* total) {\n#pragma omp critical\n*total += omp_get_thread_num() + omp_get_num_threads();\n}\n"
+            "void count(int* total) {\n#pragma omp critical\n"
+            "*total += omp_get_thread_num() + omp_get_num_threads();\n}\n"
             'int main() { int total = 0; team(&total); std::puts(total == 150000 ? "PASSED" : "wrong"); }\n',
         },
     )

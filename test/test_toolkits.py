@@ -26,7 +26,8 @@ AXPY = ROOT / "examples/axpy.cu"
 @pytest.mark.parametrize("shell", ["bash", "zsh"])
 def test_choosing_again_undoes_the_earlier_choice(shell):
     need_program(shell)
-    script = 'echo "$PATH"; source "$1" cpu:x86-64-v2; nvcc -v 2>&1 | grep TOP=; source "$1" cpu; echo "$PATH"; echo "$CUDA_HOME $CUDA_PATH"'
+    script = 'echo "$PATH"; source "$1" cpu:x86-64-v2; nvcc -v 2>&1 | grep TOP=;'
+    script += 'source "$1" cpu; echo "$PATH"; echo "$CUDA_HOME $CUDA_PATH"'
     before, choice, top, _, after, homes = chosen("cpu", script, BUILD / "env.sh", shell=shell).stdout.splitlines()
     assert before == after and before.startswith(f"{toolkit('cpu')}/bin:")
     assert choice.startswith("cuferry: target cpu:x86-64-v2") and os.environ["XDG_DATA_HOME"] in top
@@ -131,7 +132,8 @@ def usr_local(*mounts):
     ids=["absent", "folder", "link"],
 )
 def test_run_shows_the_toolkit_as_usr_local_cuda(mounts, tmp_path):
-    script = 'cuferry run sh -c \'/usr/local/cuda/bin/nvcc "$0" && ./a.out; exit 7\' "$1" || echo $?; ls /usr/local/cuda/ | wc -l'
+    script = 'cuferry run sh -c \'/usr/local/cuda/bin/nvcc "$0" && ./a.out; exit 7\' "$1" || echo $?;'
+    script += "ls /usr/local/cuda/ | wc -l"
     assert chosen("cpu", script, AXPY, cwd=tmp_path, prefix=usr_local(*mounts)).stdout == "PASSED!\n7\n0\n"
 
 
