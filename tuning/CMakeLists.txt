@@ -1,0 +1,9 @@
+# Tuning: the options and LLVM passes that make clang's NVPTX code as fast as nvcc's.
+
+cuferry_place_files(tuning_configuration . ${CUFERRY_PRIVATE_DIR} *.cfg)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cuferry_tuning MODULE ${sources})
+target_link_libraries(cuferry_tuning PRIVATE cuferry::llvm)
+set_target_properties(cuferry_tuning PROPERTIES PREFIX "" OUTPUT_NAME cuferry-tuning CXX_VISIBILITY_PRESET hidden)
+cuferry_place_target(cuferry_tuning ${CUFERRY_PRIVATE_DIR})

@@ -1,0 +1,97 @@
+// Turns memcpy, memmove and memset of a constant size into loads and stores as wide as their alignment allows.
+// Left to the back end, a struct that is only ever copied whole stays in local memory, and anything from 128 bytes up
+// is copied by a loop over bytes.
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "tuning/passes.hpp"
+
+namespace cuferry::tuning {
+
+using namespace llvm;
+
+namespace {
+
+// The back end joins neighbouring words into vector accesses.
+constexpr uint64_t widest_word = 8;
+constexpr uint64_t most_words_unrolled = 64;
+
+class Expansion {
+ public:
+  explicit Expansion(MemIntrinsic& call)
+      : call_(call), transfer_(dyn_cast<MemTransferInst>(&call)), size_(call.getLengthInBytes()->getZExtValue()) {
+    const auto known = [&](Value* pointer, MaybeAlign stated) {
+      return std::max(stated.valueOrOne(), getKnownAlignment(pointer, call.getDataLayout()));
+    };
+    alignment_ = known(call.getRawDest(), call.getDestAlign());
+    if (transfer_) alignment_ = std::min(alignment_, known(transfer_->getRawSource(), transfer_->getSourceAlign()));
+    word_ = std::min(widest_word, alignment_.value());
+  }
+
+  bool run() {
+    uint64_t looped = 0;
+    if (size_ / word_ > most_words_unrolled) {
+      if (isa<MemMoveInst>(call_)) return false;
+      const uint64_t step = 4 * word_;
+      looped = size_ / step * step;
+      IRBuilder<> builder(&call_);
+      const auto [body, index] = SplitBlockAndInsertSimpleForLoop(builder.getInt64(looped / step), call_.getIterator());
+      builder.SetInsertPoint(body);
+      emit(builder, builder.CreateNUWMul(index, builder.getInt64(step)), step, commonAlignment(alignment_, step));
+    }
+    IRBuilder<> builder(&call_);
+    emit(builder, builder.getInt64(looped), size_ - looped, commonAlignment(alignment_, looped));
+    call_.eraseFromParent();
+    return true;
+  }
+
+ private:
+  // All loads come before all stores, so the two ranges may overlap.
+  void emit(IRBuilder<>& builder, Value* start, uint64_t size, Align alignment) {
+    const auto address = [&](Value* base, uint64_t offset) {
+      return builder.CreateInBoundsPtrAdd(builder.CreateInBoundsPtrAdd(base, start), builder.getInt64(offset));
+    };
+    SmallVector<std::pair<uint64_t, Value*>> words;
+    for (uint64_t offset = 0, width = word_; offset < size; offset += width) {
+      while (width > size - offset) width /= 2;
+      IntegerType* type = builder.getIntNTy(8 * width);
+      Value* word = transfer_ ? builder.CreateAlignedLoad(type, address(transfer_->getRawSource(), offset),
+                                                          commonAlignment(alignment, offset))
+                              : repeated_byte(builder, type);
+      words.emplace_back(offset, word);
+    }
+    for (const auto& [offset, word] : words) {
+      builder.CreateAlignedStore(word, address(call_.getRawDest(), offset), commonAlignment(alignment, offset));
+    }
+  }
+
+  Value* repeated_byte(IRBuilder<>& builder, IntegerType* type) {
+    Constant* ones = ConstantInt::get(type, APInt::getSplat(type->getBitWidth(), APInt(8, 1)));
+    return builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(call_).getValue(), type), ones);
+  }
+
+  MemIntrinsic& call_;
+  MemTransferInst* transfer_;
+  uint64_t size_;
+  Align alignment_;
+  uint64_t word_;
+};
+
+}  // namespace
+
+bool expand_copies(Function& function, FunctionAnalysisManager&) {
+  SmallVector<MemIntrinsic*> calls;
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<MemIntrinsic>(&instruction);
+    if (call && !call->isVolatile() && call->getLengthInBytes()) calls.push_back(call);
+  }
+  bool changed = false;
+  for (MemIntrinsic* call : calls) changed |= Expansion(*call).run();
+  return changed;
+}
+
+}  // namespace cuferry::tuning

@@ -1,0 +1,29 @@
+// The tuning passes, one to a file of the same name. Each returns whether it changed the IR.
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+
+namespace cuferry::tuning {
+
+// The attribute of a math function that hold_math keeps as a call.
+inline constexpr llvm::StringLiteral held_attribute = "cuferry-held";
+
+bool hold_math(llvm::Module& module);
+
+using FunctionTransform = bool(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+FunctionTransform align_locals;
+FunctionTransform expand_copies;
+FunctionTransform flatten_branches;
+FunctionTransform fold_double_halves;
+FunctionTransform fuse_signs;
+FunctionTransform inline_math;
+FunctionTransform mark_global_pointers;
+FunctionTransform mark_read_only_loads;
+FunctionTransform resolve_address_spaces;
+FunctionTransform select_conversions;
+FunctionTransform share_addresses;
+FunctionTransform unroll_fully;
+FunctionTransform unroll_partially;
+
+}  // namespace cuferry::tuning

@@ -1,0 +1,130 @@
+// The plugin's entry point: names each pass for `opt`, and places the passes in clang's optimising pipeline.
+
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+
+#include <algorithm>
+
+#include "tuning/passes.hpp"
+
+namespace cuferry::tuning {
+namespace {
+
+using namespace llvm;
+
+PreservedAnalyses preserved_after(bool changed) {
+  return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+struct HoldMathPass : PassInfoMixin<HoldMathPass> {
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) { return preserved_after(hold_math(module)); }
+};
+
+// Runs a transform, and `cleanup` only if it changed something; again, up to `rounds` times, while it does.
+struct TransformPass : PassInfoMixin<TransformPass> {
+  explicit TransformPass(FunctionTransform* transform, FunctionPassManager cleanup = FunctionPassManager(),
+                         int rounds = 1)
+      : transform_(transform), cleanup_(std::move(cleanup)), rounds_(rounds) {}
+
+  PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
+    int round = 0;
+    for (; round < rounds_ && transform_(function, analyses); ++round) {
+      analyses.invalidate(function, PreservedAnalyses::none());
+      cleanup_.run(function, analyses);
+    }
+    return preserved_after(round > 0);
+  }
+
+ private:
+  FunctionTransform* transform_;
+  FunctionPassManager cleanup_;
+  int rounds_;
+};
+
+constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
+    {"align-locals", align_locals},
+    {"expand-copies", expand_copies},
+    {"flatten-branches", flatten_branches},
+    {"fold-double-halves", fold_double_halves},
+    {"fuse-signs", fuse_signs},
+    {"inline-math", inline_math},
+    {"mark-global-pointers", mark_global_pointers},
+    {"mark-read-only-loads", mark_read_only_loads},
+    {"resolve-address-spaces", resolve_address_spaces},
+    {"select-conversions", select_conversions},
+    {"share-addresses", share_addresses},
+    {"unroll-fully", unroll_fully},
+    {"unroll-partially", unroll_partially},
+};
+
+void register_names(PassBuilder& builder) {
+  builder.registerPipelineParsingCallback([](StringRef name, ModulePassManager& passes, auto) {
+    if (name != "hold-math") return false;
+    passes.addPass(HoldMathPass());
+    return true;
+  });
+  builder.registerPipelineParsingCallback([](StringRef name, FunctionPassManager& passes, auto) {
+    for (const auto& [known, transform] : transforms) {
+      if (name != known) continue;
+      passes.addPass(TransformPass(transform));
+      return true;
+    }
+    return false;
+  });
+}
+
+FunctionPassManager parsed(PassBuilder& builder, StringRef text) {
+  FunctionPassManager passes;
+  cantFail(builder.parsePassPipeline(passes, text));
+  return passes;
+}
+
+// With everything inlined, trip counts and address spaces are as well known as they will be.
+FunctionPassManager after_inlining(PassBuilder& builder, OptimizationLevel level) {
+  // Unrolling one loop can make the trip count of another constant.
+  constexpr int unroll_rounds = 6;
+  const StringRef promote = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+  FunctionPassManager passes;
+  passes.addPass(TransformPass(unroll_fully, parsed(builder, promote), unroll_rounds));
+  passes.addPass(TransformPass(expand_copies, parsed(builder, promote)));
+  passes.addPass(parsed(builder, "mark-global-pointers,resolve-address-spaces"));
+  passes.addPass(TransformPass(inline_math, parsed(builder, "sroa,sccp,fold-double-halves")));
+  passes.addPass(builder.buildFunctionSimplificationPipeline(level, ThinOrFullLTOPhase::None));
+  return passes;
+}
+
+void extend_pipeline(PassBuilder& builder) {
+  const auto add = [](ModulePassManager& passes, FunctionPassManager added) {
+    passes.addPass(createModuleToFunctionPassAdaptor(std::move(added)));
+  };
+  builder.registerPipelineEarlySimplificationEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
+    if (level == OptimizationLevel::O0) return;
+    passes.addPass(HoldMathPass());
+    // Otherwise a load from shared memory and one from global memory, on two sides of a branch, merge into one that
+    // can be from either.
+    add(passes, parsed(builder, "resolve-address-spaces"));
+  });
+  builder.registerOptimizerEarlyEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
+    if (level == OptimizationLevel::O0) return;
+    add(passes, after_inlining(builder, level));
+    cantFail(builder.parsePassPipeline(passes, "globaldce"));
+  });
+  builder.registerVectorizerStartEPCallback([&](FunctionPassManager& passes, auto level) {
+    if (level != OptimizationLevel::O0) passes.addPass(parsed(builder, "flatten-branches,unroll-partially"));
+  });
+  builder.registerOptimizerLastEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
+    if (level == OptimizationLevel::O0) return;
+    add(passes, parsed(builder, "select-conversions,fuse-signs,align-locals,mark-read-only-loads,share-addresses,dce"));
+  });
+}
+
+}  // namespace
+}  // namespace cuferry::tuning
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "cuferry-tuning", "1", [](llvm::PassBuilder& builder) {
+            cuferry::tuning::register_names(builder);
+            cuferry::tuning::extend_pipeline(builder);
+          }};
+}

@@ -1,0 +1,72 @@
+// Unrolls loops of a constant trip count completely, within the limits that nvcc was measured to have. The limit is
+// higher where that makes the indices into a local array constant, so that it can live in registers.
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "tuning/passes.hpp"
+#include "tuning/unroller.hpp"
+
+namespace cuferry::tuning {
+
+using namespace llvm;
+
+namespace {
+
+constexpr uint64_t usual_limit = 500;
+constexpr uint64_t local_array_limit = 3000;
+constexpr uint64_t pragma_limit = 40000;
+// The comparison, the increment and the branch, which unrolling removes.
+constexpr uint64_t loop_overhead = 3;
+
+bool indexes_local_array(const Loop& loop) {
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const auto* address = dyn_cast<GetElementPtrInst>(&instruction);
+      if (!address || loop.hasLoopInvariantOperands(address)) continue;
+      const Value* object = getUnderlyingObject(address);
+      // clang makes a constant of a local array that is only read.
+      const auto* table = dyn_cast<GlobalVariable>(object);
+      if (isa<AllocaInst>(object) || (table && table->isConstant() && table->hasPrivateLinkage())) return true;
+    }
+  }
+  return false;
+}
+
+// The most iterations, if one exit has a constant count; the others, such as a `break`, stay as branches.
+unsigned trip_count(const Loop& loop, ScalarEvolution& evolution) {
+  SmallVector<BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  const auto is_counted = [&](const BasicBlock* exit) { return evolution.getSmallConstantTripCount(&loop, exit) != 0; };
+  return any_of(exits, is_counted) ? evolution.getSmallConstantMaxTripCount(&loop) : 0;
+}
+
+uint64_t size_limit(const Loop& loop, unsigned trips) {
+  if (const auto count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count")) {
+    return static_cast<unsigned>(*count) >= trips ? pragma_limit : 0;
+  }
+  if (hasUnrollTransformation(&loop) == TM_ForcedByUser) return pragma_limit;
+  return indexes_local_array(loop) ? local_array_limit : usual_limit;
+}
+
+}  // namespace
+
+bool unroll_fully(Function& function, FunctionAnalysisManager& analyses) {
+  if (analyses.getResult<LoopAnalysis>(function).empty()) return false;
+  Unroller unroller(function, analyses);
+  bool unrolled = false;
+  // The size of a loop around an unrolled one means little until the copies have been simplified.
+  SmallPtrSet<const Loop*, 8> postponed;
+  for (Loop* loop : unroller.candidates()) {
+    const unsigned trips = trip_count(*loop, unroller.evolution());
+    const uint64_t size = std::max(loop_size(*loop), loop_overhead + 1) - loop_overhead;
+    if (trips == 0 || postponed.contains(loop) || size * trips > size_limit(*loop, trips)) continue;
+    for (const Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop()) postponed.insert(outer);
+    unroller.unroll(*loop, trips, /*remainder=*/false);
+    unrolled = true;
+  }
+  // A change of form alone keeps the analyses valid, and is no reason for another round.
+  return unrolled;
+}
+
+}  // namespace cuferry::tuning

@@ -1,0 +1,79 @@
+// The measure of a loop's size, and the call of LLVM's unroller.
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include "tuning/passes.hpp"
+#include "tuning/unroller.hpp"
+
+namespace cuferry::tuning {
+
+using namespace llvm;
+
+namespace {
+
+// ptxas makes a dozen instructions or more of a division.
+constexpr uint64_t division_size = 4;
+constexpr uint64_t call_size = 20;
+
+uint64_t instruction_size(const Instruction& instruction) {
+  if (isa<PHINode, CastInst, ExtractValueInst, InsertValueInst, FreezeInst>(instruction)) return 0;
+  if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return address->hasAllConstantIndices() ? 0 : 1;
+  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isConditional() ? 1 : 0;
+  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return intrinsic->isAssumeLikeIntrinsic() ? 0 : 1;
+  if (const auto* call = dyn_cast<CallBase>(&instruction); call && !call->isInlineAsm()) {
+    const Function* callee = call->getCalledFunction();
+    return callee && callee->hasFnAttribute(held_attribute) ? callee->getInstructionCount() : call_size;
+  }
+  return instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ? division_size : 1;
+}
+
+}  // namespace
+
+uint64_t loop_size(const Loop& loop) {
+  uint64_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) size += instruction_size(instruction);
+  }
+  return size;
+}
+
+Unroller::Unroller(Function& function, FunctionAnalysisManager& analyses)
+    : function_(function),
+      analyses_(analyses),
+      loops_(analyses.getResult<LoopAnalysis>(function)),
+      evolution_(analyses.getResult<ScalarEvolutionAnalysis>(function)) {
+  auto& dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+  auto& assumptions = analyses.getResult<AssumptionAnalysis>(function);
+  for (Loop* loop : to_vector(loops_)) {
+    changed_ |= simplifyLoop(loop, &dominators, &loops_, &evolution_, &assumptions, nullptr, /*PreserveLCSSA=*/false);
+  }
+  for (Loop* loop : loops_) changed_ |= formLCSSARecursively(*loop, dominators, &loops_, &evolution_);
+}
+
+SmallVector<Loop*> Unroller::candidates() const {
+  SmallVector<Loop*> candidates = loops_.getLoopsInPreorder();
+  erase_if(candidates,
+           [](Loop* loop) { return (hasUnrollTransformation(loop) & TM_Disable) || !loop->isLoopSimplifyForm(); });
+  std::ranges::reverse(candidates);
+  return candidates;
+}
+
+bool Unroller::unroll(Loop& loop, unsigned count, bool remainder) {
+  const UnrollLoopOptions options{
+      .Count = count, .Runtime = remainder, .AllowExpensiveTripCount = true, .SCEVExpansionBudget = 4};
+  OptimizationRemarkEmitter remarks(&function_);
+  const LoopUnrollResult result =
+      UnrollLoop(&loop, options, &loops_, &evolution_, &analyses_.getResult<DominatorTreeAnalysis>(function_),
+                 &analyses_.getResult<AssumptionAnalysis>(function_), &analyses_.getResult<TargetIRAnalysis>(function_),
+                 &remarks, /*PreserveLCSSA=*/true);
+  changed_ |= result != LoopUnrollResult::Unmodified;
+  return result == LoopUnrollResult::PartiallyUnrolled;
+}
+
+}  // namespace cuferry::tuning
