@@ -107,9 +107,8 @@ def test_without_env_sh(way, tmp_path):
     assert run(tmp_path / "axpy").stdout == "PASSED!\n"
 
 
-def test_shared_runtime_without_env_sh(tmp_path):
-    options = [f"-DCMAKE_CUDA_COMPILER={toolkit('cpu')}/bin/nvcc", "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared"]
-    run("cmake", EXAMPLES / "project-cuda", *options, cwd=tmp_path)
+def test_a_program_finds_the_shared_runtime_from_any_shell(tmp_path):
+    chosen("cpu", 'cmake "$1" -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared', EXAMPLES / "project-cuda", cwd=tmp_path)
     run("make", cwd=tmp_path)
     assert run(tmp_path / "axpy").stdout == "PASSED!\n"
 

@@ -1,5 +1,7 @@
 #include "driver/config/toolchain.hpp"
 
+#include <regex>
+
 namespace cuferry::driver {
 namespace {
 
@@ -42,7 +44,13 @@ Toolchain::Architectures read_architectures(const JsonNode& node) {
 
 Toolchain::Devices read_devices(const JsonNode& node) {
   node.allow_keys({"files", "unless", "query", "pattern", "architecture"});
-  if (node["query"]) node["pattern"].required();
+  if (node["query"]) {
+    try {
+      const std::regex checked(node["pattern"].required().text());
+    } catch (const std::regex_error& error) {
+      node["pattern"].fail(error.what());
+    }
+  }
   return {.files = node["files"].words(),
           .unless = node["unless"].words(),
           .query = node["query"].patterns(common_placeholders),

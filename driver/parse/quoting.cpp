@@ -1,5 +1,7 @@
 #include "driver/parse/quoting.hpp"
 
+#include <utility>
+
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
@@ -69,7 +71,13 @@ Words split_value(std::string_view value, Value kind) {
 Words split_options_file(std::string_view content) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (content.starts_with(byte_order_mark)) content.remove_prefix(byte_order_mark.size());
-  return scan(content, {.separators = blanks});
+  Words words = scan(content, {.separators = blanks});
+  // nvcc goes over each word again, and removes the quotes that no backslash protects any more.
+  for (std::string& word : words) {
+    char before = '\0';
+    std::erase_if(word, [&](char c) { return std::exchange(before, c) != '\\' && c == '"'; });
+  }
+  return words;
 }
 
 Words split_environment_flags(std::string_view flags) {

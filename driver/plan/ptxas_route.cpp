@@ -1,7 +1,6 @@
 // For NVIDIA's GPUs: clang writes PTX, and the installed toolkit's ptxas, fatbinary and nvlink do the rest.
 // Objects have nvcc's own format, so the two compilers' objects link together.
 #include "driver/plan/clang_route.hpp"
-#include "driver/support/error.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -27,10 +26,7 @@ class PtxasRoute final : public ClangRoute {
     const std::string prefix = draft_.new_prefix("a_dlink");
     const std::string registrations = prefix + ".reg.c";
     const std::vector<Capability> codes = linked_architectures();
-    if (form == Phase::cubin) {
-      require_one(codes.size(), "--cubin (-cubin)");
-      return nvlink(inputs, codes.front(), {}, output);
-    }
+    if (form == Phase::cubin) return nvlink(inputs, codes.front(), {}, output);
     Products images;
     for (const Capability code : codes) {
       const std::string cubin = prefix + ".sm_" + code.text() + ".cubin";
@@ -41,21 +37,17 @@ class PtxasRoute final : public ClangRoute {
     if (form == Phase::fatbin) return fatbinary({"-link", "--create=" + output}, images);
     const std::string embedded = prefix + ".fatbin.c";
     const StepId packaged = fatbinary({"-link", "--embedded-fatbin=" + embedded}, images);
-    const Words command{draft_.context.host_compiler,
-                        "-c",
-                        "-x",
-                        "c++",
-                        "-fPIC",
-                        "-w",
-                        "-I.",
-                        "-DFATBINFILE=" + c_string(embedded),
-                        "-DREGISTERLINKBINARYFILE=" + c_string(registrations),
-                        "-D__NV_EXTRA_INITIALIZATION=",
-                        "-D__NV_EXTRA_FINALIZATION=",
-                        "-D__CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__",
-                        tool("crt/link.stub"),
-                        "-o",
-                        output};
+    // Two shared libraries may hold the same object. Each must call its own registration, or none of one's kernels run.
+    const Words compile{draft_.context.host_compiler, "-c", "-x", "c++", "-fPIC",
+                        "-fvisibility=protected",     "-w", "-I."};
+    const Words command = compile + Words{"-DFATBINFILE=" + c_string(embedded),
+                                          "-DREGISTERLINKBINARYFILE=" + c_string(registrations),
+                                          "-D__NV_EXTRA_INITIALIZATION=",
+                                          "-D__NV_EXTRA_FINALIZATION=",
+                                          "-D__CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__",
+                                          tool("crt/link.stub"),
+                                          "-o",
+                                          output};
     return draft_.plan.add({"registration", command + draft_.include_flags(), {packaged}});
   }
 
@@ -67,15 +59,9 @@ class PtxasRoute final : public ClangRoute {
   }
 
   StepId device_code(Unit& unit, Phase form, const std::string& output) override {
-    if (form == Phase::ptx) return ptx(unit, only_source(), output).after.front();
-    if (form == Phase::cubin) {
-      std::vector<Image> real = draft_.selection.images;
-      std::erase_if(real, [](const Image& image) { return image.is_ptx; });
-      if (real.empty())
-        throw Error("Option '--cubin' is not allowed when compiling for a virtual compute architecture");
-      require_one(real.size(), "--cubin (-cubin)");
-      return ptxas(ptx(unit, real.front().source, unit.prefix + ".ptx"), real.front(), {"-o", output});
-    }
+    const Image& first = draft_.selection.images.front();
+    if (form == Phase::ptx) return ptx(unit, first.source, output).after.front();
+    if (form == Phase::cubin) return ptxas(ptx(unit, first.source, unit.prefix + ".ptx"), first, {"-o", output});
     Products images;
     const std::vector<Capability> sources = pass_architectures();
     for (const Capability source : sources) {
@@ -103,15 +89,6 @@ class PtxasRoute final : public ClangRoute {
           std::ranges::any_of(wanted, [&](const Image& other) { return other.source == source && !other.is_ptx; });
       images.add(image_flag(image, ptx.path), assembled ? ptx.after : StepIds{ptxas(ptx, image, {})});
     }
-  }
-
-  /// -arch=sm_90a also asks for compute_90, which -ptx leaves out.
-  Capability only_source() const {
-    const std::vector<Capability> sources = pass_architectures();
-    const auto other =
-        std::ranges::find_if(sources, [&](Capability source) { return source.number != sources.front().number; });
-    require_one(other == sources.end() ? 1 : sources.size(), "--ptx (-ptx)");
-    return sources.front();
   }
 
   Product ptx(Unit& unit, Capability source, const std::string& output) {
@@ -159,11 +136,6 @@ class PtxasRoute final : public ClangRoute {
   static std::string image_flag(const Image& image, const std::string& file) {
     return std::string("--image3=kind=") + (image.is_ptx ? "ptx" : "elf") + ",sm=" + image.code.text() +
            ",file=" + file;
-  }
-
-  static void require_one(std::size_t architectures, const std::string& option) {
-    if (architectures > 1)
-      throw Error("Option '" + option + "' is not allowed when compiling for multiple GPU architectures");
   }
 
   std::string tool(const std::string& name) const { return draft_.context.variables.at("sdk") + "/bin/" + name; }

@@ -87,6 +87,28 @@ class Selector {
     if (wanted.empty()) wanted = images_named(context_.toolkit.architectures);
     if (wanted.empty()) wanted = machine_code_with_ptx(supported_.front());
     for (const Image& image : wanted) take_image(image);
+    keep_images_of_phase();
+  }
+
+  /// -arch=sm_N asks for PTX too, and -arch=sm_90a for compute_90; the phases that write one image leave those out.
+  void keep_images_of_phase() {
+    std::vector<Image>& images = selection_.images;
+    const Phase phase = invocation_.phase();
+    std::string option;
+    if (phase == Phase::ptx) {
+      option = "--ptx (-ptx)";
+      const Capability first = images.front().source;
+      std::erase_if(images, [&](const Image& image) { return image.source.number == first.number; });
+      images.push_back({first, first, true});
+    } else if (invocation_.has("cubin") && (phase == Phase::cubin || phase == Phase::device_link)) {
+      option = "--cubin (-cubin)";
+      if (std::erase_if(images, [](const Image& image) { return image.is_ptx; }); images.empty()) {
+        throw Error("Option '--cubin' is not allowed when compiling for a virtual compute architecture");
+      }
+    }
+    if (!option.empty() && images.size() > 1) {
+      throw Error("Option '" + option + "' is not allowed when compiling for multiple GPU architectures");
+    }
   }
 
   void take_image(Image image) {
