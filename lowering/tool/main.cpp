@@ -1,4 +1,6 @@
 // cuferry-lower: turns clang's NVPTX bitcode into code for another platform, and is that platform's device linker.
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Base64.h>
 #include <llvm/Support/InitLLVM.h>
