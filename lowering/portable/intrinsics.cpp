@@ -21,7 +21,8 @@ constexpr Row rows[] = {
 
     {R"(barrier\.cta\.red\.(popc|and|or).*)", R"(bar.red.\1.u32 #;)"},
     {R"(barrier\.cta\.(sync|arrive).*)", R"(bar.\1 #;)"},
-    {R"(bar\.warp\.sync|exit|membar.*|griddepcontrol\.wait|fence\.(sc.*|proxy\.(alias|async)))", R"(\0 #;)"},
+    {R"(bar\.warp\.sync|exit|membar.*|griddepcontrol\.wait)", R"(\0 #;)"},
+    {R"(fence\.(sc|mbarrier_init|proxy\.alias|proxy\.async).*)", "fence.sc.gpu;"},
     {R"(griddepcontrol\.launch\.dependents)", "griddepcontrol.launch_dependents;"},
     {R"(nanosleep)", "nanosleep.u32 #;"},
     {R"(activemask|fns)", R"(\0.b32 #;)"},
@@ -41,6 +42,7 @@ constexpr Row rows[] = {
     {R"(mulhi\.([a-z]+))", R"(mul.hi.<\1> #;)"},
     {R"(mul24\.([a-z]+))", R"(mul24.lo.<\1> #;)"},
     {R"(sad\.([a-z]+))", R"(sad.<\1> #;)"},
+    {R"(prmt\.(ec.|rc.*))", R"(\0.b32 %0, %1, 0, %2;)"},
     {R"(prmt.*|bmsk.*)", R"(\0.b32 #;)"},
     {R"(sext\.(.*))", R"(szext.\1.s32 #;)"},
     {R"(zext\.(.*))", R"(szext.\1.u32 #;)"},
@@ -50,7 +52,7 @@ constexpr Row rows[] = {
 
     {R"(sqrt\.f)", "sqrt.rn.f32 #;"},
     {R"(div\.full.*)", R"(\0.f32 #;)"},
-    {R"(((add|mul|fma|div|rcp|sqrt|rsqrt|sin|cos|ex2|lg2|neg).*)\.([a-z0-9]+))", R"(\1.<\3> #;)"},
+    {R"(((add|mul|fma|div|rcp|sqrt|rsqrt|sin|cos|ex2|lg2|neg)(\..*)?)\.([a-z0-9]+))", R"(\1.<\4> #;)"},
     {R"(f((min|max|abs).*)\.nan(.*)\.([a-z0-9]+))", R"(\1.NaN\3.<\4> #;)"},
     {R"(f((min|max|abs).*)\.([a-z0-9]+))", R"(\1.<\3> #;)"},
     {R"((floor|ceil|trunc|round|saturate)(\.ftz)?\.([fd]))", R"(cvt.<\1>\2.<\3>.<\3> #;)"},
