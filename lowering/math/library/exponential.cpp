@@ -19,17 +19,24 @@ T exp10(T x) {
   return exponential(exponent.high, exponent.low).value();
 }
 
+// Beyond this, adding 1 to e^x or e^x to 1 changes nothing.
+template <class T>
+constexpr T saturated = 2 * Format<T>::fraction_bits;
+
+// (e^x + addend) / 2^k, for an addend of 1 or -1.
+template <class T>
+Pair<T> unscaled_sum(Exponential<T> e, T addend) {
+  const T k = clamp(e.rounded - rounder<T>, -2 * saturated<T>, saturated<T>);
+  const T unscale = from_bits<T>((bits_of(rounder<T> - k) + Format<T>::bias) << Format<T>::fraction_bits);
+  const Pair<T> lead = exact_sum(T{1}, addend * unscale);
+  const Pair<T> sum = exact_sum(lead.high, e.head);
+  return exact_sum(sum.high, e.tail + (sum.low + lead.low));
+}
+
 template <class T>
 T expm1(T x) {
-  constexpr T saturated = 2 * Format<T>::fraction_bits;
-  const Exponential<T> e =
-      exponential<T, exponential_terms<T> + 1>(select(x < -saturated, -saturated, clamp_for_exp(x)));
-  // 2^-k, or zero once it is too small to matter.
-  const T k = clamp(e.rounded - rounder<T>, -2 * saturated, saturated);
-  const T one = from_bits<T>((bits_of(rounder<T> - k) + Format<T>::bias) << Format<T>::fraction_bits);
-  const Pair<T> lead = exact_sum(T{1}, -one);
-  const Pair<T> sum = exact_sum(lead.high, e.head);
-  return select(x == 0, x, e.scale(sum.high + (e.tail + (sum.low + lead.low))));
+  const auto e = exponential<T, exponential_terms<T> + 1>(select(x < -saturated<T>, -saturated<T>, clamp_for_exp(x)));
+  return select(x == 0, x, e.scale(unscaled_sum(e, T{-1}).high));
 }
 
 // ln(1 + f) - f
@@ -119,6 +126,32 @@ float tanh(float x) {
   return with_sign_of(select(a < 0.55F, near_zero, 1 - 2 / (exp(2 * a) + 1)), x);
 }
 
+double tanh(double x) {
+  const auto e = exponential<double, 13>(clamp(2 * magnitude(x), 0.0, saturated<double>));
+  const Pair<double> above = unscaled_sum(e, -1.0);
+  const Pair<double> below = unscaled_sum(e, 1.0);
+  const double quotient = above.high / below.high;
+  const double remainder = fused(-quotient, below.high, above.high) + (above.low - quotient * below.low);
+  return with_sign_of(quotient + remainder / below.high, x);
+}
+
+float sinh(float x) {
+  const double grown = expm1<double>(clamp(magnitude(x), 0.0F, 100.0F));
+  return with_sign_of(static_cast<float>((grown + grown / (grown + 1)) / 2), x);
+}
+
+float cosh(float x) {
+  const double grown = exponential<double, 7>(clamp(magnitude(x), 0.0F, 100.0F)).value();
+  return static_cast<float>((grown + 1 / grown) / 2);
+}
+
+double cbrt(double x) {
+  const double a = magnitude(x);
+  const double guess = short_power(a, 1.0 / 3);
+  const double improved = guess - (guess - a / (guess * guess)) * (1.0 / 3);
+  return with_sign_of(select((a > 0) & (a < infinity<double>), improved, a), x);
+}
+
 float erf(float x) {
   constexpr double two_over_root_pi = 1.1283791670955126;
   const float a = clamp(magnitude(x), 0.0F, 4.0F);
@@ -151,6 +184,8 @@ float __cuferry_log1pf(float x) { return log1p(x); }
 float __cuferry_powf(float x, float y) { return pow(x, y); }
 float __cuferry_cbrtf(float x) { return with_sign_of(static_cast<float>(short_power(magnitude(x), 1.0 / 3)), x); }
 float __cuferry_tanhf(float x) { return tanh(x); }
+float __cuferry_sinhf(float x) { return sinh(x); }
+float __cuferry_coshf(float x) { return cosh(x); }
 float __cuferry_erff(float x) { return erf(x); }
 
 double __cuferry_exp(double x) { return exp(x); }
@@ -162,6 +197,8 @@ double __cuferry_log2(double x) { return log_in_base(x, log2_e<double>, {1.0, 0.
 double __cuferry_log10(double x) { return log_in_base(x, log10_e<double>, log10_2<double>); }
 double __cuferry_log1p(double x) { return log1p(x); }
 double __cuferry_pow(double x, double y) { return pow(x, y); }
+double __cuferry_cbrt(double x) { return cbrt(x); }
+double __cuferry_tanh(double x) { return tanh(x); }
 
 // Less accuracy would save too little to be worth a second version.
 float __cuferry_fast_expf(float x) { return exp(x); }

@@ -49,7 +49,7 @@ struct Angle {
 };
 
 // The angle of the point (x, y) is a number of eighths of a turn, plus or minus an angle of at most a sixteenth.
-template <class T>
+template <class T, int terms = is_float<T> ? 8 : 20>
 T arctangent(T y, T x) {
   const bool is_steep = magnitude(y) > magnitude(x);
   T small = select(is_steep, magnitude(x), magnitude(y));
@@ -63,13 +63,15 @@ T arctangent(T y, T x) {
   const T t = select(near_diagonal, scale * small - scale * large, small) /
               select(near_diagonal, scale * small + scale * large, large);
   const T z = -t * t;
-  T rest = t * z * series<is_float<T> ? 8 : 20, [](int n) { return 1.0 / (2 * n + 3); }>(z) + t;
+  T rest = t * z * series<terms, [](int n) { return 1.0 / (2 * n + 3); }>(z) + t;
   T quarters = select(near_diagonal, T{0.5}, T{0});
   quarters = select(is_steep, 1 - quarters, quarters);
   quarters = select(is_negative(x), 2 - quarters, quarters);
   rest = select(is_steep != is_negative(x), -rest, rest);
   return with_sign_of(fused(quarters, half_pi<T>.high, quarters * half_pi<T>.low + rest), y);
 }
+
+double other_leg(double leg) { return __builtin_sqrt(1 - leg * leg); }
 
 }  // namespace
 
@@ -84,6 +86,13 @@ float __cuferry_cosf(float x) { return is_huge(x) ? cosf(x) : Angle(x).cosine();
 float __cuferry_tanf(float x) { return is_huge(x) ? tanf(x) : Angle(x).tangent(); }
 float __cuferry_atanf(float x) { return arctangent(x, 1.0F); }
 float __cuferry_atan2f(float y, float x) { return arctangent(y, x); }
+float __cuferry_asinf(float x) { return static_cast<float>(arctangent<double, 8>(x, other_leg(x))); }
+float __cuferry_acosf(float x) { return static_cast<float>(arctangent<double, 8>(other_leg(x), x)); }
+
+float __cuferry_hypotf(float x, float y) {
+  const auto length = static_cast<float>(__builtin_sqrt(double{x} * x + double{y} * y));
+  return select((magnitude(x) == infinity<float>) | (magnitude(y) == infinity<float>), infinity<float>, length);
+}
 
 double __cuferry_sin(double x) { return is_huge(x) ? sin(x) : Angle(x).sine(); }
 double __cuferry_cos(double x) { return is_huge(x) ? cos(x) : Angle(x).cosine(); }
