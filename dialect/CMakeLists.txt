@@ -1,5 +1,22 @@
 # The dialect: what makes clang accept the source that nvcc accepts, and give it the same meaning.
 
+add_library(cuferry_rewrite STATIC
+  rewrite/assembly.cpp rewrite/launches.cpp rewrite/pragmas.cpp rewrite/rewrite.cpp rewrite/tokens.cpp)
+target_link_libraries(cuferry_rewrite PUBLIC cuferry::clang)
+set_target_properties(cuferry_rewrite PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_executable(cuferry-rewrite rewrite/tool.cpp)
+target_link_libraries(cuferry-rewrite PRIVATE cuferry_rewrite)
+cuferry_place_target(cuferry-rewrite ${CUFERRY_PRIVATE_DIR})
+
+add_library(cuferry-dialect MODULE
+  ir/device.cpp ir/host.cpp ir/schedule.cpp ir/stop.cpp
+  plugin/declarations.cpp plugin/lambdas.cpp plugin/plugin.cpp plugin/preprocessing.cpp plugin/recorder.cpp
+  plugin/repair_finder.cpp plugin/spaces.cpp plugin/token_filter.cpp plugin/traversal.cpp plugin/wrong_side.cpp)
+target_link_libraries(cuferry-dialect PRIVATE cuferry_rewrite)
+set_target_properties(cuferry-dialect PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+cuferry_place_target(cuferry-dialect ${CUFERRY_PRIVATE_DIR})
+
 cuferry_place_files(dialect_configuration . ${CUFERRY_PRIVATE_DIR} *.cfg)
 cuferry_place_files(dialect_headers include ${CUFERRY_PRIVATE_DIR}/dialect-include *.h)
 

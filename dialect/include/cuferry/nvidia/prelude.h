@@ -12,23 +12,58 @@
 #include <cuferry/dialect.h>
 #undef __CUDACC__
 
+// The functions that --use_fast_math replaces. clang's own switch covers the sines, cosines, logf and log2f.
 #ifdef __CUFERRY_FAST_MATH__
 #define __CLANG_GPU_APPROX_TRANSCENDENTALS__ 1
+#define __nv_expf __nv_fast_expf
+#define __nv_exp10f __nv_fast_exp10f
+#define __nv_log10f __nv_fast_log10f
+#define __nv_powf __nv_fast_powf
+#define __nv_tanf __nv_fast_tanf
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define __nv_tanhf __nv_fast_tanhf
 #endif
+#endif
+
+// clang's versions lack some types, and the optimiser may hoist them out of a loop. intrinsics.h has others.
+#define __ldcg __clang_ldcg
+#define __ldcs __clang_ldcs
+#define __ldcv __clang_ldcv
+#define __stwt __clang_stwt
 
 #undef __CLANG_CUDA_RUNTIME_WRAPPER_H__
 #include "wrapper/clang_prelude.h"
+
+#undef __ldcg
+#undef __ldcs
+#undef __ldcv
+#undef __stwt
 #undef CUDA_VERSION
 #undef cuuint32_t
 #undef __CUDACC__
 #define __CUDACC__ 1
 
+// What nvcc's headers include.
 #include <assert.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <time.h>
 
 #include <new>
 #include <utility>
+
+#include "../atomic_builtins.h"
+#include "../keywords.h"
+#include "intrinsics.h"
+#include "overloads.h"
+
+// clang has no such attribute. An annotation can carry a template's argument to the plugin.
+#undef __maxnreg__
+#ifdef __CUDA_ARCH__
+#define __maxnreg__(count) __attribute__((annotate("cuferry.maxnreg", count)))
+#else
+#define __maxnreg__(count)
+#endif
 
 #endif

@@ -1,0 +1,144 @@
+// Intrinsics that are built into nvcc, and that clang's prelude lacks or declares without a definition.
+#pragma once
+#pragma clang system_header
+
+#define __CUFERRY_INTRINSIC __device__ __inline__ __attribute__((always_inline, nodebug))
+
+template <class _Type>
+struct __cuferry_not_deduced {
+  typedef _Type __type;
+};
+
+// The registers of one load or store of up to 16 bytes.
+struct __cuferry_words {
+  unsigned long long __low, __high;
+};
+
+// Loads and stores with a cache hint. They are volatile, as with nvcc, so that a loop can poll with them.
+#define __CUFERRY_LOAD(hint)                                                                               \
+  template <class _Type>                                                                                   \
+  static __CUFERRY_INTRINSIC _Type __ld##hint(const _Type* __address) {                                    \
+    __cuferry_words __words;                                                                               \
+    unsigned __word;                                                                                       \
+    if (sizeof(_Type) == 1)                                                                                \
+      asm volatile("ld.global." #hint ".u8 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");         \
+    if (sizeof(_Type) == 2)                                                                                \
+      asm volatile("ld.global." #hint ".u16 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");        \
+    if (sizeof(_Type) == 4)                                                                                \
+      asm volatile("ld.global." #hint ".u32 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");        \
+    if (sizeof(_Type) == 8)                                                                                \
+      asm volatile("ld.global." #hint ".u64 %0, [%1];" : "=l"(__words.__low) : "l"(__address) : "memory"); \
+    if (sizeof(_Type) == 16)                                                                               \
+      asm volatile("ld.global." #hint ".v2.u64 {%0, %1}, [%2];"                                            \
+                   : "=l"(__words.__low), "=l"(__words.__high)                                             \
+                   : "l"(__address)                                                                        \
+                   : "memory");                                                                            \
+    _Static_assert(sizeof(_Type) <= 16 && sizeof(_Type) == __alignof__(_Type),                             \
+                   "no load of this type has a cache hint");                                               \
+    _Type __value;                                                                                         \
+    __builtin_memcpy(&__value, sizeof(_Type) <= 4 ? (void*)&__word : (void*)&__words, sizeof(_Type));      \
+    return __value;                                                                                        \
+  }
+
+#define __CUFERRY_STORE(hint)                                                                              \
+  template <class _Type>                                                                                   \
+  static __CUFERRY_INTRINSIC void __st##hint(_Type* __address,                                             \
+                                             typename __cuferry_not_deduced<_Type>::__type __value) {      \
+    _Static_assert(sizeof(_Type) <= 16 && sizeof(_Type) == __alignof__(_Type),                             \
+                   "no store of this type has a cache hint");                                              \
+    __cuferry_words __words = {0, 0};                                                                      \
+    __builtin_memcpy(&__words, &__value, sizeof(_Type));                                                   \
+    const unsigned __word = (unsigned)__words.__low;                                                       \
+    if (sizeof(_Type) == 1)                                                                                \
+      asm volatile("st.global." #hint ".u8 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");         \
+    if (sizeof(_Type) == 2)                                                                                \
+      asm volatile("st.global." #hint ".u16 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");        \
+    if (sizeof(_Type) == 4)                                                                                \
+      asm volatile("st.global." #hint ".u32 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");        \
+    if (sizeof(_Type) == 8)                                                                                \
+      asm volatile("st.global." #hint ".u64 [%0], %1;" : : "l"(__address), "l"(__words.__low) : "memory"); \
+    if (sizeof(_Type) == 16)                                                                               \
+      asm volatile("st.global." #hint ".v2.u64 [%0], {%1, %2};"                                            \
+                   :                                                                                       \
+                   : "l"(__address), "l"(__words.__low), "l"(__words.__high)                               \
+                   : "memory");                                                                            \
+  }
+
+__CUFERRY_LOAD(ca)
+__CUFERRY_LOAD(cg)
+__CUFERRY_LOAD(cs)
+__CUFERRY_LOAD(cv)
+__CUFERRY_LOAD(lu)
+__CUFERRY_STORE(cg)
+__CUFERRY_STORE(cs)
+__CUFERRY_STORE(wb)
+__CUFERRY_STORE(wt)
+
+extern "C" {
+__CUFERRY_INTRINSIC unsigned __nv_isGridConstant_impl(const void* __address) {
+  unsigned __result;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(__result) : "l"(__address));
+  return __result;
+}
+__CUFERRY_INTRINSIC unsigned short __nv_bswap16_impl(unsigned short __x) { return __builtin_bswap16(__x); }
+__CUFERRY_INTRINSIC unsigned __nv_bswap32_impl(unsigned __x) { return __builtin_bswap32(__x); }
+__CUFERRY_INTRINSIC unsigned long long __nv_bswap64_impl(unsigned long long __x) { return __builtin_bswap64(__x); }
+}
+
+#define __prof_trigger(counter) asm volatile("pmevent %0;" : : "n"(counter))
+
+#if __cplusplus >= 201103L && (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900)
+template <class _Type, bool = sizeof(_Type) == 16 && alignof(_Type) >= 16>
+struct __cuferry_wide_atomic {};
+template <class _Type>
+struct __cuferry_wide_atomic<_Type, true> : __cuferry_not_deduced<_Type> {};
+
+#define __CUFERRY_WIDE_ATOMICS(suffix, scope)                                                                   \
+  template <class _Type>                                                                                        \
+  static __CUFERRY_INTRINSIC typename __cuferry_wide_atomic<_Type>::__type atomicCAS##suffix(                   \
+      _Type* __address, _Type __expected, _Type __value) {                                                      \
+    unsigned __int128 __old;                                                                                    \
+    asm volatile("atom." #scope ".cas.b128 %0, [%1], %2, %3;"                                                   \
+                 : "=q"(__old)                                                                                  \
+                 : "l"(__address), "q"(__builtin_bit_cast(unsigned __int128, __expected)),                      \
+                   "q"(__builtin_bit_cast(unsigned __int128, __value))                                          \
+                 : "memory");                                                                                   \
+    return __builtin_bit_cast(_Type, __old);                                                                    \
+  }                                                                                                             \
+  template <class _Type>                                                                                        \
+  static __CUFERRY_INTRINSIC typename __cuferry_wide_atomic<_Type>::__type atomicExch##suffix(_Type* __address, \
+                                                                                              _Type __value) {  \
+    unsigned __int128 __old;                                                                                    \
+    asm volatile("atom." #scope ".exch.b128 %0, [%1], %2;"                                                      \
+                 : "=q"(__old)                                                                                  \
+                 : "l"(__address), "q"(__builtin_bit_cast(unsigned __int128, __value))                          \
+                 : "memory");                                                                                   \
+    return __builtin_bit_cast(_Type, __old);                                                                    \
+  }
+__CUFERRY_WIDE_ATOMICS(, gpu)
+__CUFERRY_WIDE_ATOMICS(_block, cta)
+__CUFERRY_WIDE_ATOMICS(_system, sys)
+#undef __CUFERRY_WIDE_ATOMICS
+#endif
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 1000
+#define __CUFERRY_PAIRED_ARITHMETIC(mode)                                                       \
+  static __CUFERRY_INTRINSIC float2 __fadd2_##mode(float2 __a, float2 __b) {                    \
+    return make_float2(__fadd_##mode(__a.x, __b.x), __fadd_##mode(__a.y, __b.y));               \
+  }                                                                                             \
+  static __CUFERRY_INTRINSIC float2 __fmul2_##mode(float2 __a, float2 __b) {                    \
+    return make_float2(__fmul_##mode(__a.x, __b.x), __fmul_##mode(__a.y, __b.y));               \
+  }                                                                                             \
+  static __CUFERRY_INTRINSIC float2 __ffma2_##mode(float2 __a, float2 __b, float2 __c) {        \
+    return make_float2(__fmaf_##mode(__a.x, __b.x, __c.x), __fmaf_##mode(__a.y, __b.y, __c.y)); \
+  }
+__CUFERRY_PAIRED_ARITHMETIC(rn)
+__CUFERRY_PAIRED_ARITHMETIC(rz)
+__CUFERRY_PAIRED_ARITHMETIC(rd)
+__CUFERRY_PAIRED_ARITHMETIC(ru)
+#undef __CUFERRY_PAIRED_ARITHMETIC
+#endif
+
+#undef __CUFERRY_STORE
+#undef __CUFERRY_LOAD
+#undef __CUFERRY_INTRINSIC

@@ -1,0 +1,103 @@
+// What the plugin's repairs call in the place of constructs that only nvcc accepts.
+#pragma once
+#pragma clang system_header
+
+#if __cplusplus >= 201103L
+
+#define __CUFERRY_REPAIR __attribute__((host, device, always_inline, nodebug)) inline
+
+namespace __cuferry_dialect {
+
+// Arithmetic on a void pointer, in bytes. `_Stored` is a reference if the pointer can be assigned.
+template <class _Stored>
+struct __byte_pointer {
+  using __pointer = __remove_cvref(_Stored);
+  _Stored __value;
+
+  __CUFERRY_REPAIR __pointer operator+(__PTRDIFF_TYPE__ __count) const { return (char*)__value + __count; }
+  __CUFERRY_REPAIR __pointer operator-(__PTRDIFF_TYPE__ __count) const { return (char*)__value - __count; }
+  __CUFERRY_REPAIR _Stored operator+=(__PTRDIFF_TYPE__ __count) const { return __value = *this + __count; }
+  __CUFERRY_REPAIR _Stored operator-=(__PTRDIFF_TYPE__ __count) const { return __value = *this - __count; }
+  __CUFERRY_REPAIR _Stored operator++() const { return *this += 1; }
+  __CUFERRY_REPAIR _Stored operator--() const { return *this -= 1; }
+  __CUFERRY_REPAIR __pointer operator++(int) const { return (char*)++*this - 1; }
+  __CUFERRY_REPAIR __pointer operator--(int) const { return (char*)--*this + 1; }
+  template <class _Other>
+  __CUFERRY_REPAIR __PTRDIFF_TYPE__ operator-(__byte_pointer<_Other> __other) const {
+    return (char*)__value - (char*)__other.__value;
+  }
+  friend __CUFERRY_REPAIR __pointer operator+(__PTRDIFF_TYPE__ __count, __byte_pointer __base) {
+    return __base + __count;
+  }
+};
+
+// A template may also be instantiated with other types, which pass through.
+template <class _Type, bool = __is_pointer(__remove_cvref(_Type)) && __is_void(__remove_pointer(__remove_cvref(_Type)))>
+struct __bytes_of {
+  using __type = _Type&&;
+};
+template <class _Type>
+struct __bytes_of<_Type, true> {
+  using __type = __byte_pointer<_Type>;
+};
+template <class _Type>
+__CUFERRY_REPAIR typename __bytes_of<_Type>::__type __bytes(_Type&& __operand) {
+  return typename __bytes_of<_Type>::__type{static_cast<_Type&&>(__operand)};
+}
+
+// The initializer of a variable-length array is assigned to one of these. The result initializes an unused pointer.
+struct __zeros {
+  struct __braces {
+    struct {
+      double __zero;
+    } __inner;
+  };
+
+  __CUFERRY_REPAIR __zeros(const void* __array, __SIZE_TYPE__ __size) {
+    __builtin_memset(const_cast<void*>(__array), 0, __size);
+  }
+  __CUFERRY_REPAIR decltype(nullptr) operator=(__braces) const { return nullptr; }
+};
+
+template <class _Element>
+struct __assigner {
+  _Element* __array;
+  __SIZE_TYPE__ __length;
+
+  template <__SIZE_TYPE__ _Count>
+  __CUFERRY_REPAIR decltype(nullptr) operator=(const _Element (&__values)[_Count]) const {
+    for (__SIZE_TYPE__ __i = 0; __i < __length; ++__i) __array[__i] = __i < _Count ? __values[__i] : _Element();
+    return nullptr;
+  }
+};
+template <class _Element>
+__CUFERRY_REPAIR const __assigner<_Element> __elements(_Element* __array, __SIZE_TYPE__ __size) {
+  return {__array, __size / sizeof(_Element)};
+}
+
+#if __cplusplus >= 201402L
+// The text of an asm statement with "C" operands.
+struct __assembly {
+  char __text[16384];
+  __SIZE_TYPE__ __length;
+
+  constexpr const char* data() const { return __text; }
+  constexpr __SIZE_TYPE__ size() const { return __length; }
+};
+
+template <class... _Parts>
+constexpr __assembly __join(const _Parts&... __parts) {
+  __assembly __result{};
+  const char* const __texts[] = {__parts...};
+  for (const char* __text : __texts) {
+    while (*__text) __result.__text[__result.__length++] = *__text++;
+  }
+  return __result;
+}
+#endif
+
+}  // namespace __cuferry_dialect
+
+#undef __CUFERRY_REPAIR
+
+#endif

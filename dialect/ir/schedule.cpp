@@ -1,0 +1,46 @@
+// Chooses the dialect's passes for one side, and has them run first.
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Passes/PassBuilder.h>
+
+#include <utility>
+
+#include "dialect/ir/passes.hpp"
+
+namespace cuferry::dialect {
+namespace {
+
+void run_host_passes(llvm::Module& module, const PassOptions& options) {
+  register_before_constructors(module);
+  if (options.relocatable) make_module_id_unique(module, options.unit_id);
+  redirect_managed_variables(module);
+}
+
+void run_device_passes(llvm::Module& module, const PassOptions& options) {
+  if (options.nvidia) {
+    limit_registers(module);
+    annotate_managed_variables(module);
+  }
+  if (!options.relocatable) {
+    define_sized_shared_variables(module);
+    drop_unused_functions(module);
+  }
+  widen_narrow_conversions(module);
+  read_builtin_variables(module);
+}
+
+}  // namespace
+
+void schedule_passes(llvm::PassBuilder& builder, const PassOptions& options) {
+  // Under -disable-llvm-passes no extension point is reached, but the pass that writes the output is still announced.
+  builder.getPassInstrumentationCallbacks()->registerBeforeNonSkippedPassCallback(
+      [options, done = false](llvm::StringRef, const llvm::Any& unit) mutable {
+        const auto* const* announced = llvm::any_cast<const llvm::Module*>(&unit);
+        if (!announced || std::exchange(done, true)) return;
+        auto& module = const_cast<llvm::Module&>(**announced);
+        define_wrong_side_functions(module, options.device);
+        (options.device ? run_device_passes : run_host_passes)(module, options);
+      });
+}
+
+}  // namespace cuferry::dialect

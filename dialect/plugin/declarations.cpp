@@ -1,0 +1,132 @@
+// An attribute's handler is the only hook that runs before a declaration is checked, so every declaration gets one.
+// __shared__ is an attribute of ours as well, since clang's refuses forms that nvcc accepts.
+#include "dialect/plugin/declarations.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
+
+#include "dialect/plugin/traversal.hpp"
+
+namespace cuferry::dialect {
+namespace {
+
+constexpr const char* hook_name = "cuferry_declaration";
+
+// clang makes one handler for the whole process, and gives it no way to the compilation's plugin.
+Declarations* current = nullptr;
+
+struct DeclarationHook : clang::ParsedAttrInfo {
+  DeclarationHook() {
+    static constexpr Spelling spelling{clang::ParsedAttr::AS_GNU, hook_name};
+    Spellings = spelling;
+  }
+
+  AttrHandling handleDeclAttribute(clang::Sema&, clang::Decl* declaration, const clang::ParsedAttr&) const override {
+    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) current->see_function(*function);
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) current->see_variable(*variable);
+    return AttributeApplied;
+  }
+};
+
+struct SharedAttribute : clang::ParsedAttrInfo {
+  SharedAttribute() {
+    static constexpr Spelling spelling{clang::ParsedAttr::AS_GNU, "cuferry_shared"};
+    Spellings = spelling;
+  }
+
+  AttrHandling handleDeclAttribute(clang::Sema&, clang::Decl* declaration,
+                                   const clang::ParsedAttr& attribute) const override {
+    // nvcc ignores it on a member, a parameter or a type.
+    auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (variable && !llvm::isa<clang::ParmVarDecl>(variable)) current->make_shared(*variable, attribute.getRange());
+    return AttributeApplied;
+  }
+};
+
+const clang::ParsedAttrInfoRegistry::Add<DeclarationHook> hook_registration(hook_name, "");
+const clang::ParsedAttrInfoRegistry::Add<SharedAttribute> shared_registration("cuferry_shared", "");
+
+bool has_written_initializer(const clang::VarDecl& variable) {
+  if (!variable.hasInit()) return false;
+  const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(variable.getInit()->IgnoreImplicit());
+  return !construction || construction->getParenOrBraceRange().isValid() ||
+         variable.getInitStyle() == clang::VarDecl::CInit;
+}
+
+}  // namespace
+
+Declarations::Declarations(clang::Sema& sema, const TokenFilter& tokens, const Repairs& repairs)
+    : sema_(sema),
+      tokens_(tokens),
+      repairs_(repairs),
+      factory_(std::make_unique<clang::AttributeFactory>()),
+      pool_(std::make_unique<clang::AttributePool>(*factory_)) {
+  current = this;
+  clang::IdentifierInfo& name = sema.Context.Idents.get(hook_name);
+  clang::ParsedAttr* hook = pool_->create(&name, {}, {}, nullptr, 0, clang::ParsedAttr::Form::GNU());
+  const clang::Sema::PragmaAttributeEntry entry{
+      {}, hook, {clang::attr::SubjectMatchRule_function, clang::attr::SubjectMatchRule_variable}, /*IsUsed=*/true};
+  sema.PragmaAttributeStack.push_back({{}, &name, {entry}});
+  sema.Diags.setSeverity(clang::diag::err_pragma_attribute_no_pop_eof, clang::diag::Severity::Ignored, {});
+  if (repairs.lenient_spaces) check_calls_like_nvcc(sema, unchecked_);
+}
+
+Declarations::~Declarations() {
+  if (current == this) current = nullptr;
+}
+
+void Declarations::see_function(clang::FunctionDecl& function) {
+  const clang::SourceLocation name = function.getLocation();
+  by_name_[name] = &function;
+  if (std::exchange(next_is_unchecked_, false)) unchecked_.insert(name);
+  bool lend = false;
+  if (repairs_.lenient_spaces) {
+    const Spaces spaces = declared_spaces(function);
+    lend = tokens_.is_visible_on_both_sides(name) ||
+           (spaces.device && !spaces.host && !sema_.SourceMgr.isInSystemHeader(name));
+  }
+  merge_spaces(sema_, function, lend);
+}
+
+void Declarations::see_variable(const clang::VarDecl& variable) {
+  if (variable.isLocalVarDecl()) by_name_[variable.getLocation()] = &variable;
+}
+
+void Declarations::make_shared(clang::VarDecl& variable, clang::SourceRange keyword) {
+  const clang::FunctionDecl* function = sema_.getCurFunctionDecl(/*AllowLambda=*/true);
+  if (function && variable.hasLocalStorage() && !declared_spaces(*function).on_device() && !function->isConstexpr()) {
+    sema_.Diag(keyword.getBegin(), clang::diag::err_cuda_host_shared) << clang::CUDAFunctionTarget::Host;
+  }
+  if (variable.hasLocalStorage()) variable.setStorageClass(clang::SC_Static);
+  const clang::Type* element = variable.getType()->getBaseElementTypeUnsafe();
+  const bool may_have_constructor = element->isRecordType() || element->isDependentType();
+  if (repairs_.shared_constructors && may_have_constructor && !variable.hasExternalStorage()) {
+    // Until `finish` it passes for a __device__ variable, which is allowed a constructor for the time being.
+    shared_objects_.insert(variable.getLocation());
+    variable.addAttr(clang::CUDADeviceAttr::Create(sema_.Context, keyword));
+  } else {
+    variable.addAttr(clang::CUDASharedAttr::Create(sema_.Context, keyword));
+  }
+}
+
+void Declarations::finish() {
+  if (!repairs_.shared_constructors) return;
+  for_each_declaration(sema_.Context, [&](clang::Decl& declaration) {
+    auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+    if (!variable || !variable->hasAttr<clang::CUDADeviceAttr>() || variable->isTemplated()) return;
+    if (!shared_objects_.contains(variable->getLocation())) {
+      sema_.CUDA().checkAllowedInitializer(variable);
+      return;
+    }
+    if (has_written_initializer(*variable)) sema_.Diag(variable->getLocation(), clang::diag::err_shared_var_init);
+    // Code generation runs no constructor and no destructor for a __shared__ variable, and neither does nvcc.
+    variable->dropAttr<clang::CUDADeviceAttr>();
+    variable->addAttr(clang::CUDASharedAttr::Create(sema_.Context, variable->getLocation()));
+  });
+}
+
+}  // namespace cuferry::dialect

@@ -1,0 +1,186 @@
+// The clang plugin. It parses a file as stock clang would, but for the hooks that it installs here. If that ends in
+// errors that nvcc would not give, it compiles the file again with repairs. Code generation waits for the outcome.
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/FrontendTool/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "dialect/ir/passes.hpp"
+#include "dialect/plugin/lambdas.hpp"
+#include "dialect/plugin/preprocessing.hpp"
+#include "dialect/plugin/repair_finder.hpp"
+
+namespace cuferry::dialect {
+namespace {
+
+// One error can hide the next, as in `bytes + i + j` on a void pointer.
+constexpr int attempt_limit = 12;
+
+struct Attempt {
+  Repairs repairs;
+  int number = 1;
+};
+
+// Set by one attempt for the next, whose plugin clang creates.
+Attempt next_attempt;
+
+// Errors from which clang recovers by doing what nvcc does: it looks a name up again at instantiation.
+constexpr std::array late_lookup_errors = {clang::diag::err_found_in_dependent_base,
+                                           clang::diag::err_found_later_in_class,
+                                           clang::diag::err_not_found_by_two_phase_lookup};
+
+// Wraps clang's own consumers.
+class Compilation : public clang::MultiplexConsumer {
+ public:
+  Compilation(clang::CompilerInstance& compiler, std::shared_ptr<clang::CompilerInvocation> invocation)
+      : MultiplexConsumer(compiler.takeASTConsumer()),
+        compiler_(compiler),
+        invocation_(std::move(invocation)),
+        attempt_(std::exchange(next_attempt, {})),
+        tokens_(compiler.getPreprocessor(), compiler.getLangOpts(), attempt_.repairs) {}
+
+  // The wrapped consumers are being initialized already.
+  void Initialize(clang::ASTContext&) override {}
+
+  void InitializeSema(clang::Sema& sema) override {
+    MultiplexConsumer::InitializeSema(sema);
+    const Repairs& repairs = attempt_.repairs;
+    compiler_.getLangOpts().GPUAllowDeviceInit |= repairs.shared_constructors;
+    compiler_.getLangOpts().MicrosoftExt |= repairs.truncating_pointer_casts;
+    for (const unsigned error : late_lookup_errors) accept(error);
+    for (const unsigned error : repairs.accepted_errors) accept(error);
+    recorder_.emplace(sema);
+    declarations_.emplace(sema, tokens_, repairs);
+    add_pragma_handlers(compiler_.getPreprocessor(), [this] { declarations_->disable_next_call_check(); });
+    answer_closure_traits(sema);
+  }
+
+  // Waiting also lets clang know, before it names a static __device__ variable, whether the host uses it.
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    waiting_.emplace_back([this, group] { MultiplexConsumer::HandleTopLevelDecl(group); });
+    return true;
+  }
+  void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {
+    waiting_.emplace_back([this, function] { MultiplexConsumer::HandleInlineFunctionDefinition(function); });
+  }
+  void HandleTagDeclDefinition(clang::TagDecl* tag) override {
+    waiting_.emplace_back([this, tag] { MultiplexConsumer::HandleTagDeclDefinition(tag); });
+  }
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
+    waiting_.emplace_back([this, variable] { MultiplexConsumer::HandleCXXStaticMemberVarInstantiation(variable); });
+  }
+  void HandleVTable(clang::CXXRecordDecl* record) override {
+    waiting_.emplace_back([this, record] { MultiplexConsumer::HandleVTable(record); });
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    compiler_.getLangOpts().GPUAllowDeviceInit = invocation_->getLangOpts().GPUAllowDeviceInit;
+    compiler_.getLangOpts().MicrosoftExt = invocation_->getLangOpts().MicrosoftExt;
+    declarations_->finish();
+    if (compiler_.getDiagnostics().hasErrorOccurred() && attempt_.number < attempt_limit) {
+      Repairs repairs =
+          find_repairs(attempt_.repairs, recorder_->recorded(), compiler_.getSema(), tokens_, *declarations_);
+      if (repairs != attempt_.repairs) compile_again({std::move(repairs), attempt_.number + 1});
+    }
+    recorder_->replay();
+    if (!compiler_.getDiagnostics().hasErrorOccurred()) {
+      if (compiler_.getPreprocessor().isMacroDefined("__CUDACC_EXTENDED_LAMBDA__")) renumber_extended_lambdas(context);
+      // Code generation can bring more declarations in.
+      for (size_t i = 0; i < waiting_.size(); ++i) std::function(std::move(waiting_[i]))();
+    }
+    MultiplexConsumer::HandleTranslationUnit(context);
+  }
+
+ private:
+  void accept(unsigned error) { compiler_.getDiagnostics().setSeverity(error, clang::diag::Severity::Ignored, {}); }
+
+  // The new attempt writes every output, so this one must not return to clang, which would delete them.
+  [[noreturn]] void compile_again(Attempt attempt) {
+    next_attempt = std::move(attempt);
+    compiler_.clearOutputFiles(/*EraseFiles=*/true);
+    clang::FrontendOptions& options = invocation_->getFrontendOpts();
+    // LLVM's options are global, and may be given only once.
+    options.LLVMArgs.clear();
+    if (options.Inputs[0].isFile() && options.Inputs[0].getFile() == "-") {
+      const clang::SourceManager& sources = compiler_.getSourceManager();
+      options.Inputs[0] = {sources.getBufferOrFake(sources.getMainFileID()), options.Inputs[0].getKind()};
+    }
+    bool succeeded = false;
+    {
+      clang::CompilerInstance again(invocation_, compiler_.getPCHContainerOperations());
+      again.setVirtualFileSystem(compiler_.getVirtualFileSystemPtr());
+      again.createDiagnostics();
+      succeeded = clang::ExecuteCompilerInvocation(&again);
+    }
+    // LLVM's own exit function would be taken for a crash.
+    std::exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+
+  clang::CompilerInstance& compiler_;
+  // As it was before the plugin changed any option.
+  std::shared_ptr<clang::CompilerInvocation> invocation_;
+  const Attempt attempt_;
+  TokenFilter tokens_;
+  std::optional<Recorder> recorder_;
+  std::optional<Declarations> declarations_;
+  std::vector<std::function<void()>> waiting_;
+};
+
+// A plugin's consumer runs beside clang's. This one puts a Compilation around them all, as soon as they exist.
+class Installer : public clang::ASTConsumer {
+ public:
+  explicit Installer(clang::CompilerInstance& compiler)
+      : compiler_(compiler), invocation_(std::make_shared<clang::CompilerInvocation>(compiler.getInvocation())) {}
+
+  void Initialize(clang::ASTContext&) override {
+    compiler_.setASTConsumer(std::make_unique<Compilation>(compiler_, std::move(invocation_)));
+  }
+
+ private:
+  clang::CompilerInstance& compiler_;
+  std::shared_ptr<clang::CompilerInvocation> invocation_;
+};
+
+// nvcc computes `long double` as `double` on the device, but gives it the host's size, so that layouts agree.
+void match_host_layout(clang::CompilerInstance& compiler) {
+  const clang::TargetInfo* host = compiler.getAuxTarget();
+  if (!host || !compiler.getLangOpts().CUDAIsDevice) return;
+  clang::TransferrableTargetInfo& device = compiler.getTarget();
+  device.LongDoubleWidth = host->getLongDoubleWidth();
+  device.LongDoubleAlign = host->getLongDoubleAlign();
+}
+
+class DialectPlugin : public clang::PluginASTAction {
+  bool ParseArgs(const clang::CompilerInstance& compiler, const std::vector<std::string>& arguments) override {
+    nvidia_ = llvm::is_contained(arguments, "nvidia");
+    return compiler.getLangOpts().CUDA;
+  }
+
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+    auto installer = std::make_unique<Installer>(compiler);
+    const clang::LangOptions& language = compiler.getLangOpts();
+    const PassOptions options{language.CUDAIsDevice != 0, language.GPURelocatableDeviceCode != 0, nvidia_,
+                              language.CUID};
+    compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
+    match_host_layout(compiler);
+    rewrite_files(compiler.getPreprocessor());
+    return installer;
+  }
+
+  bool nvidia_ = false;
+};
+
+const clang::FrontendPluginRegistry::Add<DialectPlugin> registration("cuferry", "accept the source that nvcc accepts");
+
+}  // namespace
+}  // namespace cuferry::dialect

@@ -1,0 +1,47 @@
+// Holds an attempt's diagnostics back until it is known to be the last, and drops the warnings that nvcc lacks.
+#pragma once
+
+#include <clang/Basic/Diagnostic.h>
+
+#include <memory>
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+class Sema;
+}  // namespace clang
+
+namespace cuferry::dialect {
+
+struct RecordedDiagnostic {
+  clang::StoredDiagnostic diagnostic;
+  std::vector<clang::StoredDiagnostic> notes;
+  // The function that was being parsed or instantiated, if any.
+  const clang::FunctionDecl* function;
+  bool in_instantiation;
+  // An error by itself, not through -Werror.
+  bool is_hard_error;
+};
+
+class Recorder : public clang::DiagnosticConsumer {
+ public:
+  // Takes the place of the engine's consumer.
+  explicit Recorder(clang::Sema& sema);
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+
+  const std::vector<RecordedDiagnostic>& recorded() const { return recorded_; }
+  // Puts the engine's consumer back, and shows it what was recorded.
+  void replay();
+
+ private:
+  bool is_wanted_warning(const clang::Diagnostic& diagnostic) const;
+
+  clang::Sema& sema_;
+  clang::DiagnosticConsumer* original_;
+  std::unique_ptr<clang::DiagnosticConsumer> owned_original_;
+  std::vector<RecordedDiagnostic> recorded_;
+  bool dropping_notes_ = true;
+};
+
+}  // namespace cuferry::dialect

@@ -1,0 +1,228 @@
+// One repair for each kind of error that clang gives and nvcc does not. Inserted text calls <cuferry/repairs.h>.
+#include "dialect/plugin/repair_finder.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+
+namespace cuferry::dialect {
+namespace {
+
+namespace diag = clang::diag;
+namespace tok = clang::tok;
+
+// Errors that no order of parsing and no execution space could have caused.
+bool is_beyond_repair(const clang::StoredDiagnostic& error) {
+  const unsigned id = error.getID();
+  return id < diag::DIAG_START_SEMA || id == diag::err_undeclared_var_use ||
+         id == diag::err_undeclared_var_use_suggest || id == diag::err_unknown_typename ||
+         id == diag::err_unknown_typename_suggest || id == diag::err_typename_missing ||
+         id == diag::err_diagnose_if_succeeded;
+}
+
+class RepairFinder {
+ public:
+  RepairFinder(Repairs& repairs, clang::Sema& sema, TokenFilter& tokens, const Declarations& declarations)
+      : repairs_(repairs), sema_(sema), tokens_(tokens), seen_(tokens.seen()), declarations_(declarations) {}
+
+  // Whether the error is of a known kind.
+  bool repair(const RecordedDiagnostic& entry) {
+    const clang::StoredDiagnostic& error = entry.diagnostic;
+    const std::optional<Position> position = tokens_.position_of(error.getLocation());
+    if (position && seen_[*position].kind == tok::annot_pragma_loop_hint) {
+      repairs_.dropped_loop_hints.insert(*position);
+      return true;
+    }
+    switch (error.getID()) {
+      case diag::err_ref_bad_target:
+      case diag::err_ref_bad_target_global_initializer:
+        repairs_.lenient_spaces = true;
+        return true;
+      case diag::err_shared_var_init:
+        repairs_.shared_constructors = true;
+        return true;
+      case diag::err_bad_reinterpret_cast_small_int:
+        repairs_.truncating_pointer_casts |= is_device_code(entry);
+        return true;
+      case diag::err_typecheck_pointer_arith_void_type:
+        for (const clang::CharSourceRange& operand : error.getRanges()) wrap_void_pointer(operand);
+        return true;
+      case diag::err_variable_object_no_init:
+        if (position) assign_variable_array(*position);
+        return true;
+      case diag::err_explicit_instantiation_not_known:
+      case diag::err_explicit_instantiation_member_function_not_instantiated:
+        if (position) annotate_instantiation(entry, *position);
+        return true;
+      case diag::err_switch_into_protected_scope:
+      case diag::err_goto_into_protected_scope:
+        accept_if(error.getID(), llvm::all_of(entry.notes, [&](const auto& note) { return may_bypass(note); }));
+        return true;
+      case diag::err_cuda_nonstatic_constdev:
+        accept_if(error.getID(), position && declares_shared_variable(*position));
+        return true;
+      default:
+        return show_hidden_candidates(entry);
+    }
+  }
+
+  // nvcc checks little of a template's body until it is instantiated.
+  void parse_late(const RecordedDiagnostic& entry) {
+    if (entry.in_instantiation || !entry.function || !entry.function->isDependentContext()) return;
+    const clang::FunctionDecl* function = entry.function;
+    while (const auto* outer = function->getParentFunctionOrMethod()) function = llvm::cast<clang::FunctionDecl>(outer);
+    const std::optional<Position> name = tokens_.position_of(function->getLocation());
+    const std::optional<Position> end = tokens_.position_of(
+        function->getFunctionTypeLoc() ? function->getFunctionTypeLoc().getRParenLoc() : function->getLocation());
+    if (name && end) repairs_.late_templates.insert({*name, *end});
+  }
+
+ private:
+  static bool is_device_code(const RecordedDiagnostic& entry) {
+    // A lambda in a host function may be device code too.
+    const auto is_closure = [](const clang::Decl* local) {
+      const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(local);
+      return record && record->isLambda();
+    };
+    return entry.function &&
+           (declared_spaces(*entry.function).on_device() || llvm::any_of(entry.function->decls(), is_closure));
+  }
+
+  // An error is accepted for the whole file, so only if every instance of it is harmless.
+  void accept_if(unsigned id, bool harmless) {
+    if (!harmless) refused_.insert(id);
+    if (refused_.contains(id)) {
+      repairs_.accepted_errors.erase(id);
+    } else {
+      repairs_.accepted_errors.insert(id);
+    }
+  }
+
+  bool may_bypass(const clang::StoredDiagnostic& note) const {
+    if (note.getID() == diag::note_protected_by_variable_init ||
+        note.getID() == diag::note_protected_by_variable_non_pod) {
+      const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(declarations_.named_at(note.getLocation()));
+      return variable && !variable->getType().isDestructedType();
+    }
+    return !note.getMessage().starts_with("jump ");
+  }
+
+  bool declares_shared_variable(Position from) const {
+    for (Position at = from; at < seen_.size() && seen_[at].kind != tok::semi; ++at) {
+      if (const clang::Decl* variable = declarations_.named_at(seen_[at].location)) {
+        return llvm::isa<clang::VarDecl>(variable) && llvm::cast<clang::VarDecl>(variable)->hasGlobalStorage();
+      }
+    }
+    return false;
+  }
+
+  void wrap_void_pointer(const clang::CharSourceRange& operand) {
+    const std::optional<Position> before = tokens_.position_before(operand.getBegin());
+    const std::optional<Position> last = tokens_.position_of(operand.getEnd());
+    if (before && last) repairs_.insertions.insert({*before, "::__cuferry_dialect::__bytes(", *last, ")"});
+  }
+
+  Position after_brackets(Position open) const {
+    Position at = open;
+    for (int depth = 0; at < seen_.size() && (at == open || depth > 0); ++at) depth += nesting_change(seen_[at].kind);
+    return at;
+  }
+
+  bool is_all_zero(Position open) const {
+    if (seen_[open].kind != tok::l_brace) return false;
+    const Position end = after_brackets(open);
+    for (Position at = open; at < end; ++at) {
+      if (seen_[at].kind == tok::l_brace || seen_[at].kind == tok::r_brace) continue;
+      const llvm::StringRef number = spelling(at);
+      if (seen_[at].kind != tok::numeric_constant || !number.ltrim("0.fFuUlL").empty()) return false;
+    }
+    return true;
+  }
+
+  llvm::StringRef spelling(Position at) const {
+    const clang::SourceLocation location = sema_.SourceMgr.getSpellingLoc(seen_[at].location);
+    return clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(location), sema_.SourceMgr,
+                                       sema_.LangOpts);
+  }
+
+  // `T a[n] = {...}` becomes `T a[n], *unused = assigner(a, sizeof a) = {...}`.
+  void assign_variable_array(Position in_declarator) {
+    const auto is_array = [&](Position at) {
+      const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(declarations_.named_at(seen_[at].location));
+      return variable && variable->getType()->isVariableArrayType();
+    };
+    Position name = in_declarator;
+    while (name > 0 && !is_array(name)) --name;
+    Position end = name + 1;
+    while (end < seen_.size() && seen_[end].kind == tok::l_square) end = after_brackets(end);
+    if (name == 0 || end + 1 >= seen_.size()) return;
+    const bool has_equal = seen_[end].kind == tok::equal;
+    const std::string array = spelling(name).str();
+    const char* assigner = is_all_zero(has_equal ? end + 1 : end) ? "__zeros(" : "__elements(";
+    repairs_.insertions.insert({end - 1, ", *__cuferry_" + array + " __attribute__((unused)) = ::__cuferry_dialect::" +
+                                             assigner + array + ", sizeof " + array + (has_equal ? ")" : ") =")});
+  }
+
+  // An explicit instantiation takes the spaces of its template.
+  void annotate_instantiation(const RecordedDiagnostic& entry, Position name) {
+    Position keyword = name;
+    while (keyword > 0 && seen_[keyword].kind != tok::kw_template) --keyword;
+    for (const clang::StoredDiagnostic& note : entry.notes) {
+      const clang::Decl* candidate = declarations_.named_at(note.getLocation());
+      if (note.getID() != diag::note_cuda_ovl_candidate_target_mismatch || !candidate) continue;
+      std::string attributes;
+      if (candidate->hasAttr<clang::CUDAGlobalAttr>()) attributes += "__attribute__((global))";
+      if (candidate->hasAttr<clang::CUDAHostAttr>()) attributes += "__attribute__((host))";
+      if (candidate->hasAttr<clang::CUDADeviceAttr>()) attributes += "__attribute__((device))";
+      repairs_.insertions.insert({keyword, attributes});
+      return;
+    }
+  }
+
+  bool show_hidden_candidates(const RecordedDiagnostic& entry) {
+    bool found = false;
+    for (const clang::StoredDiagnostic& note : entry.notes) {
+      if (note.getID() != diag::note_ovl_candidate_bad_target) continue;
+      found = repairs_.lenient_spaces = true;
+      const clang::Decl* candidate = declarations_.named_at(note.getLocation());
+      if (!candidate) continue;
+      for (const clang::Decl* declaration : candidate->redecls()) {
+        const std::optional<Position> name = tokens_.position_of(declaration->getLocation());
+        if (name) repairs_.visible_on_both_sides.insert(*name);
+      }
+    }
+    return found;
+  }
+
+  Repairs& repairs_;
+  clang::Sema& sema_;
+  TokenFilter& tokens_;
+  const std::vector<TokenFilter::Seen>& seen_;
+  const Declarations& declarations_;
+  std::set<unsigned> refused_;
+};
+
+}  // namespace
+
+Repairs find_repairs(const Repairs& repairs, llvm::ArrayRef<RecordedDiagnostic> diagnostics, clang::Sema& sema,
+                     TokenFilter& tokens, const Declarations& declarations) {
+  if (sema.Diags.hasFatalErrorOccurred()) return repairs;
+  Repairs found = repairs;
+  RepairFinder finder(found, sema, tokens, declarations);
+  std::vector<const RecordedDiagnostic*> unexplained;
+  for (const RecordedDiagnostic& entry : diagnostics) {
+    if (entry.is_hard_error && !finder.repair(entry) && !is_beyond_repair(entry.diagnostic)) {
+      unexplained.push_back(&entry);
+    }
+  }
+  // The broader remedies wait until the other errors are gone, since these may only follow from them.
+  if (found != repairs) return found;
+  for (const RecordedDiagnostic* entry : unexplained) finder.parse_late(*entry);
+  // Substitution hides a wrong-side candidate behind any kind of error.
+  if (found == repairs && !unexplained.empty()) found.lenient_spaces = true;
+  return found;
+}
+
+}  // namespace cuferry::dialect

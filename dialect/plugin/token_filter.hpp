@@ -1,0 +1,63 @@
+// Sits between the preprocessor and the parser, to mend what only shows once macros are expanded.
+#pragma once
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Token.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "dialect/plugin/repairs.hpp"
+#include "dialect/rewrite/tokens.hpp"
+
+namespace clang {
+class Preprocessor;
+}
+
+namespace cuferry::dialect {
+
+class TokenFilter {
+ public:
+  struct Seen {
+    clang::SourceLocation location;
+    clang::tok::TokenKind kind;
+  };
+
+  TokenFilter(clang::Preprocessor& preprocessor, clang::LangOptions& language, const Repairs& repairs);
+
+  // Every token so far, by position.
+  const std::vector<Seen>& seen() const { return seen_; }
+  // A token that a repair inserted, or one inside a loop pragma, has the position of the token that it goes with.
+  std::optional<Position> position_of(clang::SourceLocation location);
+  // The position after which text must go to precede the token at `location`.
+  std::optional<Position> position_before(clang::SourceLocation location);
+  bool is_visible_on_both_sides(clang::SourceLocation name) const { return both_sides_.contains(name); }
+
+ private:
+  using Rule = void(Tokens, Edits&);
+
+  void watch(clang::Token& token);
+  void apply_repairs(const clang::Token& token, Position position);
+  void check_loop_hint(clang::Token& hint, Position position);
+  void rewrite_ahead(const clang::Token& first, llvm::ArrayRef<Rule*> rules);
+  std::vector<clang::Token> apply_rule(const std::vector<clang::Token>& tokens, Rule& rule);
+  std::vector<clang::Token> tokenize(llvm::StringRef text, clang::SourceLocation where);
+  void enter(llvm::ArrayRef<clang::Token> tokens);
+
+  clang::Preprocessor& preprocessor_;
+  clang::LangOptions& language_;
+  const Repairs& repairs_;
+  const bool repairing_;
+  std::map<Position, std::string> text_after_;
+  std::optional<Position> late_declarator_end_;
+  llvm::DenseSet<clang::SourceLocation> both_sides_;
+  std::vector<Seen> seen_;
+  // Filled from `seen_` only when an error asks for a position.
+  llvm::DenseMap<clang::SourceLocation, Position> positions_;
+  Position indexed_ = 0;
+};
+
+}  // namespace cuferry::dialect
