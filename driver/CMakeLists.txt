@@ -2,7 +2,7 @@ find_package(Boost 1.78 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp run/*.cpp steps/*.cpp
-  toolkit/*.cpp commands/*.cpp)
+  toolkit/*.cpp profile/*.cpp commands/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/launcher\\.cpp$")
 add_library(cuferry_driver STATIC ${sources})
 target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)

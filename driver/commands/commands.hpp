@@ -8,6 +8,8 @@ namespace cuferry::driver {
 int targets_command(const Home& home, Words words);
 int doctor_command(const Home& home, Words words);
 int explain_command(const Home& home, Words words);
+int check_command(const Home& home, Words words);
+int profile_command(const Home& home, Words words);
 int run_command(const Home& home, Words words);
 int env_command(const Home& home, Words words);
 

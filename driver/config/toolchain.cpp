@@ -150,7 +150,7 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name) {
     }
   }
   if (toolchain.route == Route::commands) root["commands"]["object"].required();
-  root["covers"].allow_keys({"warp-size", "lane-mask", "warp-synchrony", "inline-ptx", "launch-bound"});
+  root["covers"].allow_keys({"warp-size", "lane-mask", "warp-synchrony", "thread-wait", "inline-ptx", "launch-bound"});
   toolchain.covers = read_texts(root["covers"]);
   toolchain.lacks = read_texts(root["lacks"]);
   toolchain.profiler = root["profiler"].text();

@@ -1,0 +1,70 @@
+// The table of CUDA's parts. It says nothing of which target has them.
+#include "check/libraries.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+
+namespace cuferry::check {
+namespace {
+
+// The first match wins, so the runtime and the driver, whose prefixes are short, come last.
+constexpr Library libraries[] = {
+    {"cuBLAS", "cublas", "cublas", "cublas", "the vendor's BLAS, or a kernel of your own"},
+    {"cuDNN", "cudnn", "cudnn", "cudnn", "the vendor's neural network library, or a kernel of your own"},
+    {"cuFFT", "cufft", "cufft", "cufft", "the vendor's FFT library, or FFTW on the host"},
+    {"cuRAND", "curand", "curand", "curand", "the vendor's random number library, or a generator such as Philox"},
+    {"cuSOLVER", "cusolver", "cusolver", "cusolver", "the vendor's solver library, or LAPACK on the host"},
+    {"cuSPARSE", "cusparse", "cusparse", "cusparse", "the vendor's sparse library, or a kernel of your own"},
+    {"cuTENSOR", "cutensor", "cutensor", "cutensor", "matrix products, or a kernel of your own"},
+    {"CUPTI", "cupti", "cupti", "cupti", "the target's own profiler, which `cuferry profile` names"},
+    {"cuFile", "cuFile", "cufile.h", "cufile", "read() and cudaMemcpy"},
+    {"NCCL", "nccl", "nccl.h", "nccl", "the vendor's collective library, or MPI"},
+    {"NVSHMEM", "", "nvshmem", "nvshmem", "MPI"},
+    {"NVML", "nvml", "nvml.h", "nvidia-ml nvml", "cudaGetDeviceProperties and cudaMemGetInfo"},
+    {"NVRTC", "nvrtc", "nvrtc.h", "nvrtc", "a module that nvcc -cubin compiles ahead of time"},
+    {"NVVM", "nvvm", "nvvm.h", "nvvm", "a module that nvcc -cubin compiles ahead of time"},
+    {"nvJitLink", "nvJitLink", "nvjitlink.h", "nvjitlink", "nvcc -dlink ahead of time"},
+    {"NVTX", "nvtx", "nvtoolsext nvtx3/", "nvtoolsext", "the vendor's markers, or none"},
+    {"nvJPEG", "nvjpeg", "nvjpeg", "nvjpeg", "libjpeg on the host"},
+    {"NPP", "nppi", "npp.h nppi nppcore nppdefs", "nppi nppc", "a kernel of your own"},
+    {"NPP", "npps", "npps", "npps", "a kernel of your own"},
+    {"TensorRT", "", "nvinfer", "nvinfer", "the vendor's inference library"},
+    {"OptiX", "optix", "optix", "optix", "a ray tracer on the host"},
+    {"graphics interoperability", "cudaGraphics", "cuda_gl_ cuda_egl_ cuda_vdpau_ cuda_d3d cudagl.h cudaegl.h", "",
+     "cudaMemcpy to the host, and the graphics API's own upload"},
+    {"Thrust and CUB", "", "thrust/ cub/", "", "the vendor's port of them"},
+    {"libcu++", "", "cuda/std/ cuda/atomic cuda/barrier cuda/pipeline cuda/semaphore cuda/latch cuda/annotated_ptr", "",
+     "atomicAdd and its kin, __syncthreads() and plain loads"},
+    {"warp matrix functions", "", "mma.h", "", "a tiled product in shared memory"},
+    {"cooperative groups", "", "cooperative_groups", "", "__syncthreads() and the warp functions"},
+    {"the runtime API", "cuda",
+     "cuda_runtime cuda_fp cuda_bf cuda_pipeline cuda_awbarrier cuda_profiler cuda_occupancy", "cudart cudadevrt",
+     "older calls that do the same work"},
+    {"the driver API", "cu", "cuda.h", "", "the runtime API"},
+};
+
+const Library* first_with_prefix(std::string_view Library::* list, std::string_view text) {
+  const std::string lower = llvm::StringRef(text).lower();
+  const auto is_prefix = [&](llvm::StringRef prefix) { return !prefix.empty() && lower.starts_with(prefix); };
+  const Library* found = std::ranges::find_if(
+      libraries, [&](const Library& library) { return llvm::any_of(llvm::split(library.*list, ' '), is_prefix); });
+  return found == std::end(libraries) ? nullptr : found;
+}
+
+}  // namespace
+
+const Library* library_of_name(std::string_view identifier) {
+  for (const Library& library : libraries) {
+    const std::size_t length = library.name_prefix.size();
+    if (length == 0 || identifier.size() <= length || !identifier.starts_with(library.name_prefix)) continue;
+    if (llvm::isUpper(identifier[length])) return &library;
+  }
+  return nullptr;
+}
+
+const Library* library_of_header(std::string_view header) { return first_with_prefix(&Library::headers, header); }
+
+const Library* library_of_file(std::string_view file) { return first_with_prefix(&Library::files, file); }
+
+}  // namespace cuferry::check

@@ -1,0 +1,69 @@
+// Threads of one block that wait for each other. Where lanes share one program counter, the lane that is awaited
+// cannot run while its neighbour waits.
+#include "check/rules/rules.hpp"
+
+namespace cuferry::check {
+namespace {
+
+bool is_atomic_call(const Token& token) { return token.is_called() && token.text.starts_with("atomic"); }
+
+/// A body that changes nothing, and so cannot end the loop.
+bool only_waits(Run body) {
+  return std::ranges::all_of(body, [](const Token& token) {
+    return !token.is_name() ? !token.is_any({"=", "++", "--"})
+                            : token.is_any({"__nanosleep", "continue"}) || token.text.starts_with("__threadfence");
+  });
+}
+
+bool polls(Run condition, const Scope& scope) {
+  // A loop that assigns in its condition retries an update, which some lane always wins.
+  if (mentions(condition, {"=", "++", "--"})) return false;
+  return std::ranges::any_of(condition, [&](const Token& token) {
+    if (is_atomic_call(token) || token.is("volatile")) return true;
+    const Storage storage = token.is_name() ? storage_of(token, scope) : Storage();
+    return storage.is_shared || storage.is_volatile;
+  });
+}
+
+/// Only one thread of the block reaches a wait under `if (threadIdx.x == 0)`, and it waits for another block.
+bool is_for_leader(const Token& keyword, Run condition, const Scope& scope) {
+  const auto is_shared = [&](const Token& token) { return token.is_name() && storage_of(token, scope).is_shared; };
+  if (!keyword.is("if") || !keyword.is_called() || std::ranges::any_of(condition, is_shared)) return false;
+  const Run test = inside((&keyword)[1]);
+  if (test.size() < 3 || !test.back().is("0") || !test[test.size() - 2].is("==")) return false;
+  const Origin origin = scope.origin(test.first(test.size() - 2));
+  return origin.thread && !origin.lane && !origin.warp && !mentions(test, {"%", "&"});
+}
+
+}  // namespace
+
+void check_waits(const Function& function, const Scope& scope, Hazards& hazards) {
+  if (!function.runs_on_device) return;
+  std::vector<Run> open_ifs;
+  for (const Token& token : function.body) {
+    if (!token.is_called() || !token.is_any({"if", "while"})) continue;
+    const Run condition = inside((&token)[1]);
+    Run body = statement_from(*(&token)[1].after());
+    while (!open_ifs.empty() && end_of(open_ifs.back()) <= &token) open_ifs.pop_back();
+    if (token.is("if")) {
+      open_ifs.emplace_back(&token, end_of(body));
+      if (end_of(body)->is("else") && scope.origin(condition).thread && mentions(body, {"__syncthreads"}) &&
+          mentions(statement_from(end_of(body)[1]), {"__syncthreads"})) {
+        hazards.push_back(
+            {"thread-wait", token.text.data(),
+             "threads meet at __syncthreads() in different branches, which fails where they share a program counter",
+             "move the barrier out of the branches"});
+      }
+      continue;
+    }
+    const Token& before = (&token)[-1];
+    if (before.is("}") && before.partner()[-1].is("do")) body = inside(*before.partner());
+    if (!only_waits(body) || !polls(condition, scope)) continue;
+    if (std::ranges::any_of(open_ifs, [&](Run guard) { return is_for_leader(guard[0], condition, scope); })) continue;
+    hazards.push_back({"thread-wait", token.text.data(),
+                       "this loop waits for another thread, and never ends if the two share a program counter",
+                       "wait with __syncthreads(), or do the locked work inside the loop that takes the lock"});
+  }
+}
+
+}  // namespace cuferry::check
