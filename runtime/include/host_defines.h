@@ -78,7 +78,9 @@
 #define __CUFERRY_DEVICE static __device__ __CUFERRY_INLINE
 #define __CUFERRY_HOST_DEVICE static __host__ __device__ __CUFERRY_INLINE
 
-/* Marks an overload that programs often define for themselves. As a template, it gives way to theirs. */
+/* Programs define for themselves what their GPU or their toolkit lacked. A template gives way to such a definition. */
 #define __CUFERRY_REPLACEABLE template <int = 0>
+#define __CUFERRY_INTRINSIC __CUFERRY_REPLACEABLE __CUFERRY_DEVICE
+#define __CUFERRY_HOST_INTRINSIC __CUFERRY_REPLACEABLE __CUFERRY_HOST_DEVICE
 
 #endif

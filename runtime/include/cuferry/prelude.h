@@ -23,10 +23,15 @@
 
 #include "device/c_library.h"
 
-#include "../device_launch_parameters.h"
-#include "../vector_functions.h"
-#if __has_include("../cuda_runtime.h")
 #include "../cuda_runtime.h"
-#endif
+#include "../device_launch_parameters.h"
+#include "device/arithmetic.h"
+#include "device/atomics.h"
+#include "device/control.h"
+#include "device/cuda_math.h"
+#include "device/integer.h"
+#include "device/memory.h"
+#include "device/simd_in_word.h"
+#include "device/warp.h"
 
 #endif

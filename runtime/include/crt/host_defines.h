@@ -1,0 +1,2 @@
+/* Another path by which programs include this header. */
+#include "../host_defines.h"

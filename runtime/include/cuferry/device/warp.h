@@ -1,0 +1,146 @@
+// Operations across the lanes of a warp: votes, shuffles, matches and reductions, for either width of warp and mask.
+#pragma once
+
+#include "bits.h"
+#include "primitives.h"
+
+namespace __cuferry {
+
+typedef UnsignedOfSize<__CUFERRY_MASK_BITS__ / 8>::type LaneMask;
+constexpr unsigned long long __all_lanes = ~0ull >> (64 - __CUFERRY_WARP_SIZE__);
+
+// A mask as an argument. Programs write the whole warp as 0xffffffff, however wide it is.
+struct Members {
+  unsigned long long __lanes;
+
+  template <class _Mask, class = decltype(static_cast<LaneMask>(*(_Mask*)nullptr))>
+  __device__ __CUFERRY_INLINE Members(_Mask __mask)
+      : __lanes((sizeof(_Mask) <= 4 && unsigned(__mask) == ~0u ? ~0ull : (unsigned long long)__mask) & __all_lanes) {}
+};
+
+// __value as __source_lane holds it. Any trivially copyable type moves word by word.
+template <class _Tp>
+__CUFERRY_DEVICE _Tp shuffle_from(unsigned long long __members, _Tp __value, unsigned __source_lane) {
+  unsigned __words[(sizeof(_Tp) + 3) / 4] = {};
+  __builtin_memcpy(__words, (const void*)__builtin_addressof(__value), sizeof(_Tp));
+#pragma unroll
+  for (unsigned __i = 0; __i < (sizeof(_Tp) + 3) / 4; __i++)
+    __words[__i] = __cuferry_shuffle(__members, __words[__i], __source_lane);
+  __builtin_memcpy((void*)__builtin_addressof(__value), __words, sizeof(_Tp));
+  return __value;
+}
+
+// The source lane of each kind of shuffle, in segments of __width lanes. Out of range, a lane reads itself.
+__CUFERRY_DEVICE unsigned indexed_lane(unsigned __index, unsigned __width) {
+  return (__cuferry_lane_index() & ~(__width - 1)) | (__index & (__width - 1) & (__CUFERRY_WARP_SIZE__ - 1));
+}
+__CUFERRY_DEVICE unsigned lane_below(unsigned __distance, unsigned __width) {
+  const unsigned __lane = __cuferry_lane_index(), __step = __distance % __CUFERRY_WARP_SIZE__;
+  return (__lane & (__width - 1)) >= __step ? __lane - __step : __lane;
+}
+__CUFERRY_DEVICE unsigned lane_if_not_beyond(unsigned __source, unsigned __width) {
+  const unsigned __last = (__cuferry_lane_index() | (__width - 1)) % __CUFERRY_WARP_SIZE__;
+  return __source <= __last ? __source : __cuferry_lane_index();
+}
+__CUFERRY_DEVICE unsigned lane_above(unsigned __distance, unsigned __width) {
+  return lane_if_not_beyond(__cuferry_lane_index() + __distance % __CUFERRY_WARP_SIZE__, __width);
+}
+__CUFERRY_DEVICE unsigned lane_across(unsigned __flipped_bits, unsigned __width) {
+  return lane_if_not_beyond(__cuferry_lane_index() ^ __flipped_bits % __CUFERRY_WARP_SIZE__, __width);
+}
+
+// __combine is associative and commutative.
+template <class _Tp, class _Combine>
+__CUFERRY_DEVICE _Tp reduce_lanes(unsigned long long __members, _Tp __value, _Combine __combine) {
+  const unsigned long long __present = __cuferry_ballot(__members, 1);
+  if (__present == __all_lanes) {
+#pragma unroll
+    for (unsigned __bit = 1; __bit < __CUFERRY_WARP_SIZE__; __bit *= 2) {
+      __value = __combine(__value, shuffle_from(__all_lanes, __value, __cuferry_lane_index() ^ __bit));
+    }
+    return __value;
+  }
+  _Tp __total = shuffle_from(__present, __value, __builtin_ctzll(__present));
+  for (unsigned long long __rest = __present; (__rest &= __rest - 1) != 0;) {
+    __total = __combine(__total, shuffle_from(__present, __value, __builtin_ctzll(__rest)));
+  }
+  return __total;
+}
+
+}  // namespace __cuferry
+
+__CUFERRY_INTRINSIC __cuferry::LaneMask __activemask() { return __cuferry_active_mask(); }
+__CUFERRY_INTRINSIC void __syncwarp(__cuferry::Members __mask = ~0u) { __cuferry_warp_sync(__mask.__lanes); }
+
+__CUFERRY_INTRINSIC __cuferry::LaneMask __ballot_sync(__cuferry::Members __mask, int __predicate) {
+  return __cuferry_ballot(__mask.__lanes, __predicate);
+}
+__CUFERRY_INTRINSIC int __any_sync(__cuferry::Members __mask, int __predicate) {
+  return __cuferry_ballot(__mask.__lanes, __predicate) != 0;
+}
+__CUFERRY_INTRINSIC int __all_sync(__cuferry::Members __mask, int __predicate) {
+  return !__any_sync(__mask, !__predicate);
+}
+__CUFERRY_INTRINSIC int __uni_sync(__cuferry::Members __mask, int __predicate) {
+  return __any_sync(__mask, __predicate) == __all_sync(__mask, __predicate);
+}
+
+// The forms without _sync, which CUDA has withdrawn, join the lanes that are at the same place.
+__CUFERRY_INTRINSIC __cuferry::LaneMask __ballot(int __predicate) {
+  return __ballot_sync(__cuferry_active_mask(), __predicate);
+}
+__CUFERRY_INTRINSIC int __any(int __predicate) { return __any_sync(__cuferry_active_mask(), __predicate); }
+__CUFERRY_INTRINSIC int __all(int __predicate) { return __all_sync(__cuferry_active_mask(), __predicate); }
+__CUFERRY_INTRINSIC __cuferry::LaneMask ballot(bool __predicate) { return __ballot(__predicate); }
+__CUFERRY_INTRINSIC bool any(bool __predicate) { return __any(__predicate); }
+__CUFERRY_INTRINSIC bool all(bool __predicate) { return __all(__predicate); }
+
+// The headers of the 16-bit types use these two macros as well.
+#define __CUFERRY_SHUFFLE(name, T, Operand, source_lane)                                                 \
+  __CUFERRY_INTRINSIC T name##_sync(__cuferry::Members __mask, T __value, Operand __operand,             \
+                                    int __width = __CUFERRY_WARP_SIZE__) {                               \
+    return __cuferry::shuffle_from(__mask.__lanes, __value, __cuferry::source_lane(__operand, __width)); \
+  }                                                                                                      \
+  __CUFERRY_INTRINSIC T name(T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__) {        \
+    return name##_sync(__cuferry_active_mask(), __value, __operand, __width);                            \
+  }
+#define __CUFERRY_SHUFFLES(T)                             \
+  __CUFERRY_SHUFFLE(__shfl, T, int, indexed_lane)         \
+  __CUFERRY_SHUFFLE(__shfl_up, T, unsigned, lane_below)   \
+  __CUFERRY_SHUFFLE(__shfl_down, T, unsigned, lane_above) \
+  __CUFERRY_SHUFFLE(__shfl_xor, T, int, lane_across)
+
+#define __CUFERRY_EXCHANGES(T)                                                                                  \
+  __CUFERRY_SHUFFLES(T)                                                                                         \
+  __CUFERRY_INTRINSIC __cuferry::LaneMask __match_any_sync(__cuferry::Members __mask, T __value) {              \
+    return __cuferry_match(__mask.__lanes, __builtin_bit_cast(__cuferry::BitsOf<T>, __value));                  \
+  }                                                                                                             \
+  __CUFERRY_INTRINSIC __cuferry::LaneMask __match_all_sync(__cuferry::Members __mask, T __value, int* __same) { \
+    const __cuferry::LaneMask __peers = __match_any_sync(__mask, __value);                                      \
+    *__same = __peers == __ballot_sync(__mask, 1);                                                              \
+    return *__same ? __peers : 0;                                                                               \
+  }
+__CUFERRY_EXCHANGES(int)
+__CUFERRY_EXCHANGES(unsigned)
+__CUFERRY_EXCHANGES(long)
+__CUFERRY_EXCHANGES(unsigned long)
+__CUFERRY_EXCHANGES(long long)
+__CUFERRY_EXCHANGES(unsigned long long)
+__CUFERRY_EXCHANGES(float)
+__CUFERRY_EXCHANGES(double)
+#undef __CUFERRY_EXCHANGES
+
+#define __CUFERRY_REDUCTION(name, T, combined)                                                         \
+  __CUFERRY_INTRINSIC T __reduce_##name##_sync(__cuferry::Members __mask, T __value) {                 \
+    return __cuferry::reduce_lanes(__mask.__lanes, __value, [](T __a, T __b) { return T(combined); }); \
+  }
+__CUFERRY_REDUCTION(add, int, unsigned(__a) + __b)
+__CUFERRY_REDUCTION(min, int, __cuferry::lesser(__a, __b))
+__CUFERRY_REDUCTION(max, int, __cuferry::greater(__a, __b))
+__CUFERRY_REDUCTION(add, unsigned, __a + __b)
+__CUFERRY_REDUCTION(min, unsigned, __cuferry::lesser(__a, __b))
+__CUFERRY_REDUCTION(max, unsigned, __cuferry::greater(__a, __b))
+__CUFERRY_REDUCTION(and, unsigned, (__a & __b))
+__CUFERRY_REDUCTION(or, unsigned, __a | __b)
+__CUFERRY_REDUCTION(xor, unsigned, __a ^ __b)
+#undef __CUFERRY_REDUCTION
