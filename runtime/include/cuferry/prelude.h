@@ -23,6 +23,7 @@
 
 #include "device/c_library.h"
 
+#include "../cuda_device_runtime_api.h"
 #include "../cuda_runtime.h"
 #include "../device_launch_parameters.h"
 #include "device/arithmetic.h"
@@ -31,7 +32,10 @@
 #include "device/cuda_math.h"
 #include "device/integer.h"
 #include "device/memory.h"
+#include "device/nv_atomics.h"
 #include "device/simd_in_word.h"
+#include "device/surfaces.h"
+#include "device/textures.h"
 #include "device/warp.h"
 
 #endif

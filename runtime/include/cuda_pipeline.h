@@ -1,0 +1,2 @@
+// Asynchronous copies to shared memory.
+#include "cuda_pipeline_primitives.h"

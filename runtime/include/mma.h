@@ -1,0 +1,123 @@
+// Warp matrix operations (wmma). A warp's 32 lanes hold a matrix between them, and multiply by exchanging words.
+#ifndef __CUDA_MMA_H__
+#define __CUDA_MMA_H__
+#pragma GCC system_header
+
+#if defined(__cplusplus) && defined(__CUDACC__)
+
+#include "cuda_bf16.h"
+
+namespace nvcuda {
+namespace wmma {
+
+struct row_major;
+struct col_major;
+struct matrix_a;
+struct matrix_b;
+struct accumulator;
+enum layout_t { mem_row_major, mem_col_major };
+
+namespace precision {
+struct tf32;
+}
+namespace experimental {
+namespace precision {
+struct u4;
+struct s4;
+struct b1;
+}  // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+}  // namespace experimental
+
+// Rounds to ten bits of fraction, ties away from zero.
+__CUFERRY_DEVICE float __float_to_tf32(float __x) {
+  return __builtin_isfinite(__x) ? __uint_as_float((__float_as_uint(__x) + 0x1000) & ~0x1fffu) : __x;
+}
+
+}  // namespace wmma
+}  // namespace nvcuda
+
+#include "cuferry/matrix_layout.h"
+
+namespace nvcuda {
+namespace wmma {
+
+template <class _Use, int _M, int _N, int _K, class _Tp, class _Layout = void>
+class fragment {
+ public:
+  typedef __cuferry::FragmentLayout<_Use, _M, _N, _K, _Tp> __Layout;
+  typedef _Tp element_type;
+  typedef typename __cuferry::MatrixElement<_Tp>::Stored storage_element_type;
+  enum {
+    num_storage_elements = __Layout::__stored_count,
+    num_elements = __Layout::__stored_count * __cuferry::MatrixElement<_Tp>::__packed
+  };
+
+  __align__(8) storage_element_type x[num_storage_elements];
+};
+
+template <class _Use, int _M, int _N, int _K, class _Tp, class _Layout>
+__CUFERRY_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _Tp, _Layout>& __fragment,
+                                    const typename __cuferry::MatrixElement<_Tp>::Stored& __value) {
+#pragma unroll
+  for (auto& __element : __fragment.x) __element = __cuferry::MatrixElement<_Tp>::replicated(__value);
+}
+
+template <class _Use, int _M, int _N, int _K, class _Tp, class _Layout>
+__CUFERRY_DEVICE void load_matrix_sync(fragment<_Use, _M, _N, _K, _Tp, _Layout>& __fragment,
+                                       const typename __cuferry::MatrixElement<_Tp>::Source* __memory,
+                                       unsigned __stride) {
+  static_assert(!__is_same(_Use, accumulator), "an accumulator is loaded with a layout_t");
+  constexpr bool __along_k = __is_same(_Use, matrix_a) == __is_same(_Layout, row_major);
+  __cuferry::load_fragment(__fragment, __memory, __stride, __along_k);
+}
+
+template <int _M, int _N, int _K, class _Tp>
+__CUFERRY_DEVICE void load_matrix_sync(fragment<accumulator, _M, _N, _K, _Tp>& __fragment,
+                                       const __cuferry::NotDeduced<_Tp>* __memory, unsigned __stride,
+                                       layout_t __layout) {
+  __cuferry::load_fragment(__fragment, __memory, __stride, __layout == mem_row_major);
+}
+
+template <int _M, int _N, int _K, class _Tp>
+__CUFERRY_DEVICE void store_matrix_sync(__cuferry::NotDeduced<_Tp>* __memory,
+                                        const fragment<accumulator, _M, _N, _K, _Tp>& __fragment, unsigned __stride,
+                                        layout_t __layout) {
+  typedef __cuferry::FragmentLayout<accumulator, _M, _N, _K, _Tp> _Layout;
+  __syncwarp();
+#pragma unroll
+  for (int __i = 0; __i < _Layout::__stored_count; __i++) {
+    __memory[_Layout::offset_of(__i, __stride, __layout == mem_row_major)] = __fragment.x[__i];
+  }
+  __syncwarp();
+}
+
+// __d = __a * __b + __c
+template <int _M, int _N, int _K, class _Out, class _Tp, class _LayoutA, class _LayoutB, class _In>
+__CUFERRY_DEVICE void mma_sync(fragment<accumulator, _M, _N, _K, _Out>& __d,
+                               const fragment<matrix_a, _M, _N, _K, _Tp, _LayoutA>& __a,
+                               const fragment<matrix_b, _M, _N, _K, _Tp, _LayoutB>& __b,
+                               const fragment<accumulator, _M, _N, _K, _In>& __c, bool __saturate = false) {
+  typedef __cuferry::MatrixElement<_Tp> _Element;
+  typedef typename _Element::Stored _Stored;
+  __cuferry::multiply_fragments<_M, _N, _K, _Tp>(
+      __d.x, __a.x, __b.x, __c.x, __saturate, [](_Stored __x, _Stored __y) { return _Element::product_of(__x, __y); });
+}
+
+template <class _A, class _B>
+__CUFERRY_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int>& __d, const _A& __a, const _B& __b,
+                                const fragment<accumulator, 8, 8, 128, int>& __c,
+                                experimental::bmmaBitOp __operation = experimental::bmmaBitOpXOR,
+                                experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+  __cuferry::multiply_fragments<8, 8, 128, experimental::precision::b1>(
+      __d.x, __a.x, __b.x, __c.x, false, [=](unsigned __x, unsigned __y) {
+        return __popc(__operation == experimental::bmmaBitOpXOR ? __x ^ __y : __x & __y);
+      });
+}
+
+}  // namespace wmma
+}  // namespace nvcuda
+
+#endif
+#endif
