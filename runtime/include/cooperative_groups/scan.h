@@ -23,8 +23,8 @@ __CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan(const _Group& __group, _Tp __
 }
 
 // These two start from the value of an atomic, and combine the group's total into it.
-template <class _Group, class _Atomic, class _Tp, class _Op = plus<_Tp>>
-__CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan_update(const _Group& __group, _Atomic&& __atomic, _Tp __value,
+template <class _Group, class _Shared, class _Tp, class _Op = plus<_Tp>>
+__CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan_update(const _Group& __group, _Shared&& __atomic, _Tp __value,
                                                           _Op __op = {}) {
   const unsigned __last = __group.size() - 1;
   auto __running = cooperative_groups::inclusive_scan(__group, __value, __op);
@@ -34,8 +34,8 @@ __CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan_update(const _Group& __group,
   return __group.thread_rank() == 0 ? __start : __op(__start, __before);
 }
 
-template <class _Group, class _Atomic, class _Tp, class _Op = plus<_Tp>>
-__CUFERRY_DEVICE __CUFERRY_COMBINED inclusive_scan_update(const _Group& __group, _Atomic&& __atomic, _Tp __value,
+template <class _Group, class _Shared, class _Tp, class _Op = plus<_Tp>>
+__CUFERRY_DEVICE __CUFERRY_COMBINED inclusive_scan_update(const _Group& __group, _Shared&& __atomic, _Tp __value,
                                                           _Op __op = {}) {
   return __op(cooperative_groups::exclusive_scan_update(__group, __atomic, __value, __op), __value);
 }

@@ -77,8 +77,8 @@ __CUFERRY_DEVICE _Tp reduce_group(const TileOfWarps<_Size>& __tile, _Tp __value,
 }
 
 // Combines __value into a cuda::atomic or cuda::atomic_ref, and returns what that held before.
-template <class _Atomic, class _Tp, class _Op>
-__CUFERRY_DEVICE _Tp combine_atomically(_Atomic& __atomic, _Tp __value, _Op& __op) {
+template <class _Shared, class _Tp, class _Op>
+__CUFERRY_DEVICE _Tp combine_atomically(_Shared& __atomic, _Tp __value, _Op& __op) {
   auto __old = __atomic.load();
   while (!__atomic.compare_exchange_weak(__old, __op(__old, __value))) {
   }
