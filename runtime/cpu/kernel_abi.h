@@ -36,7 +36,7 @@ struct Program {
   std::uint32_t whole_warps;  // gangs are warps, so the block must be one row, or have rows of whole warps
   std::uint32_t frame_bytes;  // what a gang keeps while it waits; 0 if it never waits
   std::uint32_t local_bytes;  // private arrays of a gang
-  std::uint32_t recursive;    // frames nest without a known bound
+  std::uint32_t recursive;    // it calls functions that wait, so frames may nest without a known bound
   std::uint32_t polls;        // threads may wait for other blocks
 };
 
@@ -54,6 +54,7 @@ struct Kernel {
   std::uint32_t cluster_size[3];      // from __cluster_dims__, or 0
   std::uint32_t flush_denormals;
   std::uint32_t dynamic_shared_offset;
+  std::uint32_t cuda_arch;              // 75 for sm_75
   std::uint32_t shared_variable_count;  // listed only in a sanitized module
   const Extent* shared_variables;
   Program vector;  // either may be absent
@@ -75,12 +76,16 @@ inline constexpr char managed_section[] = ".cuferry.managed";
 struct Module {
   std::uint32_t version;
   std::uint32_t warp_size;
+  std::uint32_t cuda_arch;  // the highest of its kernels
+  std::uint32_t max_threads_per_block;
+  std::uint32_t shared_bytes_per_block;
+  std::uint32_t poisons_memory;  // new memory is to be filled with 0xFF
   const char* architecture;
   const char* features;  // what the processor must have: LLVM's names, separated by commas
-  std::uint32_t sanitized;
+  std::uint64_t sanitized;
   std::uint32_t kernel_count;
-  const Kernel* const* kernels;
   std::uint32_t variable_count;
+  const Kernel* const* kernels;
   const Variable* variables;
 };
 

@@ -1,14 +1,15 @@
 // Signal handlers and the jump back out of device code.
 #include "runtime/cpu/execution/fault_guard.hpp"
 
+#include <pthread.h>
 #include <ucontext.h>
 
 #include <array>
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
-#include <memory>
 #include <mutex>
+#include <utility>
 
 namespace cuferry::cpu {
 namespace {
@@ -54,35 +55,39 @@ void install_handlers() {
   for (const int number : {SIGSEGV, SIGBUS, SIGILL}) sigaction(number, &action, &earlier_actions[number]);
 }
 
+pthread_key_t signal_stack_key;
+
+void release_signal_stack(void* memory) {
+  const stack_t none = {.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+  sigaltstack(&none, nullptr);
+  std::free(memory);
+}
+
 // Where the handler runs when the stack itself is used up.
-class SignalStack {
- public:
-  SignalStack() {
-    stack_t stack = {};
-    if (sigaltstack(nullptr, &stack) != 0 || !(stack.ss_flags & SS_DISABLE)) return;
-    memory_ = std::make_unique_for_overwrite<char[]>(bytes);
-    stack = {.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = bytes};
-    sigaltstack(&stack, nullptr);
-  }
+void provide_signal_stack() {
+  constexpr std::size_t bytes = 128 << 10;
+  stack_t stack = {};
+  if (sigaltstack(nullptr, &stack) != 0 || !(stack.ss_flags & SS_DISABLE)) return;
+  stack = {.ss_sp = std::malloc(bytes), .ss_flags = 0, .ss_size = bytes};
+  pthread_setspecific(signal_stack_key, stack.ss_sp);
+  if (stack.ss_sp) sigaltstack(&stack, nullptr);
+}
 
-  ~SignalStack() {
-    const stack_t none = {.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
-    if (memory_) sigaltstack(&none, nullptr);
-  }
-
- private:
-  static constexpr std::size_t bytes = 128 << 10;
-  std::unique_ptr<char[]> memory_;
-};
+void prepare_thread() {
+  static thread_local bool prepared = false;
+  if (std::exchange(prepared, true)) return;
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    pthread_key_create(&signal_stack_key, release_signal_stack);
+    install_handlers();
+  });
+  provide_signal_stack();
+}
 
 }  // namespace
 
 Fault run_guarded(bool catch_signals, const std::function<void()>& body) {
-  if (catch_signals) {
-    static std::once_flag installed;
-    std::call_once(installed, install_handlers);
-    static thread_local const SignalStack signal_stack;
-  }
+  if (catch_signals) prepare_thread();
   Guard guard;
   guard.catches_signals = catch_signals;
   Guard* const outer = current_guard;

@@ -2,9 +2,7 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
-#include <algorithm>
 #include <array>
-#include <sstream>
 #include <string_view>
 
 #include "runtime/cpu/execution/execution.hpp"
@@ -73,11 +71,9 @@ bool cpuid_bit(unsigned leaf, unsigned subleaf, Register where, unsigned bit) {
   return cpuid_bit(1, 0, ecx, osxsave) ? _xgetbv(0) : 0;
 }
 
-bool lacks(std::string_view name) {
-  const auto* feature = std::ranges::find(features, name, &Feature::name);
-  if (feature == features.end()) return false;
-  return !cpuid_bit(feature->leaf, feature->subleaf, feature->where, feature->bit) ||
-         (feature->state && (saved_state() & feature->state) != feature->state);
+bool is_present(const Feature& feature) {
+  return cpuid_bit(feature.leaf, feature.subleaf, feature.where, feature.bit) &&
+         (!feature.state || (saved_state() & feature.state) == feature.state);
 }
 
 }  // namespace
@@ -88,9 +84,10 @@ std::string why_unusable(const Module& module) {
            ", and this runtime reads version " + std::to_string(abi_version) + ": rebuild it";
   }
   std::string missing;
-  std::istringstream names(module.features);
-  for (std::string name; std::getline(names, name, ',');) {
-    if (lacks(name)) missing += (missing.empty() ? "" : ", ") + name;
+  const std::string needed = std::string(",") + module.features + ",";
+  for (const Feature& feature : features) {
+    if (needed.find(std::string(",").append(feature.name) + ",") == std::string::npos || is_present(feature)) continue;
+    missing.append(missing.empty() ? "" : ", ").append(feature.name);
   }
   if (missing.empty()) return {};
   return std::string("this processor is too old for device code built for ") + module.architecture + ": it lacks " +

@@ -144,6 +144,13 @@ void ResidentBlock::set_index(std::uint64_t linear_index) {
   index[2] = linear_index / grid_size[0] / grid_size[1];
 }
 
+void ResidentBlock::fill_shared_memory() {
+  const Module& module = *kernel_->module;
+  if (module.poisons_memory && !module.sanitized) {
+    std::memset(shared, 0xff, kernel_->dynamic_shared_offset + dynamic_shared_bytes);
+  }
+}
+
 std::uint32_t ResidentBlock::run_round() {
   const std::uint32_t waits = program_->run(this);
   if (fault != Fault::none) raise_fault(fault);
@@ -153,6 +160,7 @@ std::uint32_t ResidentBlock::run_round() {
 void ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
   set_index(first);
   while (count--) {
+    fill_shared_memory();
     run_round();
     for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
   }
@@ -160,6 +168,7 @@ void ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
 
 void ResidentBlock::start(std::uint64_t linear_index) {
   set_index(linear_index);
+  fill_shared_memory();
   gang_count = starting_lanes_.size();
   for (std::uint32_t i = 0; i < gang_count; ++i) {
     gangs[i].wait = wait_start;

@@ -44,6 +44,7 @@ class ResidentBlock : private Block {
   void form_gangs(char* frames, char* private_arrays);
   void poison_shared_memory() const;
   void set_index(std::uint64_t linear_index);
+  void fill_shared_memory();
   std::uint32_t run_round();
 
   const Kernel* kernel_ = nullptr;
