@@ -24,7 +24,7 @@ enum __cuferry_device_operation {
 
 struct __cuferry_device_call {
   unsigned long long __block; /* the caller's linear indices: errors and configurations are kept for each thread */
-  unsigned int __thread;
+  unsigned int __rank;
   void* __stream;
   union {
     struct {

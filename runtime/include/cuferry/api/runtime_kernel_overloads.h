@@ -72,7 +72,35 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shar
   return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks, blockSize);
 }
 
-// Finds the largest of the block sizes that keep the most threads resident.
+// The largest of the block sizes that keep the most threads resident. A limit of 0 is none.
+template <class ResidentBlocks>
+static inline int __cuferry_best_block_size(ResidentBlocks& residentBlocks, int most, int limit, int lanes) {
+  int best = 0, bestThreads = 0;
+  for (int size = limit > 0 && limit < most ? limit : most; size > 0; size = (size - 1) / lanes * lanes) {
+    const int threads = residentBlocks(size) * size;
+    if (threads <= bestThreads) continue;
+    best = size;
+    bestThreads = threads;
+  }
+  return best;
+}
+
+template <class SharedBytesOf>
+struct __cuferry_resident_blocks {
+  const void* kernel;
+  SharedBytesOf& sharedBytesOf;
+  unsigned int flags;
+  cudaError_t status;
+
+  int operator()(int size) {
+    int blocks = 0;
+    if (!status)
+      status =
+          ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, kernel, size, sharedBytesOf(size), flags);
+    return blocks;
+  }
+};
+
 template <class SharedBytesOf, class T>
 static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* minGridSize, int* blockSize,
                                                                                   T kernel, SharedBytesOf sharedBytesOf,
@@ -87,21 +115,10 @@ static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlag
   if (!status) status = ::cudaDeviceGetAttribute(&lanes, cudaDevAttrWarpSize, device);
   if (status) return status;
 
-  const bool limited = blockSizeLimit > 0 && blockSizeLimit < attributes.maxThreadsPerBlock;
-  int bestSize = 0, bestBlocks = 0;
-  for (int size = limited ? blockSizeLimit : attributes.maxThreadsPerBlock; size > 0;
-       size = (size - 1) / lanes * lanes) {
-    int blocks = 0;
-    status = ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, (const void*)kernel, size,
-                                                                      sharedBytesOf(size), flags);
-    if (status) return status;
-    if (blocks * size <= bestBlocks * bestSize) continue;
-    bestSize = size;
-    bestBlocks = blocks;
-  }
-  *minGridSize = bestBlocks * processors;
-  *blockSize = bestSize;
-  return cudaSuccess;
+  __cuferry_resident_blocks<SharedBytesOf> resident = {(const void*)kernel, sharedBytesOf, flags, cudaSuccess};
+  *blockSize = ::__cuferry_best_block_size(resident, attributes.maxThreadsPerBlock, blockSizeLimit, lanes);
+  *minGridSize = *blockSize ? resident(*blockSize) * processors : 0;
+  return resident.status;
 }
 
 template <class SharedBytesOf, class T>

@@ -1,0 +1,203 @@
+// The life of a context, and the driver API's functions for contexts.
+#include "runtime/api/context.hpp"
+
+#include <bit>
+
+#include "runtime/api/allocations.hpp"
+#include "runtime/api/capture.hpp"
+#include "runtime/api/registry.hpp"
+#include "runtime/api/stream.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+std::shared_ptr<Context> make_context() {
+  auto context = std::make_shared<Context>();
+  publish(context);
+  return context;
+}
+
+}  // namespace
+
+void Context::start() {
+  if (active()) return;
+  session = platform().open_session(device());
+  id = next_id();
+  legacy = make_stream(*this, cudaStreamDefault, 0);
+}
+
+void Context::stop() {
+  if (!active()) return;
+  const auto self = shared_from_this();
+  abandon_captures(*this);
+  // Other threads may submit more meanwhile, and memory must not be freed under it.
+  while (!busy.streams.empty()) wait_for_all_streams(*this);
+  if (!active()) return;
+  session->flush_output();
+  forget_registered_modules(*this);
+  withdraw_all(*this);
+  free_allocations(*this);
+  ahead_of_legacy = {};
+  legacy.reset();
+  session.reset();
+  used_by_runtime = false;
+  cache_config = cudaFuncCachePreferNone;
+}
+
+void Context::require_healthy() const {
+  require(active(), cudaErrorContextIsDestroyed);
+  if (const cudaError_t fault = session->fault) fail(fault);
+}
+
+void Context::synchronize() {
+  forbid_waiting_for_captures(*this);
+  const auto self = shared_from_this();
+  wait_for_all_streams(*this);
+  finish_waiting(*this);
+}
+
+const Device& device() {
+  static const Device& described = *new Device(platform().describe(registered_images()));
+  return described;
+}
+
+void require_device(int ordinal) { require(ordinal == 0, cudaErrorInvalidDevice); }
+
+Context& primary_context() {
+  static Context& primary = *make_context();
+  return primary;
+}
+
+Context& current_context() {
+  Thread& thread = this_thread();
+  if (!thread.call.driver && (thread.contexts.empty() || thread.contexts.back().get() == &primary_context())) {
+    primary_context().start();
+    primary_context().used_by_runtime = true;
+    if (thread.contexts.empty()) make_current(primary_context());
+  }
+  require(!thread.contexts.empty(), Context::bad_handle);
+  require(thread.contexts.back()->active(), cudaErrorContextIsDestroyed);
+  return *thread.contexts.back();
+}
+
+Context& healthy_context() {
+  Context& context = current_context();
+  context.require_healthy();
+  return context;
+}
+
+void make_current(Context& context) {
+  auto& stack = this_thread().contexts;
+  if (!stack.empty()) stack.pop_back();
+  stack.push_back(context.shared_from_this());
+}
+
+void require_context_flags(unsigned flags) {
+  require(flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1);
+}
+
+unsigned long long next_id() {
+  static unsigned long long last = 0;
+  return ++last;
+}
+
+void api::cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice ordinal) {
+  require_device(ordinal);
+  Context& primary = primary_context();
+  given(context) = handle_of(primary);
+  primary.start();
+  ++primary.retains;
+}
+
+void api::cuDevicePrimaryCtxRelease(CUdevice ordinal) {
+  require_device(ordinal);
+  Context& primary = primary_context();
+  require(primary.retains > 0, Context::bad_handle);
+  if (--primary.retains == 0 && !primary.used_by_runtime) primary.stop();
+}
+
+void api::cuDevicePrimaryCtxReset(CUdevice ordinal) {
+  require_device(ordinal);
+  primary_context().stop();
+}
+
+void api::cuDevicePrimaryCtxSetFlags(CUdevice ordinal, unsigned flags) {
+  require_device(ordinal);
+  require_context_flags(flags);
+  primary_context().flags = flags;
+}
+
+void api::cuDevicePrimaryCtxGetState(CUdevice ordinal, unsigned* flags, int* active) {
+  require_device(ordinal);
+  given(flags) = primary_context().flags;
+  given(active) = primary_context().active();
+}
+
+void api::cuCtxCreate(CUcontext* handle, unsigned flags, CUdevice ordinal) {
+  require(handle != nullptr);
+  require_device(ordinal);
+  require_context_flags(flags);
+  const auto context = make_context();
+  context->flags = flags;
+  context->start();
+  this_thread().contexts.push_back(context);
+  *handle = handle_of(*context);
+}
+
+void api::cuCtxCreate_v4(CUcontext* handle, CUctxCreateParams* parameters, unsigned flags, CUdevice ordinal) {
+  require(!parameters || (!parameters->numExecAffinityParams && !parameters->cigParams), cudaErrorNotSupported);
+  api::cuCtxCreate(handle, flags, ordinal);
+}
+
+void api::cuCtxDestroy(CUcontext handle) {
+  require(handle != nullptr);
+  const auto context = find<Context>(handle);
+  require(context.get() != &primary_context(), Context::bad_handle);
+  context->stop();
+  withdraw(*context);
+  auto& stack = this_thread().contexts;
+  if (!stack.empty() && stack.back() == context) stack.pop_back();
+}
+
+void api::cuCtxPushCurrent(CUcontext handle) {
+  require(handle != nullptr);
+  this_thread().contexts.push_back(find<Context>(handle));
+}
+
+void api::cuCtxPopCurrent(CUcontext* handle) {
+  auto& stack = this_thread().contexts;
+  require(!stack.empty(), Context::bad_handle);
+  if (handle) *handle = handle_of(*stack.back());
+  stack.pop_back();
+}
+
+void api::cuCtxSetCurrent(CUcontext handle) {
+  auto& stack = this_thread().contexts;
+  if (handle) return make_current(*find<Context>(handle));
+  if (!stack.empty()) stack.pop_back();
+}
+
+void api::cuCtxGetCurrent(CUcontext* handle) {
+  const auto& stack = this_thread().contexts;
+  given(handle) = stack.empty() ? nullptr : handle_of(*stack.back());
+}
+
+void api::cuCtxGetDevice(CUdevice* ordinal) {
+  current_context();
+  given(ordinal) = 0;
+}
+
+void api::cuCtxGetFlags(unsigned* flags) { given(flags) = current_context().flags; }
+
+void api::cuCtxGetId(CUcontext handle, unsigned long long* id) {
+  given(id) = handle ? find<Context>(handle)->id : current_context().id;
+}
+
+void api::cuCtxGetApiVersion(CUcontext handle, unsigned* version) {
+  constexpr unsigned context_api_version = 3020;
+  unsigned long long id = 0;
+  api::cuCtxGetId(handle, &id);
+  given(version) = context_api_version;
+}
+
+}  // namespace cuferry::runtime

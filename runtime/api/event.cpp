@@ -1,0 +1,81 @@
+// The runtime API's functions for events.
+#include "runtime/api/event.hpp"
+
+#include "runtime/api/capture.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+std::shared_ptr<Event> find_uncaptured_event(cudaEvent_t handle) {
+  auto event = find<Event>(handle);
+  if (event->capture) refuse_captured_event(*event);
+  return event;
+}
+
+}  // namespace
+
+void record_event(Event& event, Stream& stream) {
+  event.marker = ordered_queue(stream).mark(event.timed());
+  event.capture.reset();
+}
+
+void api::cudaEventCreateWithFlags(cudaEvent_t* handle, unsigned flags) {
+  require(handle && flags <= (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess));
+  const auto event = std::make_shared<Event>();
+  event->flags = flags;
+  require(!(flags & cudaEventInterprocess) || !event->timed());
+  event->context = healthy_context().shared_from_this();
+  *handle = publish(event);
+}
+
+void api::cudaEventCreate(cudaEvent_t* event) { api::cudaEventCreateWithFlags(event, cudaEventDefault); }
+
+void api::cudaEventDestroy(cudaEvent_t event) { withdraw(*find<Event>(event)); }
+
+void api::cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_handle, unsigned flags) {
+  require(flags <= cudaEventRecordExternal);
+  const auto event = find<Event>(handle);
+  const auto stream = find_healthy_stream(stream_handle);
+  require(event->context == stream->context, Event::bad_handle);
+  if (is_capturing(*stream) && flags == cudaEventRecordDefault) {
+    event->capture = stream->capture;
+    event->frontier = stream->frontier;
+  } else {
+    require(flags == cudaEventRecordDefault || stream->capture, cudaErrorIllegalState);
+    enqueue(*stream, RecordOperation{event});
+  }
+}
+
+void api::cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  api::cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+}
+
+void api::cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, unsigned flags) {
+  require(flags <= cudaEventWaitExternal);
+  const auto stream = find_healthy_stream(stream_handle);
+  const auto event = find<Event>(handle);
+  if (flags == cudaEventWaitDefault && (is_capturing(*stream) || event->capture)) return join_capture(*stream, *event);
+  enqueue(*stream, WaitOperation{event});
+}
+
+void api::cudaEventQuery(cudaEvent_t handle) {
+  const auto event = find_uncaptured_event(handle);
+  if (event->marker) poll(*event->marker, *event->context);
+}
+
+void api::cudaEventSynchronize(cudaEvent_t handle) {
+  const auto event = find_uncaptured_event(handle);
+  if (const auto marker = event->marker) wait_for(marker);
+  finish_waiting(*event->context);
+}
+
+void api::cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle, cudaEvent_t end_handle) {
+  require(milliseconds != nullptr);
+  const auto start = find_uncaptured_event(start_handle), end = find_uncaptured_event(end_handle);
+  require(start->marker && end->marker && start->timed() && end->timed(), Event::bad_handle);
+  poll(*start->marker, *start->context);
+  poll(*end->marker, *end->context);
+  *milliseconds = std::chrono::duration<float, std::milli>(end->marker->time() - start->marker->time()).count();
+}
+
+}  // namespace cuferry::runtime

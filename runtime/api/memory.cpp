@@ -1,0 +1,170 @@
+// The runtime API's functions that allocate, free and describe linear memory.
+#include <algorithm>
+
+#include "runtime/api/allocations.hpp"
+#include "runtime/api/capture.hpp"
+#include "runtime/api/pool.hpp"
+#include "runtime/api/stream.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+using Kind = Allocation::Kind;
+
+// Queued work may still use the block.
+void free_when_idle(void* pointer, std::initializer_list<Kind> kinds) {
+  Context& context = healthy_context();
+  if (!pointer) return;
+  forbid_during_capture();
+  const Allocation* found = allocation_at(pointer);
+  require(found && found->begin == pointer && std::ranges::count(kinds, found->kind));
+  const auto owner = (found->context ? *found->context : context).shared_from_this();
+  wait_for_all_streams(*owner);
+  finish_waiting(*owner);
+  found = allocation_at(pointer);
+  require(found != nullptr);
+  if (found->kind == Kind::pooled || found->kind == Kind::graph) return free_in_order(pointer, *owner->legacy);
+  remove_allocation(pointer);
+}
+
+void require_managed(const void* pointer, std::size_t size) {
+  const Allocation* found = allocation_at(pointer);
+  require(found && found->managed() && size > 0 && spans(*found, pointer, size));
+}
+
+void require_location(cudaMemLocation location) {
+  require(location.type >= cudaMemLocationTypeDevice && location.type <= cudaMemLocationTypeHostNumaCurrent);
+  if (location.type == cudaMemLocationTypeDevice) require_device(location.id);
+}
+
+cudaMemLocation location_of(int ordinal) {
+  return {ordinal == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, ordinal};
+}
+
+const Allocation& host_allocation(const void* pointer) {
+  const Allocation* found = allocation_at(pointer);
+  require(found && found->on_host());
+  return *found;
+}
+
+}  // namespace
+
+void api::cudaMalloc(void** pointer, std::size_t size) {
+  given(pointer) = nullptr;
+  *pointer = allocate(size, Kind::device);
+}
+
+void api::cudaMallocManaged(void** pointer, std::size_t size, unsigned flags) {
+  given(pointer) = nullptr;
+  require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+  *pointer = allocate(size, Kind::managed);
+}
+
+void api::cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
+  given(pitch) = round_up(width, allocation_alignment);
+  require(*pitch >= width, cudaErrorMemoryAllocation);
+  api::cudaMalloc(pointer, checked_product(*pitch, height, cudaErrorMemoryAllocation));
+}
+
+void api::cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  given(pointer) = {nullptr, 0, extent.width, extent.height};
+  api::cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width,
+                       checked_product(extent.height, extent.depth, cudaErrorMemoryAllocation));
+}
+
+void api::cudaFree(void* pointer) { free_when_idle(pointer, {Kind::device, Kind::managed, Kind::pooled, Kind::graph}); }
+
+void api::cudaHostAlloc(void** pointer, std::size_t size, unsigned flags) {
+  given(pointer) = nullptr;
+  require(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
+  *pointer = allocate(size, Kind::pinned, flags);
+}
+
+void api::cudaMallocHost(void** pointer, std::size_t size) { api::cudaHostAlloc(pointer, size, cudaHostAllocDefault); }
+
+void api::cudaFreeHost(void* pointer) { free_when_idle(pointer, {Kind::pinned}); }
+
+void api::cudaHostRegister(void* pointer, std::size_t size, unsigned flags) {
+  Context& context = healthy_context();
+  require(size > 0 && flags < 2 * cudaHostRegisterReadOnly && is_addressable(pointer, size));
+  const Allocation* known = allocation_at(pointer);
+  require(!known || known->kind == Kind::registered);
+  require(!overlaps_allocation(pointer, size), cudaErrorHostMemoryAlreadyRegistered);
+  add_allocation({Kind::registered, static_cast<char*>(pointer), size, nullptr, &context, flags});
+}
+
+void api::cudaHostUnregister(void* pointer) {
+  require(pointer != nullptr);
+  require(allocation_at(pointer) != nullptr, cudaErrorHostMemoryNotRegistered);
+  free_when_idle(pointer, {Kind::registered});
+}
+
+void api::cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
+  const Allocation* found = allocation_at(on_host);
+  require(flags == 0 && found && (found->on_host() || found->managed()));
+  given(on_device) = on_host;
+}
+
+void api::cudaHostGetFlags(unsigned* flags, void* pointer) {
+  given(flags) = host_allocation(pointer).flags | cudaHostAllocMapped;
+}
+
+void api::cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  healthy_context();
+  if (free) *free = platform().free_memory();
+  if (total) *total = device().memory;
+}
+
+void api::cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  void* address = const_cast<void*>(pointer);
+  const Allocation* found = allocation_at(pointer);
+  if (!found) {
+    given(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
+  } else if (found->on_host() || found->managed()) {
+    given(attributes) = {found->managed() ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, address, address};
+  } else {
+    given(attributes) = {cudaMemoryTypeDevice, 0, address, nullptr};
+  }
+}
+
+// Managed memory never moves, so hints about where it should be are checked and need nothing more.
+
+void api::cudaMemAdvise_v2(const void* pointer, std::size_t size, cudaMemoryAdvise advice, cudaMemLocation location) {
+  require_managed(pointer, size);
+  require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
+  if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) require_location(location);
+}
+
+void api::cudaMemAdvise(const void* pointer, std::size_t size, cudaMemoryAdvise advice, int ordinal) {
+  api::cudaMemAdvise_v2(pointer, size, advice, location_of(ordinal));
+}
+
+void api::cudaMemPrefetchAsync_v2(const void* pointer, std::size_t size, cudaMemLocation location, unsigned flags,
+                                  cudaStream_t stream) {
+  find_healthy_stream(stream);
+  require(flags == 0);
+  require_managed(pointer, size);
+  require_location(location);
+}
+
+void api::cudaMemPrefetchAsync(const void* pointer, std::size_t size, int ordinal, cudaStream_t stream) {
+  api::cudaMemPrefetchAsync_v2(pointer, size, location_of(ordinal), 0, stream);
+}
+
+void api::cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, std::size_t size, unsigned flags) {
+  find_healthy_stream(stream);
+  require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
+  require_managed(pointer, size ? size : 1);
+}
+
+void api::cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*) { fail(cudaErrorNotSupported); }
+
+void api::cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned) { fail(cudaErrorNotSupported); }
+
+void api::cudaIpcCloseMemHandle(void*) { fail(cudaErrorNotSupported); }
+
+void api::cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t) { fail(cudaErrorNotSupported); }
+
+void api::cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t) { fail(cudaErrorNotSupported); }
+
+}  // namespace cuferry::runtime

@@ -1,0 +1,153 @@
+// Modules, and the driver API's functions for them.
+#include "runtime/api/module.hpp"
+
+#include <cstring>
+
+#include "runtime/api/allocations.hpp"
+#include "runtime/api/stream.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+constexpr int nominal_registers = 32;
+
+std::string read_file(const char* path) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path, "rbe"));
+  require(file != nullptr, cudaErrorFileNotFound);
+  std::string bytes;
+  char piece[4096];
+  while (!std::feof(file.get()) && !std::ferror(file.get()))
+    bytes.append(piece, std::fread(piece, 1, sizeof piece, file.get()));
+  require(!std::ferror(file.get()), cudaErrorFileNotFound);
+  return bytes;
+}
+
+CUmodule load_into_context(const ImageSource& source) {
+  const auto context = healthy_context().shared_from_this();
+  const auto module = load_module(source);
+  module->context = context;
+  return publish(module);
+}
+
+}  // namespace
+
+Module::Module(std::shared_ptr<const Image> loaded) : image(std::move(loaded)) {
+  for (const Variable& variable : image->variables()) {
+    variables.emplace(variable.name, variable);
+    if (variable.constant) constant_bytes += variable.size;
+    const auto kind = variable.managed ? Allocation::Kind::managed_variable : Allocation::Kind::variable;
+    if (variable.size) add_allocation({kind, static_cast<char*>(variable.address), variable.size});
+  }
+}
+
+Module::~Module() {
+  for (const auto& [name, function] : functions) withdraw(*function);
+  for (const auto& [name, variable] : variables) {
+    if (variable.size && allocation_at(variable.address)) remove_allocation(variable.address);
+  }
+}
+
+std::shared_ptr<Function> Module::find_function(const std::string& name) {
+  if (const auto known = functions.find(name); known != functions.end()) return known->second;
+  auto kernel = image->find_kernel(name);
+  if (!kernel) return nullptr;
+
+  const KernelBounds& bounds = kernel->bounds;
+  const auto function = std::make_shared<Function>();
+  cudaFuncAttributes& attributes = function->attributes;
+  attributes.sharedSizeBytes = bounds.static_shared_bytes;
+  attributes.constSizeBytes = constant_bytes;
+  attributes.localSizeBytes = kernel->local_bytes;
+  attributes.maxThreadsPerBlock = device().max_threads(bounds);
+  attributes.numRegs = nominal_registers;
+  attributes.ptxVersion = kernel->architecture;
+  attributes.binaryVersion = device().capability;
+  attributes.maxDynamicSharedSizeBytes = std::max<long>(0, device().shared_per_block - bounds.static_shared_bytes);
+  attributes.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+  attributes.clusterDimMustBeSet = bounds.cluster.x != 0;
+  attributes.requiredClusterWidth = bounds.cluster.x;
+  attributes.requiredClusterHeight = bounds.cluster.y;
+  attributes.requiredClusterDepth = bounds.cluster.z;
+  function->kernel = std::move(kernel);
+  publish(function);
+  return functions[name] = function;
+}
+
+const Variable* Module::find_variable(const std::string& name) const {
+  const auto found = variables.find(name);
+  return found == variables.end() ? nullptr : &found->second;
+}
+
+std::shared_ptr<Module> load_module(const ImageSource& source) {
+  const auto load = [&] {
+    const Unlocked unlocked;
+    return platform().load(source);
+  };
+  return std::make_shared<Module>(load());
+}
+
+const char* unwrap_image(const void* data) {
+  struct Wrapper {
+    char magic[4];
+    std::uint32_t version;
+    const char* image;
+  };
+  const auto* text = static_cast<const char*>(data);
+  return std::strncmp(text, "\xB1\x43\x62\x46", sizeof(Wrapper::magic)) == 0 ? static_cast<const Wrapper*>(data)->image
+                                                                             : text;
+}
+
+void api::cuModuleLoad(CUmodule* module, const char* path) {
+  require(module && path);
+  current_context();
+  const std::string bytes = read_file(path);
+  *module = load_into_context({bytes.data(), bytes.size(), path});
+}
+
+void api::cuModuleLoadData(CUmodule* module, const void* image) {
+  require(module && is_addressable(image, 1));
+  *module = load_into_context({unwrap_image(image), std::nullopt, "the module in memory"});
+}
+
+void api::cuModuleLoadFatBinary(CUmodule* module, const void* image) { api::cuModuleLoadData(module, image); }
+
+// The module is compiled already, so the options of a compiler have nothing to change, and its logs are empty.
+void api::cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options,
+                             void** values) {
+  require(count == 0 || (options && values));
+  std::unordered_map<int, void**> slots;
+  for (unsigned i = 0; i < count; ++i) slots[options[i]] = &values[i];
+  for (const int log : {CU_JIT_INFO_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER}) {
+    void **buffer = slots[log], **size = slots[log + 1];
+    if (buffer && size && *buffer && std::exchange(*size, nullptr)) *static_cast<char*>(*buffer) = '\0';
+  }
+  if (void** wall_time = slots[CU_JIT_WALL_TIME]) *wall_time = nullptr;
+  api::cuModuleLoadData(module, image);
+}
+
+void api::cuModuleUnload(CUmodule handle) {
+  const auto module = find<Module>(handle);
+  withdraw(*module);
+  wait_for_all_streams(*module->context);
+  finish_waiting(*module->context);
+}
+
+void api::cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  require(function && name);
+  const auto found = find<Module>(module)->find_function(name);
+  require(found != nullptr, cudaErrorSymbolNotFound);
+  *function = handle_of(*found);
+}
+
+void api::cuModuleGetGlobal(CUdeviceptr* address, std::size_t* size, CUmodule module, const char* name) {
+  require(name && (address || size));
+  const Variable* found = find<Module>(module)->find_variable(name);
+  require(found != nullptr, cudaErrorSymbolNotFound);
+  if (address) *address = reinterpret_cast<CUdeviceptr>(found->address);
+  if (size) *size = found->size;
+}
+
+void api::cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) { given(mode) = CU_MODULE_LAZY_LOADING; }
+
+}  // namespace cuferry::runtime

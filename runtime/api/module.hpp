@@ -1,0 +1,39 @@
+// A loaded module and its kernels.
+#pragma once
+
+#include "runtime/api/context.hpp"
+
+namespace cuferry::runtime {
+
+struct Function final : Resource {
+  using Handle = CUfunction;
+  static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
+
+  std::shared_ptr<const Kernel> kernel;
+  cudaFuncAttributes attributes{};
+};
+
+struct Module final : Resource {
+  using Handle = CUmodule;
+  static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
+
+  explicit Module(std::shared_ptr<const Image> image);
+  ~Module() override;
+
+  // Null if there is none.
+  std::shared_ptr<Function> find_function(const std::string& name);
+  const Variable* find_variable(const std::string& name) const;
+
+  std::shared_ptr<const Image> image;
+  std::unordered_map<std::string, Variable> variables;
+  std::unordered_map<std::string, std::shared_ptr<Function>> functions;
+  std::size_t constant_bytes = 0;
+};
+
+// Blocks.
+std::shared_ptr<Module> load_module(const ImageSource& source);
+
+// The image inside what the compiler passes for a fat binary, or the argument if it is not such a wrapper.
+const char* unwrap_image(const void* data);
+
+}  // namespace cuferry::runtime

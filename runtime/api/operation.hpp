@@ -1,0 +1,71 @@
+// What can be put in a stream, and so what a graph's node can be. Each is checked when it is described.
+#pragma once
+
+#include <map>
+
+#include "runtime/api/context.hpp"
+
+namespace cuferry::runtime {
+
+struct Event;
+struct Graph;
+struct GraphMemory;
+
+using LaunchAttributes = std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue>;
+
+struct KernelOperation {
+  Launch launch;
+  const void* function = nullptr;  // as the program named it
+};
+
+struct CopyOperation {
+  Copy copy;
+  cudaMemcpy3DParms described{};
+};
+
+struct HostOperation {
+  cudaHostNodeParams call;
+};
+
+struct ChildOperation {
+  std::shared_ptr<Graph> graph;
+};
+
+struct EmptyOperation {};
+
+struct WaitOperation {
+  std::shared_ptr<Event> event;
+};
+
+struct RecordOperation {
+  std::shared_ptr<Event> event;
+};
+
+struct AllocateOperation {
+  std::shared_ptr<GraphMemory> memory;
+  std::size_t size = 0;
+};
+
+struct FreeOperation {
+  void* pointer = nullptr;
+};
+
+// In the order of cudaGraphNodeType.
+using Operation = std::variant<KernelOperation, CopyOperation, Fill, HostOperation, ChildOperation, EmptyOperation,
+                               WaitOperation, RecordOperation, AllocateOperation, FreeOperation>;
+
+// The arguments come one by one, or packed in `extra`.
+KernelOperation describe_launch(const void* function, Geometry geometry, void** arguments, void** extra);
+CopyOperation describe_copy(const cudaMemcpy3DParms& copy);
+CopyOperation describe_copy(void* to, const void* from, std::size_t size, cudaMemcpyKind kind);
+CopyOperation describe_copy_to_symbol(const void* symbol, const void* from, std::size_t size, std::size_t offset,
+                                      cudaMemcpyKind kind);
+CopyOperation describe_copy_from_symbol(void* to, const void* symbol, std::size_t size, std::size_t offset,
+                                        cudaMemcpyKind kind);
+Fill describe_fill(const cudaMemsetParams& fill);
+FreeOperation describe_free(void* pointer);
+
+// Runs the operation in the stream's order, or adds it to the graph that the stream is capturing.
+void enqueue(Stream& stream, Operation operation);
+
+}  // namespace cuferry::runtime

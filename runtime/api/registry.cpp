@@ -1,0 +1,212 @@
+// The calls with which compiled code announces its module, kernels and variables, before main or inside dlopen.
+#include "runtime/api/registry.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <cstring>
+
+#include "runtime/api/allocations.hpp"
+#include "runtime/api/stream.hpp"
+
+namespace cuferry::runtime {
+
+struct Registration final : Resource {
+  using Handle = void**;
+  static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
+
+  const char* image = nullptr;
+  std::vector<const void*> host_addresses;
+  std::vector<std::weak_ptr<Context>> users;
+  std::optional<Error> failure;  // so that its message is printed once
+
+  // The host holds the addresses of managed variables, so a module with some is loaded once, for every context.
+  std::shared_ptr<Module> permanent;
+  std::vector<std::pair<void*, std::string>> initial_values;  // of its other variables
+};
+
+namespace {
+
+struct Symbol {
+  std::shared_ptr<Registration> registration;
+  std::string name;
+};
+
+struct Registry {
+  std::unordered_map<const void*, Symbol> kernels, variables;
+  std::map<const void*, const char*> images;  // by handle, which is the order of registration
+};
+
+std::shared_ptr<Module> load(Registration& registration) {
+  if (registration.failure) fail(registration.failure->code);
+  try {
+    return load_module({registration.image, std::nullopt, "the program's device code"});
+  } catch (const Error& error) {
+    registration.failure = error;
+    throw;
+  }
+}
+
+void load_permanently(Registration& registration) {
+  if (registration.permanent) return;
+  registration.permanent = load(registration);
+  for (const auto& [name, variable] : registration.permanent->variables) {
+    if (variable.managed) continue;
+    std::string_view bytes(static_cast<const char*>(variable.address), variable.size);
+    registration.initial_values.emplace_back(variable.address, bytes.substr(0, bytes.find_last_not_of('\0') + 1));
+  }
+}
+
+void restore_initial_values(const Registration& registration) {
+  for (const auto& [address, bytes] : registration.initial_values) {
+    const Allocation* variable = allocation_at(address);
+    if (!variable) continue;
+    std::string value = bytes;
+    value.resize(variable->size);
+    // A variable that never changes may be in read-only memory.
+    if (std::memcmp(address, value.data(), value.size()) != 0) value.copy(variable->begin, value.size());
+  }
+}
+
+std::shared_ptr<Module> module_in(const std::shared_ptr<Context>& context,
+                                  const std::shared_ptr<Registration>& registration) {
+  if (const auto known = context->modules.find(registration.get()); known != context->modules.end())
+    return known->second;
+  const auto module = registration->permanent ? registration->permanent : load(*registration);
+  require(context->active(), cudaErrorContextIsDestroyed);
+  std::erase_if(registration->users, [&](const auto& user) { return user.expired() || user.lock() == context; });
+  registration->users.push_back(context);
+  // Another thread may have loaded it meanwhile.
+  return context->modules.try_emplace(registration.get(), module).first->second;
+}
+
+void add_symbol(std::unordered_map<const void*, Symbol>& symbols, void** handle, const void* address,
+                const char* name) {
+  const auto registration = find<Registration>(handle);
+  // Files that instantiate one template share its host symbol, and the first one's device code serves.
+  if (symbols.try_emplace(address, Symbol{registration, name}).second) registration->host_addresses.push_back(address);
+}
+
+bool is_in_main_program(const void* address) {
+  const Unlocked unlocked;
+  Dl_info unused;
+  link_map* object = nullptr;
+  return !dladdr1(address, &unused, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) || !*object->l_name;
+}
+
+void unregister(void** handle) {
+  const auto registration = try_find<Registration>(handle);
+  if (!registration) return;
+  for (const auto& user : registration->users) {
+    if (const auto context = user.lock(); context && context->active()) context->session->flush_output();
+  }
+  // The program is never unloaded, and destructors that run after this call may still launch its kernels.
+  if (is_in_main_program(registration->image)) return;
+
+  auto& registry = immortal<Registry>();
+  for (const void* address : registration->host_addresses) {
+    registry.kernels.erase(address);
+    registry.variables.erase(address);
+  }
+  for (const auto& user : registration->users) {
+    const auto context = user.lock();
+    if (!context) continue;
+    for (const void* address : registration->host_addresses) context->functions.erase(address);
+    // Queued copies may name its variables, and the process may be exiting, so nothing waits for them.
+    if (const auto module = context->modules.extract(registration.get())) {
+      keep_for_queued_work(*context, std::const_pointer_cast<Image>(module.mapped()->image));
+    }
+  }
+  registry.images.erase(handle);
+  withdraw(*registration);
+}
+
+}  // namespace
+
+std::vector<const char*> registered_images() {
+  std::vector<const char*> images;
+  for (const auto& [handle, image] : immortal<Registry>().images) images.push_back(image);
+  return images;
+}
+
+void forget_registered_modules(Context& context) {
+  context.functions.clear();
+  for (const auto& [registration, module] : std::exchange(context.modules, {})) {
+    if (&context == &primary_context()) restore_initial_values(*registration);
+  }
+}
+
+std::shared_ptr<Function> find_kernel(const void* kernel) {
+  Context& context = current_context();
+  if (const auto known = context.functions.find(kernel); known != context.functions.end()) return known->second;
+  if (auto function = try_find<Function>(kernel)) return function;
+  require(!this_thread().call.driver, Function::bad_handle);
+
+  const auto& kernels = immortal<Registry>().kernels;
+  require(kernels.contains(kernel), cudaErrorInvalidDeviceFunction);
+  const Symbol symbol = kernels.at(kernel);
+  auto function = module_in(context.shared_from_this(), symbol.registration)->find_function(symbol.name);
+  if (!function) fail(cudaErrorInvalidDeviceFunction, "kernel " + symbol.name + " was not compiled for the device");
+  return context.functions[kernel] = function;
+}
+
+Variable find_symbol(const void* address) {
+  Context& context = current_context();
+  const auto& variables = immortal<Registry>().variables;
+  require(variables.contains(address), cudaErrorInvalidSymbol);
+  const Symbol symbol = variables.at(address);
+  const Variable* variable = module_in(context.shared_from_this(), symbol.registration)->find_variable(symbol.name);
+  require(variable != nullptr, cudaErrorInvalidSymbol);
+  return *variable;
+}
+
+void** api::__cudaRegisterFatBinary(void* wrapper) {
+  void** handle = nullptr;
+  run_call({}, [&] {
+    const auto registration = std::make_shared<Registration>();
+    registration->image = unwrap_image(wrapper);
+    handle = publish(registration);
+    immortal<Registry>().images[handle] = registration->image;
+  });
+  return handle;
+}
+
+// Loading waits for the first use, and more objects of a device link may still register.
+void api::__cudaRegisterFatBinaryEnd(void**) {}
+
+void api::__cudaUnregisterFatBinary(void** handle) {
+  run_call({}, [&] { unregister(handle); });
+}
+
+void api::__cudaRegisterFunction(void** handle, const char* stub, char*, const char* name, int, uint3*, uint3*, dim3*,
+                                 dim3*, int*) {
+  run_call({}, [&] { add_symbol(immortal<Registry>().kernels, handle, stub, name); });
+}
+
+void api::__cudaRegisterVar(void** handle, char* shadow, char*, const char* name, int, std::size_t, int, int) {
+  run_call({}, [&] { add_symbol(immortal<Registry>().variables, handle, shadow, name); });
+}
+
+void api::__cudaRegisterManagedVar(void** handle, void** pointer, char*, const char* name, int, std::size_t, int, int) {
+  run_call({}, [&] {
+    const auto registration = find<Registration>(handle);
+    load_permanently(*registration);
+    const Variable* variable = registration->permanent->find_variable(name);
+    if (!variable)
+      fail(cudaErrorInvalidSymbol, std::string("managed variable ") + name + " was not compiled for the device");
+    *pointer = variable->address;
+    add_symbol(immortal<Registry>().variables, handle, variable->address, name);
+  });
+}
+
+// Registering a managed variable has done the work already.
+char api::__cudaInitModule(void** handle) {
+  return run_call({}, [&] { require(!find<Registration>(handle)->failure, cudaErrorSharedObjectInitFailed); }) ==
+         cudaSuccess;
+}
+
+void api::cudaGetSymbolAddress(void** pointer, const void* symbol) { given(pointer) = find_symbol(symbol).address; }
+
+void api::cudaGetSymbolSize(std::size_t* size, const void* symbol) { given(size) = find_symbol(symbol).size; }
+
+}  // namespace cuferry::runtime

@@ -1,0 +1,158 @@
+// Texture and surface objects. Each is the address of a record in managed memory, which device code reads.
+#include "runtime/api/allocations.hpp"
+#include "runtime/api/array.hpp"
+#include "runtime/api/stream.hpp"
+#include "runtime/include/cuferry/image_layout.h"
+
+namespace cuferry::runtime {
+namespace {
+
+// Its handle is the record's address.
+template <class Record>
+struct ImageObject final : Resource {
+  using Handle = void*;
+  static constexpr cudaError_t bad_handle = cudaErrorInvalidValue;
+
+  std::shared_ptr<void> record;
+  cudaResourceDesc resource{};
+  cudaTextureDesc sampling{};
+};
+using Texture = ImageObject<__cuferry_texture>;
+using Surface = ImageObject<__cuferry_image>;
+
+__cuferry_image image_of(const Place& place, cudaExtent texels, const TexelFormat& format) {
+  const auto side = [](std::size_t length) { return static_cast<int>(std::max<std::size_t>(length, 1)); };
+  return {reinterpret_cast<unsigned char*>(place.address),
+          place.row_pitch,
+          place.slice_pitch,
+          static_cast<int>(texels.width),
+          side(texels.height),
+          side(texels.depth),
+          static_cast<int>(format.bytes())};
+}
+
+char* texel_memory(void* pointer) {
+  require(allocation_at(pointer) && reinterpret_cast<std::uintptr_t>(pointer) % allocation_alignment == 0);
+  return static_cast<char*>(pointer);
+}
+
+TexelFormat add_levels(__cuferry_texture& texture, const cudaResourceDesc& resource) {
+  const auto add = [&](const Place& place, cudaExtent texels, const TexelFormat& format) {
+    texture.__levels[texture.__level_count++] = image_of(place, texels, format);
+    return format;
+  };
+  const auto add_array = [&](const Array& array) { return add(array.place, array.extent, array.format); };
+  const cudaDeviceProp limits = device().properties();
+  switch (resource.resType) {
+    case cudaResourceTypeArray:
+      return add_array(*find<Array>(resource.res.array.array));
+    case cudaResourceTypeMipmappedArray: {
+      const auto mipmap = find<Mipmap>(resource.res.mipmap.mipmap);
+      for (const auto& level : mipmap->levels) add_array(*level);
+      return mipmap->levels.front()->format;
+    }
+    case cudaResourceTypeLinear: {
+      const auto& linear = resource.res.linear;
+      const TexelFormat format(linear.desc);
+      const std::size_t width = linear.sizeInBytes / format.bytes();
+      require(width <= std::size_t(limits.maxTexture1DLinear));
+      return add({texel_memory(linear.devPtr), linear.sizeInBytes, linear.sizeInBytes}, {width, 0, 0}, format);
+    }
+    case cudaResourceTypePitch2D: {
+      const auto& plane = resource.res.pitch2D;
+      const TexelFormat format(plane.desc);
+      require(plane.width > 0 && plane.width <= std::size_t(limits.maxTexture2DLinear[0]));
+      require(plane.height > 0 && plane.height <= std::size_t(limits.maxTexture2DLinear[1]));
+      require(plane.pitchInBytes % texture_pitch_alignment == 0 && plane.pitchInBytes >= plane.width * format.bytes());
+      return add({texel_memory(plane.devPtr), plane.pitchInBytes, plane.pitchInBytes * plane.height},
+                 {plane.width, plane.height, 0}, format);
+    }
+  }
+  fail(cudaErrorInvalidValue);
+}
+
+void set_sampling(__cuferry_texture& texture, const cudaTextureDesc& sampling, const TexelFormat& format,
+                  cudaResourceType type) {
+  const bool integer = format.described.f != cudaChannelFormatKindFloat;
+  const bool normalized = sampling.readMode == cudaReadModeNormalizedFloat;
+  const bool filtered = sampling.filterMode == cudaFilterModeLinear && type != cudaResourceTypeLinear;
+  require(!normalized || format.bits < 32, cudaErrorInvalidNormSetting);
+  require(!filtered || !integer || normalized, cudaErrorInvalidFilterSetting);
+  require(!sampling.seamlessCubemap || !filtered, cudaErrorNotSupported);
+
+  texture.__channel_kind = format.described.f;
+  texture.__channel_bits = format.bits;
+  texture.__channel_count = format.channels;
+  texture.__read_mode = sampling.readMode;
+  std::copy_n(sampling.addressMode, 3, texture.__address_mode);
+  texture.__filter_mode = sampling.filterMode;
+  texture.__normalized_coordinates = sampling.normalizedCoords;
+  texture.__srgb = sampling.sRGB;
+  std::copy_n(sampling.borderColor, 4, texture.__border_color);
+  texture.__mipmap_filter_mode = sampling.mipmapFilterMode;
+  texture.__level_bias = sampling.mipmapLevelBias;
+  texture.__min_level = sampling.minMipmapLevelClamp;
+  texture.__max_level = sampling.maxMipmapLevelClamp;
+}
+
+template <class Record>
+unsigned long long make_object(const Record& record, const cudaResourceDesc& resource,
+                               const cudaTextureDesc& sampling) {
+  const auto object = std::make_shared<ImageObject<Record>>();
+  object->context = healthy_context().shared_from_this();
+  object->record = allocate_storage(sizeof record, Residence::managed);
+  object->handle = new (object->record.get()) Record(record);
+  object->resource = resource;
+  object->sampling = sampling;
+  return reinterpret_cast<std::uintptr_t>(publish(object));
+}
+
+template <class Object>
+std::shared_ptr<Object> find_object(unsigned long long handle) {
+  return find<Object>(reinterpret_cast<void*>(handle));
+}
+
+// Programs destroy a texture right after the launch that reads it.
+template <class Object>
+void destroy_object(unsigned long long handle) {
+  if (!handle) return;
+  const auto object = find_object<Object>(handle);
+  keep_for_queued_work(*object->context, object->record);
+  withdraw(*object);
+}
+
+}  // namespace
+
+void api::cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResourceDesc* resource,
+                                  const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
+  require(handle && resource && sampling);
+  require(view == nullptr, cudaErrorNotSupported);
+  __cuferry_texture texture{};
+  const TexelFormat format = add_levels(texture, *resource);
+  set_sampling(texture, *sampling, format, resource->resType);
+  *handle = make_object(texture, *resource, *sampling);
+}
+
+void api::cudaDestroyTextureObject(cudaTextureObject_t texture) { destroy_object<Texture>(texture); }
+
+void api::cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t texture) {
+  given(resource) = find_object<Texture>(texture)->resource;
+}
+
+void api::cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t texture) {
+  given(sampling) = find_object<Texture>(texture)->sampling;
+}
+
+void api::cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResourceDesc* resource) {
+  require(handle && given(resource).resType == cudaResourceTypeArray);
+  const auto array = find<Array>(resource->res.array.array);
+  *handle = make_object(image_of(array->place, array->extent, array->format), *resource, {});
+}
+
+void api::cudaDestroySurfaceObject(cudaSurfaceObject_t surface) { destroy_object<Surface>(surface); }
+
+void api::cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t surface) {
+  given(resource) = find_object<Surface>(surface)->resource;
+}
+
+}  // namespace cuferry::runtime

@@ -1,0 +1,142 @@
+// The driver API's functions that reserve addresses, create memory, and map the one onto the other.
+#include <bit>
+
+#include "runtime/api/allocations.hpp"
+#include "runtime/api/stream.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+struct Physical final : Resource {
+  using Handle = void*;
+  static constexpr cudaError_t bad_handle = cudaErrorInvalidValue;
+
+  std::shared_ptr<PhysicalMemory> memory;
+  std::size_t size = 0;
+  CUmemAllocationProp properties{};
+};
+
+struct Reservation {
+  std::shared_ptr<AddressRange> range;
+  std::size_t size;
+};
+using Reservations = std::map<CUdeviceptr, Reservation>;
+
+std::shared_ptr<Physical> find_physical(CUmemGenericAllocationHandle handle) {
+  return find<Physical>(pointer_of(handle));
+}
+
+void require_granules(std::size_t size) { require(size > 0 && size % mapping_granularity == 0); }
+
+void require_location(const CUmemLocation& location) {
+  require(location.type >= CU_MEM_LOCATION_TYPE_DEVICE && location.type <= CU_MEM_LOCATION_TYPE_HOST_NUMA);
+  if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) require_device(location.id);
+}
+
+// The first of the reservations that cover the range without a gap.
+AddressRange& reservation_of(CUdeviceptr address, std::size_t size) {
+  const auto& reservations = immortal<Reservations>();
+  auto next = reservations.upper_bound(address);
+  require(next != reservations.begin() && size <= SIZE_MAX - address);
+  const auto first = std::prev(next);
+  for (CUdeviceptr end = first->first + first->second.size; end < address + size; end += next++->second.size) {
+    require(next != reservations.end() && next->first == end);
+  }
+  return *first->second.range;
+}
+
+// The mappings that make up the range exactly.
+std::vector<Allocation*> mappings_of(CUdeviceptr address, std::size_t size) {
+  require_granules(size);
+  std::vector<Allocation*> mappings;
+  for (std::size_t done = 0; done < size; done += mappings.back()->size) {
+    Allocation* mapping = allocation_at(pointer_of(address + done));
+    require(mapping && mapping->kind == Allocation::Kind::mapped);
+    require(mapping->begin == pointer_of(address + done) && mapping->size <= size - done);
+    mappings.push_back(mapping);
+  }
+  return mappings;
+}
+
+}  // namespace
+
+void api::cuMemGetAllocationGranularity(std::size_t* granularity, const CUmemAllocationProp* properties,
+                                        CUmemAllocationGranularity_flags) {
+  require_location(given(properties).location);
+  given(granularity) = mapping_granularity;
+}
+
+void api::cuMemAddressReserve(CUdeviceptr* address, std::size_t size, std::size_t alignment, CUdeviceptr hint,
+                              unsigned long long flags) {
+  require_granules(size);
+  require(address && flags == 0 && std::popcount(alignment) <= 1);
+  auto range = platform().reserve(size, std::max(alignment, mapping_granularity), pointer_of(hint));
+  *address = reinterpret_cast<CUdeviceptr>(range->begin());
+  immortal<Reservations>()[*address] = {std::move(range), size};
+}
+
+void api::cuMemAddressFree(CUdeviceptr address, std::size_t size) {
+  auto& reservations = immortal<Reservations>();
+  const auto found = reservations.find(address);
+  require(found != reservations.end() && found->second.size == size && !overlaps_allocation(pointer_of(address), size));
+  reservations.erase(found);
+}
+
+void api::cuMemCreate(CUmemGenericAllocationHandle* handle, std::size_t size, const CUmemAllocationProp* properties,
+                      unsigned long long flags) {
+  require_granules(size);
+  require(handle && flags == 0 && given(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
+  require_location(properties->location);
+  require(properties->requestedHandleTypes == CU_MEM_HANDLE_TYPE_NONE, cudaErrorNotSupported);
+  const auto physical = std::make_shared<Physical>();
+  physical->memory = platform().create_physical(size);
+  physical->size = size;
+  physical->properties = *properties;
+  physical->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
+  *handle = reinterpret_cast<std::uintptr_t>(publish(physical));
+}
+
+void api::cuMemRelease(CUmemGenericAllocationHandle handle) { withdraw(*find_physical(handle)); }
+
+void api::cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* properties, CUmemGenericAllocationHandle handle) {
+  given(properties) = find_physical(handle)->properties;
+}
+
+void api::cuMemMap(CUdeviceptr address, std::size_t size, std::size_t offset, CUmemGenericAllocationHandle handle,
+                   unsigned long long flags) {
+  const auto physical = find_physical(handle);
+  require_granules(size);
+  require(flags == 0 && address % mapping_granularity == 0 && !overlaps_allocation(pointer_of(address), size));
+  require(offset == 0 && size <= physical->size);
+  reservation_of(address, size);
+  physical->memory->map(pointer_of(address), size);
+  add_allocation({Allocation::Kind::mapped, pointer_of(address), size, physical->memory});
+}
+
+void api::cuMemUnmap(CUdeviceptr address, std::size_t size) {
+  if (const auto& stack = this_thread().contexts; !stack.empty()) wait_for_all_streams(*stack.back());
+  for (const Allocation* mapping : mappings_of(address, size)) remove_allocation(mapping->begin);
+  reservation_of(address, size).unmap(pointer_of(address), size);
+}
+
+void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAccessDesc* list, std::size_t count) {
+  const auto mappings = mappings_of(address, size);
+  require(list && count > 0);
+  unsigned access = 0;
+  for (const CUmemAccessDesc& entry : std::span(list, count)) {
+    require_location(entry.location);
+    access |= entry.flags;
+  }
+  require(access <= CU_MEM_ACCESS_FLAGS_PROT_READ || access == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  reservation_of(address, size).protect(pointer_of(address), size, static_cast<cudaMemAccessFlags>(access));
+  for (Allocation* mapping : mappings) mapping->flags = access;
+}
+
+void api::cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location, CUdeviceptr address) {
+  require_location(given(location));
+  const Allocation* mapping = allocation_at(pointer_of(address));
+  require(mapping && mapping->kind == Allocation::Kind::mapped);
+  given(flags) = mapping->flags;
+}
+
+}  // namespace cuferry::runtime

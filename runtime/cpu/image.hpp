@@ -1,0 +1,14 @@
+// Loads modules into the process.
+#pragma once
+
+#include "runtime/cpu/kernel_abi.h"
+#include "runtime/platform/platform.hpp"
+
+namespace cuferry::runtime {
+
+// Each call makes an instance with variables of its own.
+std::shared_ptr<const Image> load_host_image(const ImageSource& source);
+
+KernelBounds bounds_of(const cpu::Kernel& kernel);
+
+}  // namespace cuferry::runtime

@@ -1,0 +1,224 @@
+// Device memory does not come from malloc. A GPU forgives a kernel that runs a little past the end of a block, and
+// programs depend on that, so blocks have room around them and no bookkeeping beside them. Under AddressSanitizer it
+// does come from malloc, so that the same access is reported.
+#include "runtime/cpu/memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "runtime/platform/support.hpp"
+
+extern "C" __attribute__((weak, visibility("default"))) void __asan_init();
+
+namespace cuferry::runtime {
+namespace {
+
+constexpr std::size_t huge_page = 2 << 20;
+constexpr std::size_t margin = 64 << 10;
+constexpr std::size_t largest_small_block = 256 << 10;
+constexpr std::size_t arena_bytes = 4 << 20;
+constexpr std::size_t max_spare_bytes = 256 << 20;
+// Arrays that start at one offset in their pages would compete for the same cache sets.
+constexpr std::size_t colour_step = 9 * allocation_alignment;
+constexpr std::size_t colours = 8;
+
+std::atomic<std::size_t> bytes_in_use{0};
+
+// Counts against the device's memory for as long as it lives.
+class Charge {
+ public:
+  explicit Charge(std::size_t bytes) : bytes_(bytes) {
+    require(bytes <= total_host_memory(), cudaErrorMemoryAllocation);
+    if ((bytes_in_use += bytes) <= total_host_memory()) return;
+    bytes_in_use -= bytes;
+    fail(cudaErrorMemoryAllocation);
+  }
+  Charge(const Charge&) = delete;
+  ~Charge() { bytes_in_use -= bytes_; }
+
+ private:
+  std::size_t bytes_;
+};
+
+char* map_anonymous(void* address, std::size_t size, int protection, int flags = 0) {
+  void* mapped = mmap(address, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+  require(mapped != MAP_FAILED, cudaErrorMemoryAllocation);
+  return static_cast<char*>(mapped);
+}
+
+// Four classes to each power of two.
+std::size_t size_class(std::size_t size) {
+  return round_up(size, std::max(allocation_alignment, std::bit_floor(size) / 4));
+}
+
+class Allocator {
+ public:
+  char* take(std::size_t size) {
+    const std::size_t capacity = size_class(size);
+    std::unique_lock lock(mutex_);
+    auto& spare = spare_[capacity];
+    if (spare.empty()) return capacity <= largest_small_block ? carve(capacity) : map_large(capacity);
+    char* block = spare.back();
+    spare.pop_back();
+    if (capacity > largest_small_block) spare_large_bytes_ -= capacity;
+    lock.unlock();
+    return static_cast<char*>(std::memset(block, 0, std::min(capacity, size + margin)));
+  }
+
+  void give_back(char* block, std::size_t size) {
+    const std::size_t capacity = size_class(size);
+    const std::lock_guard lock(mutex_);
+    if (capacity > largest_small_block) {
+      if (spare_large_bytes_ + capacity > max_spare_bytes) {
+        munmap(mappings_.extract(block).mapped(), mapping_bytes(capacity));
+        return;
+      }
+      spare_large_bytes_ += capacity;
+    }
+    spare_[capacity].push_back(block);
+  }
+
+ private:
+  static std::size_t lead(std::size_t capacity) { return capacity >= huge_page ? huge_page : 0; }
+  static std::size_t mapping_bytes(std::size_t capacity) { return lead(capacity) + capacity + 3 * margin; }
+
+  char* carve(std::size_t capacity) {
+    if (arena_left_ < capacity) {
+      arena_ = map_anonymous(nullptr, arena_bytes + 2 * margin, PROT_READ | PROT_WRITE) + margin;
+      arena_left_ = arena_bytes;
+    }
+    arena_left_ -= capacity;
+    return std::exchange(arena_, arena_ + capacity);
+  }
+
+  char* map_large(std::size_t capacity) {
+    char* mapping = map_anonymous(nullptr, mapping_bytes(capacity), PROT_READ | PROT_WRITE);
+    char* block = mapping + margin;
+    if (lead(capacity)) {
+      block += -reinterpret_cast<std::uintptr_t>(block) % huge_page;
+      madvise(block, capacity, MADV_HUGEPAGE);
+    }
+    block += next_colour_++ % colours * colour_step;
+    mappings_.emplace(block, mapping);
+    return block;
+  }
+
+  std::mutex mutex_;
+  std::map<std::size_t, std::vector<char*>> spare_;  // by capacity
+  std::map<char*, char*> mappings_;                  // of large blocks
+  std::size_t spare_large_bytes_ = 0, next_colour_ = 0, arena_left_ = 0;
+  char* arena_ = nullptr;
+};
+
+class Block {
+ public:
+  explicit Block(std::size_t size) : charge_(size), size_(size) {
+    if (__asan_init) {
+      require(posix_memalign(&address_, allocation_alignment, size) == 0, cudaErrorMemoryAllocation);
+      std::memset(address_, 0, size);
+    } else {
+      address_ = immortal<Allocator>().take(size);
+    }
+  }
+  ~Block() { __asan_init ? std::free(address_) : immortal<Allocator>().give_back(static_cast<char*>(address_), size_); }
+  void* address() const { return address_; }
+
+ private:
+  Charge charge_;
+  std::size_t size_;
+  void* address_ = nullptr;
+};
+
+// Shared pages with no file descriptor, of which a process has few. Each further mapping is a copy of the first.
+class HostPages final : public PhysicalMemory {
+ public:
+  explicit HostPages(std::size_t size)
+      : charge_(size), size_(size), pages_(mmap(nullptr, size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)) {
+    require(pages_ != MAP_FAILED, cudaErrorMemoryAllocation);
+  }
+  ~HostPages() override { munmap(pages_, size_); }
+
+  void map(void* address, std::size_t size) override {
+    void* mapped = mremap(pages_, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, address);
+    require(mapped == address, cudaErrorMemoryAllocation);
+  }
+
+ private:
+  Charge charge_;
+  std::size_t size_;
+  void* pages_;
+};
+
+class HostAddresses final : public AddressRange {
+ public:
+  HostAddresses(std::size_t size, std::size_t alignment, void* hint) : size_(size) {
+    char* mapped = map_anonymous(hint, size + alignment, PROT_NONE, MAP_NORESERVE);
+    const std::size_t before = -reinterpret_cast<std::uintptr_t>(mapped) % alignment;
+    begin_ = mapped + before;
+    if (before) munmap(mapped, before);
+    munmap(begin_ + size, alignment - before);
+  }
+  ~HostAddresses() override { munmap(begin_, size_); }
+
+  char* begin() const override { return begin_; }
+  void unmap(void* address, std::size_t size) override {
+    map_anonymous(address, size, PROT_NONE, MAP_NORESERVE | MAP_FIXED);
+  }
+  void protect(void* address, std::size_t size, cudaMemAccessFlags access) override {
+    static_assert(cudaMemAccessFlagsProtRead == PROT_READ &&
+                  cudaMemAccessFlagsProtReadWrite == (PROT_READ | PROT_WRITE));
+    require(mprotect(address, size, access) == 0, cudaErrorMemoryAllocation);
+  }
+
+ private:
+  std::size_t size_;
+  char* begin_;
+};
+
+std::size_t control_group_limit() {
+  std::size_t limit = SIZE_MAX;
+  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    std::FILE* file = std::fopen(path, "re");
+    if (!file) continue;
+    char text[32] = {};
+    const std::size_t bytes = std::fgets(text, sizeof text, file) ? std::strtoull(text, nullptr, 10) : 0;
+    if (bytes) limit = std::min(limit, bytes);
+    std::fclose(file);
+  }
+  return limit;
+}
+
+}  // namespace
+
+std::size_t total_host_memory() {
+  static const std::size_t total =
+      std::min<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), control_group_limit());
+  return total;
+}
+
+std::size_t free_host_memory() {
+  // Programs size their work to what is free, and the host needs some of the same memory.
+  const std::size_t offered = total_host_memory() / 4 * 3;
+  return offered - std::min<std::size_t>(offered, bytes_in_use);
+}
+
+std::shared_ptr<void> allocate_host_block(std::size_t size) {
+  const auto block = std::make_shared<Block>(size);
+  return {block, block->address()};
+}
+
+std::shared_ptr<PhysicalMemory> create_host_pages(std::size_t size) { return std::make_shared<HostPages>(size); }
+
+std::shared_ptr<AddressRange> reserve_host_addresses(std::size_t size, std::size_t alignment, void* hint) {
+  require(size <= SIZE_MAX - alignment, cudaErrorMemoryAllocation);
+  return std::make_shared<HostAddresses>(size, alignment, hint);
+}
+
+}  // namespace cuferry::runtime

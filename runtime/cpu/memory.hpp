@@ -1,0 +1,18 @@
+// The CPU device's memory, which is the host's.
+#pragma once
+
+#include "runtime/platform/platform.hpp"
+
+namespace cuferry::runtime {
+
+// The machine's memory, or the limit of the process's control group.
+std::size_t total_host_memory();
+std::size_t free_host_memory();
+
+// Filled with zeros, as a GPU's fresh memory is in practice.
+std::shared_ptr<void> allocate_host_block(std::size_t size);
+
+std::shared_ptr<PhysicalMemory> create_host_pages(std::size_t size);
+std::shared_ptr<AddressRange> reserve_host_addresses(std::size_t size, std::size_t alignment, void* hint);
+
+}  // namespace cuferry::runtime

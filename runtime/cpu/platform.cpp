@@ -1,0 +1,83 @@
+// The CPU as a platform.
+#include "runtime/platform/platform.hpp"
+
+#include <cpuid.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/cpu/execution/execution.hpp"
+#include "runtime/cpu/image.hpp"
+#include "runtime/cpu/memory.hpp"
+#include "runtime/cpu/module_file.hpp"
+#include "runtime/cpu/session.hpp"
+#include "runtime/platform/support.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+// clock64() counts nanoseconds.
+constexpr int clock_khz = 1000000;
+
+std::string processor_name() {
+  constexpr unsigned first_brand_leaf = 0x80000002;
+  unsigned words[13] = {};
+  for (unsigned i = 0; i < 3; ++i)
+    __get_cpuid(first_brand_leaf + i, &words[4 * i], &words[4 * i + 1], &words[4 * i + 2], &words[4 * i + 3]);
+  std::string name = reinterpret_cast<const char*>(words);
+  name.erase(name.find_last_not_of(' ') + 1);
+  return name.erase(0, name.find_first_not_of(' '));
+}
+
+class HostPlatform final : public Platform {
+ public:
+  // The device is the one that the program was compiled for, so that the host's choices match __CUDA_ARCH__.
+  Device describe(std::span<const char* const> images) override {
+    Device device;
+    device.name = "cuferry CPU (" + processor_name() + ")";
+    device.memory = total_host_memory();
+    device.processors = cpu::worker_count();
+    device.blocks_per_processor = cpu::resident_blocks_per_worker;
+    device.clock_khz = clock_khz;
+    device.cache_bytes = std::max<long>(sysconf(_SC_LEVEL2_CACHE_SIZE), 1 << 20);
+    for (const char* image : images) {
+      const auto module = peek_descriptor(image);
+      if (!module) continue;
+      device.capability = std::max<int>(device.capability, module->cuda_arch);
+      device.warp_size = std::max<int>(device.warp_size, module->warp_size);
+      device.threads_per_block = module->max_threads_per_block;
+      device.shared_per_block = module->shared_bytes_per_block;
+      device.poisons_memory = module->poisons_memory;
+    }
+    device.threads_per_processor = std::max(device.threads_per_processor, device.threads_per_block);
+    // Only NVIDIA's limit can be raised by a kernel's attribute.
+    if (device.shared_per_block != Device().shared_per_block) device.shared_per_block_opt_in = device.shared_per_block;
+    poisons_memory_ = device.poisons_memory;
+    return device;
+  }
+
+  std::shared_ptr<Session> open_session(const Device& device) override { return std::make_shared<HostSession>(device); }
+  std::shared_ptr<const Image> load(const ImageSource& source) override { return load_host_image(source); }
+  std::shared_ptr<void> allocate(std::size_t size, Residence residence) override {
+    auto block = allocate_host_block(size);
+    if (poisons_memory_ && residence != Residence::host) std::memset(block.get(), 0xFF, size);
+    return block;
+  }
+  std::size_t free_memory() override { return free_host_memory(); }
+  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size) override { return create_host_pages(size); }
+  std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) override {
+    return reserve_host_addresses(size, alignment, hint);
+  }
+
+ private:
+  bool poisons_memory_ = false;
+};
+
+}  // namespace
+
+const char platform_name[] = "cpu";
+
+Platform& platform() { return immortal<HostPlatform>(); }
+
+}  // namespace cuferry::runtime

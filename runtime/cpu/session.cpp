@@ -1,0 +1,110 @@
+// Carries out commands on the calling thread.
+#include "runtime/cpu/session.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/cpu/grid.hpp"
+#include "runtime/cpu/queue.hpp"
+#include "runtime/platform/support.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+char* row_at(const Place& place, std::size_t y, std::size_t z) {
+  return place.address + y * place.row_pitch + z * place.slice_pitch;
+}
+
+template <class Value>
+void fill_row(char* row, std::size_t bytes, Value value) {
+  for (std::size_t at = 0; at < bytes; at += sizeof value) std::memcpy(row + at, &value, sizeof value);
+}
+
+}  // namespace
+
+void execute_copy(const Copy& copy) {
+  for (std::size_t z = 0; z < copy.extent.depth; ++z) {
+    for (std::size_t y = 0; y < copy.extent.height; ++y)
+      std::memmove(row_at(copy.to, y, z), row_at(copy.from, y, z), copy.extent.width);
+  }
+}
+
+void execute_fill(const Fill& fill) {
+  const std::size_t bytes = fill.extent.width;
+  for (std::size_t z = 0; z < fill.extent.depth; ++z) {
+    for (std::size_t y = 0; y < fill.extent.height; ++y) {
+      char* row = row_at(fill.to, y, z);
+      if (fill.value_bytes == 1) std::memset(row, static_cast<int>(fill.value), bytes);
+      if (fill.value_bytes == 2) fill_row<std::uint16_t>(row, bytes, fill.value);
+      if (fill.value_bytes == 4) fill_row<std::uint32_t>(row, bytes, fill.value);
+      if (fill.value_bytes == 8) fill_row<std::uint64_t>(row, bytes, fill.value);
+    }
+  }
+}
+
+HostSession::~HostSession() {
+  for (const auto& [block, bytes] : heap_blocks_) std::free(block);
+}
+
+std::shared_ptr<Queue> HostSession::make_queue(int priority) {
+  return make_host_queue([self = shared_from_this()](const Command& command) { self->execute(command); }, priority < 0);
+}
+
+void HostSession::execute(const Command& command) {
+  if (const auto* host = std::get_if<HostCall>(&command)) {
+    flush_output();
+    return host->call(fault);
+  }
+  if (fault != cudaSuccess) return;
+  if (const auto* copy = std::get_if<Copy>(&command)) execute_copy(*copy);
+  if (const auto* fill = std::get_if<Fill>(&command)) execute_fill(*fill);
+  if (const auto* launch = std::get_if<Launch>(&command)) {
+    run_grid_and_children(*this, *static_cast<const cpu::Kernel*>(launch->kernel->entry), launch->geometry,
+                          launch->parameters.data());
+  }
+}
+
+void HostSession::record_fault(cudaError_t code) {
+  cudaError_t none = cudaSuccess;
+  fault.compare_exchange_strong(none, code);
+}
+
+void HostSession::print(const std::string& text) {
+  std::unique_lock lock(output_mutex_);
+  output_ += text;
+  has_output_ = true;
+  // A GPU overwrites the oldest output when its buffer is full. Printing it early is kinder.
+  if (output_.size() <= limits[cudaLimitPrintfFifoSize]) return;
+  lock.unlock();
+  flush_output();
+}
+
+void HostSession::flush_output() {
+  if (!has_output_) return;
+  const std::lock_guard lock(output_mutex_);
+  std::fwrite(output_.data(), 1, output_.size(), stdout);
+  std::fflush(stdout);
+  output_.clear();
+  has_output_ = false;
+}
+
+void* HostSession::heap_allocate(std::size_t bytes) {
+  heap_in_use = true;
+  const std::lock_guard lock(heap_mutex_);
+  if (bytes > limits[cudaLimitMallocHeapSize] - heap_bytes_) return nullptr;
+  void* block = std::malloc(bytes);
+  if (!block) return nullptr;
+  heap_blocks_.emplace(block, bytes);
+  heap_bytes_ += bytes;
+  return block;
+}
+
+void HostSession::heap_release(void* block) {
+  const std::lock_guard lock(heap_mutex_);
+  const auto entry = heap_blocks_.extract(block);
+  if (!entry) return;
+  heap_bytes_ -= entry.mapped();
+  std::free(block);
+}
+
+}  // namespace cuferry::runtime

@@ -1,0 +1,117 @@
+// All that the API layer needs from a platform. Each library links one implementation of platform().
+// Any thread may call any function. Those marked "blocks" are called without the API's lock, and nothing here,
+// destructors included, calls back into the API layer. Failures are thrown as Error.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "runtime/platform/commands.hpp"
+#include "runtime/platform/device.hpp"
+#include "runtime/platform/error.hpp"
+
+namespace cuferry::runtime {
+
+struct Variable {
+  std::string name;
+  void* address = nullptr;
+  std::size_t size = 0;
+  bool constant = false;
+  bool managed = false;
+};
+
+// A loaded module, with variables of its own.
+class Image : public std::enable_shared_from_this<Image> {
+ public:
+  virtual ~Image() = default;
+  virtual std::shared_ptr<const Kernel> find_kernel(std::string_view name) const = 0;  // null if absent
+  virtual std::vector<Variable> variables() const = 0;
+};
+
+// The bytes of a module. Most callers of CUDA do not say how many there are.
+struct ImageSource {
+  const char* data = nullptr;
+  std::optional<std::size_t> size;
+  std::string origin;  // for messages
+};
+
+// A point in a queue.
+class Marker {
+ public:
+  virtual ~Marker() = default;
+  virtual bool reached() const = 0;
+  virtual void hasten() const = 0;                    // someone is polling it
+  virtual void wait() const = 0;                      // blocks
+  virtual std::chrono::nanoseconds time() const = 0;  // of a timed marker that has been reached
+};
+
+// Runs commands in order, independently of every other queue. Its work outlives it.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+  virtual void submit(Command command) = 0;
+  virtual void await(std::shared_ptr<const Marker> marker) = 0;
+  virtual std::shared_ptr<const Marker> mark(bool timed = false) = 0;
+  virtual std::size_t backlog() const = 0;
+};
+
+// The device's side of a context.
+class Session {
+ public:
+  virtual ~Session() = default;
+  virtual std::shared_ptr<Queue> make_queue(int priority) = 0;
+  virtual void flush_output() = 0;  // what kernels have printed
+
+  // The first fault of a kernel. After one, only host calls still run.
+  std::atomic<cudaError_t> fault{cudaSuccess};
+  // By cudaLimit, with CUDA's defaults.
+  std::array<std::atomic<std::size_t>, cudaLimitPersistingL2CacheSize + 1> limits{1024, 1 << 20, 8 << 20, 2,
+                                                                                  2048, 64,      0};
+  // Once a kernel has used the heap, its size is fixed.
+  std::atomic<bool> heap_in_use{false};
+};
+
+enum class Residence { device, host, managed };
+
+// Memory without an address, which can be mapped at several.
+class PhysicalMemory {
+ public:
+  virtual ~PhysicalMemory() = default;
+  virtual void map(void* address, std::size_t size) = 0;  // at first without access
+};
+
+// Addresses without memory.
+class AddressRange {
+ public:
+  virtual ~AddressRange() = default;
+  virtual char* begin() const = 0;
+  virtual void unmap(void* address, std::size_t size) = 0;
+  virtual void protect(void* address, std::size_t size, cudaMemAccessFlags access) = 0;
+};
+
+class Platform {
+ public:
+  virtual ~Platform() = default;
+
+  // `images` are those that the program holds, for a platform that takes its shape from them.
+  virtual Device describe(std::span<const char* const> images) = 0;
+  virtual std::shared_ptr<Session> open_session(const Device& device) = 0;
+  virtual std::shared_ptr<const Image> load(const ImageSource& source) = 0;  // blocks
+
+  // Aligned to allocation_alignment, and with one address on the host and the device.
+  virtual std::shared_ptr<void> allocate(std::size_t size, Residence residence) = 0;
+  virtual std::size_t free_memory() = 0;
+  virtual std::shared_ptr<PhysicalMemory> create_physical(std::size_t size) = 0;
+  virtual std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) = 0;
+};
+
+Platform& platform();
+
+// Copies of the runtime in one process share their state if this is the same.
+extern const char platform_name[];
+
+}  // namespace cuferry::runtime

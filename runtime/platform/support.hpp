@@ -1,0 +1,26 @@
+// Small tools that the API layer and the platforms share.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+namespace cuferry::runtime {
+
+// Static constructors and destructors of the program call the runtime, and its threads outlive main, so each of its
+// singletons is made on first use and never destroyed.
+template <class T>
+T& immortal() {
+  static T* const instance = new T;
+  return *instance;
+}
+
+template <class... Functions>
+struct Overloaded : Functions... {
+  using Functions::operator()...;
+};
+template <class... Functions>
+Overloaded(Functions...) -> Overloaded<Functions...>;
+
+constexpr std::size_t round_up(std::size_t value, std::size_t step) { return (value + step - 1) / step * step; }
+
+}  // namespace cuferry::runtime
