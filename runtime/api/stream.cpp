@@ -72,7 +72,8 @@ Queue& ordered_queue(Stream& stream) {
   context.busy.add(self);
   if (stream.is_legacy()) {
     forbid_joining_captures(context);
-    for (const auto& other : std::exchange(context.ahead_of_legacy.streams, {})) stream.queue->await(other->queue->mark());
+    for (const auto& other : std::exchange(context.ahead_of_legacy.streams, {}))
+      stream.queue->await(other->queue->mark());
   } else if (stream.is_blocking()) {
     if (context.legacy->queue->backlog()) stream.queue->await(context.legacy->queue->mark());
     context.ahead_of_legacy.add(self);

@@ -101,7 +101,8 @@ CopyOperation describe_copy(Place to, Place from, cudaExtent extent, cudaMemcpyK
   const auto pitched = [&](const Place& place) {
     return cudaPitchedPtr{place.address, place.row_pitch, extent.width, extent.height};
   };
-  return {{to, from, extent, direction(to, from)}, {.srcPtr = pitched(from), .dstPtr = pitched(to), .extent = extent, .kind = kind}};
+  return {{to, from, extent, direction(to, from)},
+          {.srcPtr = pitched(from), .dstPtr = pitched(to), .extent = extent, .kind = kind}};
 }
 
 CopyOperation describe_copy(void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {

@@ -128,6 +128,8 @@ class HostImage final : public Image {
 }  // namespace
 
 std::shared_ptr<const Image> load_host_image(const ImageSource& source) {
+  // Modules name no libraries, and a program written in C may have loaded none of these.
+  for (const char* library : {"libm.so.6", "libgcc_s.so.1"}) dlopen(library, RTLD_LAZY | RTLD_GLOBAL);
   immortal<RetiredObjects>().close_all();
   return std::make_shared<HostImage>(source);
 }

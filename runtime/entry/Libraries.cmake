@@ -7,10 +7,15 @@ function(cuferry_runtime_libraries platform)
   set(work "${CMAKE_CURRENT_BINARY_DIR}/${platform}-libraries")
   file(MAKE_DIRECTORY "${work}" "${PROJECT_BINARY_DIR}/${place}/stubs")
   list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  set(merge "${CMAKE_CXX_COMPILER}" -r -nostdlib)
+  set(keep "${CMAKE_OBJCOPY}" --wildcard)
+  set(prune ${merge} -Wl,--gc-sections,--gc-keep-exported)
   add_custom_command(OUTPUT "${work}/cudart.o" "${work}/cuda.o" DEPENDS ${ARGN} ${objects}
-    COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o all.o
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=cuda[A-Z]*" "--keep-global-symbol=__cuda[A-Z]*" all.o cudart.o
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=cu[A-Z]*" all.o cuda.o
+    COMMAND ${merge} -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o all.o
+    COMMAND ${keep} "-Gcuda[A-Z]*" "-G__cuda[A-Z]*" all.o whole-cudart.o
+    COMMAND ${keep} "-Gcu[A-Z]*" all.o whole-cuda.o
+    COMMAND ${prune} whole-cudart.o -o cudart.o
+    COMMAND ${prune} whole-cuda.o -o cuda.o
     WORKING_DIRECTORY "${work}" COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${platform}_runtime_objects DEPENDS "${work}/cudart.o" "${work}/cuda.o")
 

@@ -59,9 +59,9 @@ struct Place {
 
 struct Copy {
   Place to, from;
-  cudaExtent extent{};            // the width counts bytes
+  cudaExtent extent{};                             // the width counts bytes
   cudaMemcpyKind kind = cudaMemcpyDeviceToDevice;  // never cudaMemcpyDefault
-  std::shared_ptr<void> staging;  // owns `from`, if that is a snapshot of the caller's memory
+  std::shared_ptr<void> staging;                   // owns `from`, if that is a snapshot of the caller's memory
 };
 
 struct Fill {
