@@ -38,7 +38,10 @@ __CUFERRY_DEVICE void invoke_one(const _Group& __group, _Function&& __function, 
 
 template <class _Group, class _Function, class... _Arguments>
 __CUFERRY_DEVICE auto invoke_one_broadcast(const _Group& __group, _Function&& __function, _Arguments&&... __arguments)
-    -> __cuferry::Plain<decltype(__function(static_cast<_Arguments&&>(__arguments)...))> {
+#if __cplusplus < 201402L
+    -> __cuferry::Plain<decltype(__function(static_cast<_Arguments&&>(__arguments)...))>
+#endif
+{
   typedef __cuferry::Plain<decltype(__function(static_cast<_Arguments&&>(__arguments)...))> _Result;
   __cuferry::BytesOf<_Result> __result = {};
   if (__group.thread_rank() == 0) ::new (&__result) _Result(__function(static_cast<_Arguments&&>(__arguments)...));

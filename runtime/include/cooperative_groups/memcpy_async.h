@@ -3,6 +3,7 @@
 #pragma GCC system_header
 
 #include "../cooperative_groups.h"
+#include "../cuferry/groups/copy.h"
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 
@@ -12,13 +13,7 @@ namespace cooperative_groups {
 template <class _Group, class _Tp, class _Size>
 __CUFERRY_DEVICE void memcpy_async(const _Group& __group, _Tp* __restrict__ __to, const _Tp* __restrict__ __from,
                                    const _Size& __size) {
-  const size_t __bytes = __size, __piece = 4, __whole = __bytes - __bytes % __piece;
-  for (size_t __at = __group.thread_rank() * __piece; __at < __whole; __at += __group.size() * __piece) {
-    __builtin_memcpy((char*)__to + __at, (const char*)__from + __at, __piece);
-  }
-  for (size_t __at = __whole + __group.thread_rank(); __at < __bytes; __at += __group.size()) {
-    ((char*)__to)[__at] = ((const char*)__from)[__at];
-  }
+  __cuferry::copy_share(__to, __from, __size, __group.thread_rank(), __group.size());
 }
 
 // The counts are of elements, and the smaller one is copied.

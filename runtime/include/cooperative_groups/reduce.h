@@ -11,7 +11,7 @@
 namespace cooperative_groups {
 
 template <class _Group, class _Tp, class _Op>
-__CUFERRY_DEVICE __CUFERRY_COMBINED reduce(const _Group& __group, _Tp __value, _Op&& __op) {
+__CUFERRY_DEVICE __CUFERRY_RESULT reduce(const _Group& __group, _Tp __value, _Op&& __op) {
   return __cuferry::reduce_group(__group, static_cast<__CUFERRY_COMBINED>(__value), __op);
 }
 

@@ -11,12 +11,12 @@
 namespace cooperative_groups {
 
 template <class _Group, class _Tp, class _Op = plus<_Tp>>
-__CUFERRY_DEVICE __CUFERRY_COMBINED inclusive_scan(const _Group& __group, _Tp __value, _Op __op = {}) {
+__CUFERRY_DEVICE __CUFERRY_RESULT inclusive_scan(const _Group& __group, _Tp __value, _Op __op = {}) {
   return __cuferry::scan_group(__group, static_cast<__CUFERRY_COMBINED>(__value), __op);
 }
 
 template <class _Group, class _Tp, class _Op = plus<_Tp>>
-__CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan(const _Group& __group, _Tp __value, _Op __op = {}) {
+__CUFERRY_DEVICE __CUFERRY_RESULT exclusive_scan(const _Group& __group, _Tp __value, _Op __op = {}) {
   const auto __before =
       __cuferry::of_previous_thread(__group, cooperative_groups::inclusive_scan(__group, __value, __op));
   return __group.thread_rank() == 0 ? __CUFERRY_COMBINED() : __before;
@@ -24,8 +24,8 @@ __CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan(const _Group& __group, _Tp __
 
 // These two start from the value of an atomic, and combine the group's total into it.
 template <class _Group, class _Shared, class _Tp, class _Op = plus<_Tp>>
-__CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan_update(const _Group& __group, _Shared&& __atomic, _Tp __value,
-                                                          _Op __op = {}) {
+__CUFERRY_DEVICE __CUFERRY_RESULT exclusive_scan_update(const _Group& __group, _Shared&& __atomic, _Tp __value,
+                                                        _Op __op = {}) {
   const unsigned __last = __group.size() - 1;
   auto __running = cooperative_groups::inclusive_scan(__group, __value, __op);
   const auto __before = __cuferry::of_previous_thread(__group, __running);
@@ -35,8 +35,8 @@ __CUFERRY_DEVICE __CUFERRY_COMBINED exclusive_scan_update(const _Group& __group,
 }
 
 template <class _Group, class _Shared, class _Tp, class _Op = plus<_Tp>>
-__CUFERRY_DEVICE __CUFERRY_COMBINED inclusive_scan_update(const _Group& __group, _Shared&& __atomic, _Tp __value,
-                                                          _Op __op = {}) {
+__CUFERRY_DEVICE __CUFERRY_RESULT inclusive_scan_update(const _Group& __group, _Shared&& __atomic, _Tp __value,
+                                                        _Op __op = {}) {
   return __op(cooperative_groups::exclusive_scan_update(__group, __atomic, __value, __op), __value);
 }
 

@@ -15,9 +15,9 @@
 #define __CUFERRY_MASK_BITS__ 32
 #endif
 
-#if __has_include(<cuferry/dialect.h>)
 #include <cuferry/dialect.h>
-#endif
+
+#include <cuferry/atomic_builtins.h>
 
 #include "../host_defines.h"
 
@@ -32,7 +32,6 @@
 #include "device/cuda_math.h"
 #include "device/integer.h"
 #include "device/memory.h"
-#include "device/nv_atomics.h"
 #include "device/simd_in_word.h"
 #include "device/surfaces.h"
 #include "device/textures.h"

@@ -50,8 +50,9 @@ __global__ void addressing(Texture clamp, Texture wrap, Texture mirror, Texture 
   CHECK(tex1D<float>(clamp, 2.99f) == 2 && tex1D<float>(clamp, -5) == 0 && tex1D<float>(clamp, 1e9f) == 7);
   CHECK(tex1D<float>(wrap, 0) == 3.5f && tex1D<float>(wrap, -2.75f) == 1.5f);
   CHECK(tex1D<float>(mirror, 1.25f) == 5.5f && tex1D<float>(mirror, -0.25f) == 1.5f && tex1D<float>(mirror, 1) == 7);
-  CHECK(tex1D<float>(border, 8) == -0.5f && tex1D<float>(border, -3) == -8);
-  CHECK_EQUAL(tex1D<float>(border, 2.5f + 0.3f), 2 + 77 / 256.f);
+  // A line is sampled at its upper edge, half way into the border.
+  CHECK(tex1D<float>(border, 8) == -4.25f && tex1D<float>(border, -3) == -8);
+  CHECK_EQUAL(tex1D<float>(border, 2.5f + 0.3f), (2 + 77 / 256.f - 8) / 2);
 }
 
 __global__ void shapes(Texture plane, Texture volume, Texture lines, Texture planes, Texture cube) {
@@ -60,6 +61,8 @@ __global__ void shapes(Texture plane, Texture volume, Texture lines, Texture pla
   float value;
   tex3D(&value, volume, 1.75f, 2, 1);
   CHECK_EQUAL(value, 1.25f + 24 + 128);
+  // The corners' weights are rounded to 256ths: here 127, 28, 8, 2, 70, 16, 4 and 1.
+  CHECK_EQUAL(tex3D<float>(volume, 0.5f + 47 / 256.f, 0.5f + 15 / 256.f, 0.5f + 91 / 256.f), (47 + 16 * 15) / 256.f + 91);
   CHECK(tex1DLayered<float>(lines, 2, 1) == 257.5f && tex2DLayered<float>(planes, 0.5f, 1, 9) == 520);
   CHECK(texCubemap<float>(cube, 2, 0.5f, -1.5f) == 19 && texCubemap<float>(cube, 0.5f, -2, 1.5f) == 770);
   CHECK_EQUAL(texCubemap<float>(cube, 0.5f, -1.5f, -2), 1280 + 49);

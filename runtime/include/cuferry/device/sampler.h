@@ -1,5 +1,5 @@
 // What a texture unit does: address texels, convert them and filter them.
-// Coordinates are rounded to 1/256 of a texel before filtering, as on NVIDIA's GPUs.
+// The fixed-point formats and the order of rounding are those measured on an NVIDIA H200.
 #pragma once
 
 #include "../../texture_types.h"
@@ -61,6 +61,19 @@ __CUFERRY_DEVICE Texel<_Channels> read_texel(const __cuferry_texture& __texture,
   return __result;
 }
 
+// The border colour as the texture's format would hold it. For integers, its bits are the integer's.
+__CUFERRY_DEVICE unsigned border_channel(const __cuferry_texture& __texture, int __channel) {
+  if (__channel >= __texture.__channel_count) return 0;
+  const float __color = __texture.__border_color[__channel];
+  if (__texture.__channel_kind == cudaChannelFormatKindFloat) return bit_cast<unsigned>(__color);
+  const bool __signed_kind = __texture.__channel_kind == cudaChannelFormatKindSigned;
+  if (__texture.__read_mode == cudaReadModeNormalizedFloat) {
+    return bit_cast<unsigned>(clamped(__color, __signed_kind ? -1.0f : 0.0f, 1.0f));
+  }
+  const unsigned __unused = 32 - __texture.__channel_bits, __top = bit_cast<unsigned>(__color) << __unused;
+  return __signed_kind ? unsigned(int(__top) >> __unused) : __top >> __unused;
+}
+
 // A negative index selects the border colour.
 template <int _Channels>
 __CUFERRY_DEVICE Texel<_Channels> texel_at(const __cuferry_texture& __texture, const __cuferry_image& __image, int __x,
@@ -70,7 +83,7 @@ __CUFERRY_DEVICE Texel<_Channels> texel_at(const __cuferry_texture& __texture, c
                      (unsigned long long)greater(__x, 0) * __image.__texel_size);
 #pragma unroll
   for (int __c = 0; __c < _Channels; __c++) {
-    const unsigned __border = __c < __texture.__channel_count ? bit_cast<unsigned>(__texture.__border_color[__c]) : 0;
+    const unsigned __border = border_channel(__texture, __c);
     __result.__words[__c] = (__x | __y | __z) < 0 ? __border : __result.__words[__c];
   }
   return __result;
@@ -84,20 +97,34 @@ __CUFERRY_DEVICE int addressed_index(int __index, int __size, int __mode) {
   return clamped(__index, 0, __size - 1);
 }
 
+// The coordinate in 512ths of a texel, rounded down. A normalized one is first cut to 21 bits of fraction.
+__CUFERRY_DEVICE int fixed_point(float __x, int __size, int __mode, bool __normalized) {
+  __x = __x != __x ? 0 : __x;
+  if (!__normalized) return int(floorf(512 * clamped(__x, -2.0f, __size + 2.0f)));
+  constexpr int __one = 1 << 21;
+  const int __period = __mode == cudaAddressModeWrap ? __one : 2 * __one;
+  const bool __repeats = __mode == cudaAddressModeWrap || __mode == cudaAddressModeMirror;
+  const int __cut = int(floorf(__one * (__repeats ? __x - 2 * truncf(__x / 2) : clamped(__x, -1.0f, 2.0f))));
+  return int((long long)(__repeats ? __cut & (__period - 1) : __cut) * __size >> 12);
+}
+
 __CUFERRY_DEVICE Span span_around(const __cuferry_texture& __texture, int __axis, float __x, int __size,
                                   bool __linear) {
   int __mode = __texture.__address_mode[__axis];
-  if (__texture.__normalized_coordinates) {
-    if (__mode == cudaAddressModeWrap) __x = fminf(__x - floorf(__x), 0.99999994f);
-    if (__mode == cudaAddressModeMirror) __x -= 2 * floorf(__x / 2);
-    __x *= __size;
-  } else if (__mode != cudaAddressModeBorder) {
-    __mode = cudaAddressModeClamp;
-  }
-  __x = __x != __x ? 0 : clamped(__x, -2.0f, 2.0f * __size + 2);
-  if (!__linear) return {{addressed_index(int(floorf(__x)), __size, __mode), 0}, 0};
-  const int __fixed = int(floorf(__x * 256 + 0.5f)) - 128, __first = __fixed >> 8;
+  if (!__texture.__normalized_coordinates && __mode != cudaAddressModeBorder) __mode = cudaAddressModeClamp;
+  const int __fine = fixed_point(__x, __size, __mode, __texture.__normalized_coordinates);
+  if (!__linear) return {{addressed_index(__fine >> 9, __size, __mode), 0}, 0};
+  const int __fixed = ((__fine + 1) >> 1) - 128, __first = __fixed >> 8;
   return {{addressed_index(__first, __size, __mode), addressed_index(__first + 1, __size, __mode)}, __fixed & 255};
+}
+
+// A corner's weight in 256ths. The whole is divided along z, then x, then y, and rounded at each step.
+__CUFERRY_DEVICE int corner_weight(const Span (&__spans)[3], int __i, int __j, int __k) {
+  const auto __share = [](int __whole, int __part) { return (__whole * __part + 128) >> 8; };
+  const int __slice = __k ? __spans[2].__weight : 256 - __spans[2].__weight;
+  const int __right = __share(__slice, __spans[0].__weight), __column = __i ? __right : __slice - __right;
+  const int __diagonal = __share(__column, __i ? __spans[1].__weight : 256 - __spans[1].__weight);
+  return __i == __j ? __diagonal : __column - __diagonal;
 }
 
 template <int _Channels>
@@ -105,6 +132,17 @@ __CUFERRY_DEVICE void accumulate_texel(float (&__sums)[_Channels], const Texel<_
 #pragma unroll
   for (int __c = 0; __c < _Channels; __c++)
     __sums[__c] += __weight != 0 ? __weight * bit_cast<float>(__texel.__words[__c]) : 0;
+}
+
+// Normalized integers leave the filter with 16 bits.
+template <int _Channels>
+__CUFERRY_DEVICE Texel<_Channels> filtered_texel(const __cuferry_texture& __texture, float (&__sums)[_Channels]) {
+  if (__texture.__channel_kind != cudaChannelFormatKindFloat && !__texture.__srgb) {
+    const float __steps = __texture.__channel_kind == cudaChannelFormatKindSigned ? 32767 : 65535;
+#pragma unroll
+    for (float& __sum : __sums) __sum = floorf(__sum * __steps + 0.5f) / __steps;
+  }
+  return bit_cast<Texel<_Channels>>(__sums);
 }
 
 template <int _Dimensions, int _Channels>
@@ -124,16 +162,17 @@ __CUFERRY_DEVICE Texel<_Channels> sample_level(const __cuferry_texture& __textur
 #pragma unroll
   for (int __corner = 0; __corner < 1 << _Dimensions; __corner++) {
     const int __i = __corner & 1, __j = __corner >> 1 & 1, __k = __corner >> 2;
-    const auto __share = [](const Span& __span, int __end) {
-      return (__end ? __span.__weight : 256 - __span.__weight) / 256.0f;
-    };
-    const float __weight = __share(__spans[0], __i) * __share(__spans[1], __j) * __share(__spans[2], __k);
     accumulate_texel(
         __sums,
         texel_at<_Channels>(__texture, __image, __spans[0].__ends[__i], __spans[1].__ends[__j], __spans[2].__ends[__k]),
-        __weight);
+        corner_weight(__spans, __i, __j, __k) / 256.0f);
   }
-  return bit_cast<Texel<_Channels>>(__sums);
+  // The GPU takes a line for an image of one row and samples its upper edge, so a border above it gets half the weight.
+  if (_Dimensions == 1 && __texture.__address_mode[1] == cudaAddressModeBorder) {
+    for (float& __sum : __sums) __sum /= 2;
+    accumulate_texel(__sums, texel_at<_Channels>(__texture, __image, 0, -1, 0), 0.5f);
+  }
+  return filtered_texel(__texture, __sums);
 }
 
 template <int _Dimensions, int _Channels>

@@ -3,10 +3,10 @@
 
 namespace cooperative_groups {
 
-#define __CUFERRY_OPERATOR(name, value)                                             \
-  template <class _Tp>                                                              \
-  struct name {                                                                     \
-    __CUFERRY_GROUP_MEMBER _Tp operator()(_Tp __a, _Tp __b) const { return value; } \
+#define __CUFERRY_OPERATOR(name, value)                                                      \
+  template <class _Tp>                                                                       \
+  struct name {                                                                              \
+    __host__ __CUFERRY_GROUP_MEMBER _Tp operator()(_Tp __a, _Tp __b) const { return value; } \
   };
 __CUFERRY_OPERATOR(plus, __a + __b)
 __CUFERRY_OPERATOR(less, __b < __a ? __b : __a)
@@ -89,3 +89,10 @@ __CUFERRY_DEVICE _Tp combine_atomically(_Shared& __atomic, _Tp __value, _Op& __o
 
 // The type that an operator _Op gives for two values of type _Tp.
 #define __CUFERRY_COMBINED __cuferry::Plain<decltype(std::declval<_Op&>()(std::declval<_Tp&>(), std::declval<_Tp&>()))>
+
+// Outside a function's body clang would not consider a __device__ operator, so the type is deduced where it can be.
+#if __cplusplus >= 201402L
+#define __CUFERRY_RESULT auto
+#else
+#define __CUFERRY_RESULT __CUFERRY_COMBINED
+#endif
