@@ -55,7 +55,7 @@ struct Kernel {
   std::uint32_t flush_denormals;
   std::uint32_t dynamic_shared_offset;
   std::uint32_t cuda_arch;              // 75 for sm_75
-  std::uint32_t shared_variable_count;  // listed only in a sanitized module
+  std::uint64_t shared_variable_count;  // listed only in a sanitized module
   const Extent* shared_variables;
   Program vector;  // either may be absent
   Program scalar;

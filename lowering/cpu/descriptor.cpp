@@ -1,0 +1,152 @@
+// Each record is the bytes of the runtime's own struct, with relocations laid over its pointers.
+#include "lowering/cpu/descriptor.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include <array>
+#include <cstring>
+
+#include "lowering/cpu/gang.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+constexpr char space_attribute[] = "cuferry-space";
+
+class Writer {
+ public:
+  explicit Writer(Module& module) : module_(module), pointer_(PointerType::getUnqual(module.getContext())) {}
+
+  // The record must have no padding, which would make the output differ from run to run.
+  template <class Record>
+  SmallVector<Constant*> words(const Record& record,
+                               std::initializer_list<std::pair<std::size_t, Constant*>> pointers) {
+    static_assert(std::has_unique_object_representations_v<Record> && sizeof(Record) % 8 == 0);
+    std::array<std::uint64_t, sizeof(Record) / 8> numbers;
+    std::memcpy(numbers.data(), &record, sizeof record);
+    SmallVector<Constant*> words;
+    Type* number_type = Type::getInt64Ty(module_.getContext());
+    for (const std::uint64_t number : numbers) {
+      words.push_back(ConstantExpr::getIntToPtr(ConstantInt::get(number_type, number), pointer_));
+    }
+    for (const auto& [offset, pointer] : pointers) {
+      if (pointer) words[offset / 8] = ConstantExpr::getPointerBitCastOrAddrSpaceCast(pointer, pointer_);
+    }
+    return words;
+  }
+
+  GlobalVariable* table(ArrayRef<Constant*> words) {
+    return constant(ConstantArray::get(ArrayType::get(pointer_, words.size()), words));
+  }
+
+  GlobalVariable* extents(ArrayRef<abi::Extent> list) {
+    SmallVector<Constant*> all;
+    for (const abi::Extent& extent : list) all.append(words(extent, {}));
+    return table(all);
+  }
+
+  GlobalVariable* text(StringRef value) { return constant(ConstantDataArray::getString(module_.getContext(), value)); }
+
+ private:
+  GlobalVariable* constant(Constant* value) {
+    auto* variable = new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage, value);
+    GlobalValue::SanitizerMetadata unchecked;
+    unchecked.NoAddress = true;
+    variable->setSanitizerMetadata(unchecked);
+    return variable;
+  }
+
+  Module& module_;
+  PointerType* pointer_;
+};
+
+GlobalVariable* write_kernel(Writer& writer, const Kernel& kernel, Constant* module) {
+  abi::Kernel facts = kernel.facts;
+  facts.shared_variable_count = kernel.shared_variables.size();
+  if (kernel.vector.function) facts.vector = kernel.vector.facts;
+  if (kernel.scalar.function) facts.scalar = kernel.scalar.facts;
+  GlobalVariable* record = writer.table(
+      writer.words(facts, {{offsetof(abi::Kernel, name), writer.text(kernel.name)},
+                           {offsetof(abi::Kernel, module), module},
+                           {offsetof(abi::Kernel, parameters), writer.extents(kernel.parameters)},
+                           {offsetof(abi::Kernel, shared_variables), writer.extents(kernel.shared_variables)},
+                           {offsetof(abi::Kernel, vector.run), kernel.vector.function},
+                           {offsetof(abi::Kernel, scalar.run), kernel.scalar.function}}));
+  if (kernel.record) kernel.record->replaceAllUsesWith(record);
+  return record;
+}
+
+}  // namespace
+
+void expose_variables(Module& module) {
+  for (GlobalVariable& old : make_early_inc_range(module.globals())) {
+    const auto space = static_cast<abi::Space>(old.getAddressSpace());
+    if (old.isDeclaration() || (space != abi::Space::global && space != abi::Space::constant)) continue;
+    const bool exposed = old.isExternallyInitialized() || !old.hasLocalLinkage();
+    auto* variable = new GlobalVariable(module, old.getValueType(), old.isConstant(), old.getLinkage(),
+                                        old.getInitializer(), "", nullptr, GlobalValue::NotThreadLocal, 0);
+    variable->copyAttributesFrom(&old);
+    variable->copyMetadata(&old, 0);
+    variable->takeName(&old);
+    if (exposed) {
+      variable->setLinkage(GlobalValue::ExternalLinkage);
+      variable->addAttribute(space_attribute, std::to_string(old.getAddressSpace()));
+    }
+    old.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(variable, old.getType()));
+    old.eraseFromParent();
+  }
+  removeFromUsedLists(module, [](Constant*) { return true; });
+}
+
+void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const Options& options,
+                      const Target& target) {
+  Writer writer(module);
+  abi::Module facts{.version = abi::abi_version,
+                    .warp_size = options.warp_size,
+                    .max_threads_per_block = options.max_threads_per_block,
+                    .shared_bytes_per_block = static_cast<std::uint32_t>(options.shared_memory_per_block),
+                    .poisons_memory = options.poison_memory,
+                    .sanitized = options.sanitize_address};
+  SmallVector<Constant*> variables;
+  for (GlobalVariable& variable : module.globals()) {
+    unsigned space = 0;
+    if (variable.getAttribute(space_attribute).getValueAsString().getAsInteger(10, space)) continue;
+    const abi::Variable row{.size = module.getDataLayout().getTypeAllocSize(variable.getValueType()),
+                            .space = static_cast<abi::Space>(space),
+                            .managed = variable.getSection() == abi::managed_section};
+    variables.append(writer.words(row, {{offsetof(abi::Variable, name), writer.text(variable.getName())},
+                                        {offsetof(abi::Variable, address), &variable}}));
+    variable.setSection("");
+    variable.setConstant(false);
+    ++facts.variable_count;
+  }
+  for (GlobalObject& object : module.global_objects()) {
+    object.setComdat(nullptr);
+    if (!object.isDeclaration() && !object.hasLocalLinkage() && !object.hasAppendingLinkage()) {
+      object.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+
+  GlobalVariable* descriptor = writer.table(writer.words(facts, {}));
+  descriptor->setName(abi::module_symbol);
+  descriptor->setLinkage(GlobalValue::ExternalLinkage);
+  descriptor->setVisibility(GlobalValue::ProtectedVisibility);
+  SmallVector<Constant*> records;
+  for (const Kernel& kernel : kernels) {
+    records.push_back(write_kernel(writer, kernel, descriptor));
+    facts.cuda_arch = std::max(facts.cuda_arch, kernel.facts.cuda_arch);
+  }
+  facts.kernel_count = kernels.size();
+  descriptor->setInitializer(
+      ConstantArray::get(cast<ArrayType>(descriptor->getValueType()),
+                         writer.words(facts, {{offsetof(abi::Module, architecture), writer.text(target.processor())},
+                                              {offsetof(abi::Module, features), writer.text(target.features())},
+                                              {offsetof(abi::Module, kernels), writer.table(records)},
+                                              {offsetof(abi::Module, variables), writer.table(variables)}})));
+}
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,54 @@
+// How generated code reaches its gang and block (runtime/cpu/kernel_abi.h), and the calls that stand for them until
+// the last steps of the back end.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/cpu/kernel_abi.h"
+
+namespace cuferry::lowering::cpu {
+
+namespace abi = ::cuferry::cpu;
+
+enum class Marker {
+  gang,     // ptr(): the running gang
+  lane,     // i32(): the thread's place in its gang
+  suspend,  // void(i32 wait): returns to the scheduler, and goes on from here
+};
+
+// An operand bundle: the call runs as this gang and not as the caller's.
+inline constexpr char gang_bundle[] = "gang";
+
+llvm::CallInst* emit_marker(llvm::IRBuilderBase& builder, Marker marker, llvm::ArrayRef<llvm::Value*> arguments = {});
+bool is_marker(const llvm::Value& value, Marker marker);
+
+llvm::Value* field_address(llvm::IRBuilderBase& builder, llvm::Value* record, std::size_t offset);
+llvm::Value* load_field(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record, std::size_t offset);
+void store_field(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* record, std::size_t offset);
+
+// For a field that does not change while a program runs.
+llvm::Value* load_fixed(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record, std::size_t offset);
+
+llvm::Value* current_block(llvm::IRBuilderBase& builder);
+void emit_abandon(llvm::IRBuilderBase& builder, abi::Fault fault);
+
+// A copy of the list, so that the caller may change the function while it goes through it.
+template <class Kind = llvm::Instruction>
+llvm::SmallVector<Kind*, 0> instructions_of(llvm::Function& function) {
+  llvm::SmallVector<Kind*, 0> found;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (auto* match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
+  }
+  return found;
+}
+
+void replace_instruction(llvm::Instruction& old, llvm::Value* replacement);
+
+// A new function of another type, with the body, name and debug information of `old`, which is left empty.
+llvm::Function* move_body(llvm::Function& old, llvm::FunctionType* type);
+
+}  // namespace cuferry::lowering::cpu

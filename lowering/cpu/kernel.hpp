@@ -1,0 +1,40 @@
+// What the back end learns about a kernel on its way to the module's descriptor.
+#pragma once
+
+#include <llvm/IR/ValueHandle.h>
+
+#include <string>
+#include <vector>
+
+#include "lowering/options.hpp"
+#include "runtime/cpu/kernel_abi.h"
+
+namespace llvm {
+class Function;
+class Module;
+}  // namespace llvm
+
+namespace cuferry::lowering::cpu {
+
+struct Translation {
+  llvm::Function* function = nullptr;  // first the body, void(ptr parameters), and in the end Program::run
+  ::cuferry::cpu::Program facts{};
+};
+
+struct Kernel {
+  std::string name;
+  llvm::WeakVH record;             // stands for its address until the descriptor is written; null if nothing takes that
+  ::cuferry::cpu::Kernel facts{};  // all but its pointers and programs
+  std::vector<::cuferry::cpu::Extent> parameters;
+  std::vector<::cuferry::cpu::Extent> shared_variables;
+  Translation vector;
+  Translation scalar;
+};
+
+// Turns each kernel into a body that reads packed parameters, and each use of its address into its record's.
+std::vector<Kernel> take_kernels(llvm::Module& module, const Options& options);
+
+// Wraps a body, which by now also takes its gang, in the loop over a block's gangs.
+void make_runnable(Translation& translation, bool inline_body);
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,146 @@
+// A yield that is not needed only costs time, so a loop is spared one only where it plainly ends by itself.
+#include "lowering/cpu/yields.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "lowering/cpu/gang.hpp"
+#include "lowering/primitives.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+// A loop that may be at work yields once in this many rounds.
+constexpr unsigned rounds_between_yields = 32;
+
+// Whether the value is worked out from the loop's own counters, with no look at memory.
+bool is_counted(const Value* value, const Loop& loop, SmallPtrSetImpl<const Value*>& seen) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !loop.contains(instruction) || !seen.insert(value).second) return true;
+  if (instruction->mayReadFromMemory()) return false;
+  if (isa<PHINode>(instruction) && instruction->getParent() != loop.getHeader()) return false;
+  return all_of(instruction->operands(), [&](const Value* operand) { return is_counted(operand, loop, seen); });
+}
+
+bool is_counted_exit(const BasicBlock& exiting, const Loop& loop, const DominatorTree& tree) {
+  SmallPtrSet<const Value*, 16> seen;
+  const auto* branch = dyn_cast<BranchInst>(exiting.getTerminator());
+  return branch && tree.dominates(&exiting, loop.getLoopLatch()) && is_counted(branch->getCondition(), loop, seen);
+}
+
+const Value* without_bit_casts(const Value* value) {
+  while (const auto* cast = dyn_cast<BitCastInst>(value)) value = cast->getOperand(0);
+  return value;
+}
+
+// `do { expected = seen; seen = atomicCAS(p, expected, ...); } while (seen != expected)` waits for nobody.
+bool is_retry(const Instruction& poll, const Loop& loop) {
+  const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&poll);
+  const auto* expected = exchange ? dyn_cast<PHINode>(without_bit_casts(exchange->getCompareOperand())) : nullptr;
+  if (!expected || expected->getParent() != loop.getHeader()) return false;
+  const auto* seen =
+      dyn_cast<ExtractValueInst>(without_bit_casts(expected->getIncomingValueForBlock(loop.getLoopLatch())));
+  if (!seen || seen->getAggregateOperand() != exchange) return false;
+  const auto* branch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
+  if (!branch || !branch->isConditional()) return false;
+  if (const auto* flag = dyn_cast<ExtractValueInst>(branch->getCondition()))
+    return flag->getAggregateOperand() == exchange;
+  const auto* test = dyn_cast<CmpInst>(branch->getCondition());
+  return test && all_of(test->operands(), [&](const Value* operand) {
+           return without_bit_casts(operand) == expected || without_bit_casts(operand) == seen;
+         });
+}
+
+// Why the loop suspends, or 0 if it need not.
+std::uint32_t wait_for(const Loop& loop, const Effects& effects, const DominatorTree& tree) {
+  SmallVector<const Instruction*> polls;
+  bool only_polls = true;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const bool is_poll = effects.of(instruction) & effect_polls;
+      if (is_poll) polls.push_back(&instruction);
+      if (is_poll && !isa<CallBase>(instruction)) {
+        only_polls &= loop.hasLoopInvariantOperands(&instruction);
+      } else if (!called_primitive(instruction)) {
+        only_polls &= !instruction.mayWriteToMemory();
+      }
+    }
+  }
+  if (polls.empty() || (polls.size() == 1 && is_retry(*polls[0], loop))) return 0;
+  SmallVector<BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  const std::size_t counted = count_if(exits, [&](BasicBlock* block) { return is_counted_exit(*block, loop, tree); });
+  if (counted == 0) return (only_polls ? abi::wait_spin : abi::wait_yield) | abi::wait_split;
+  return counted == exits.size() ? 0U : abi::wait_yield;
+}
+
+// On a path of its own back to the header, so that a loop that ends at once does not suspend.
+void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait) {
+  BasicBlock* back = SplitBlockPredecessors(header, latch, "");
+  IRBuilder<> builder(back->getTerminator());
+  if (wait & abi::wait_yield) {
+    PHINode* rounds = PHINode::Create(builder.getInt32Ty(), 2, "", header->begin());
+    Value* next = builder.CreateAdd(rounds, builder.getInt32(1));
+    for (BasicBlock* from : predecessors(header)) rounds->addIncoming(from == back ? next : builder.getInt32(0), from);
+    Value* due = builder.CreateIsNull(builder.CreateAnd(next, rounds_between_yields - 1));
+    MDNode* seldom = MDBuilder(header->getContext()).createUnlikelyBranchWeights();
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, back->getTerminator(), false, seldom));
+  }
+  emit_marker(builder, Marker::suspend, builder.getInt32(wait));
+}
+
+void expand_sleep(CallInst& sleep) {
+  constexpr unsigned longest = 1'000'000;  // PTX's limit
+  Function* now = declare(*sleep.getModule(), Primitive::nanoseconds);
+  IRBuilder<> builder(&sleep);
+  Value* length = builder.CreateBinaryIntrinsic(Intrinsic::umin, sleep.getArgOperand(0), builder.getInt32(longest));
+  Value* deadline = builder.CreateAdd(builder.CreateCall(now), builder.CreateZExt(length, builder.getInt64Ty()));
+  BasicBlock* loop = sleep.getParent()->splitBasicBlock(&sleep);
+  BasicBlock* after = loop->splitBasicBlock(&sleep);
+  loop->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(loop);
+  emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_spin));
+  builder.CreateCondBr(builder.CreateICmpULT(builder.CreateCall(now), deadline), loop, after);
+  sleep.eraseFromParent();
+}
+
+}  // namespace
+
+void insert_yields(Function& function, const Effects& effects) {
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  SmallVector<std::tuple<BasicBlock*, BasicBlock*, std::uint32_t>> waiting;
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    const std::uint32_t wait = loop->getLoopLatch() ? wait_for(*loop, effects, tree) : 0;
+    if (wait) waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait);
+  }
+  for (const auto& [header, latch, wait] : waiting) suspend_on_back_edge(header, latch, wait);
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    if (called_primitive(*call) == Primitive::sleep) expand_sleep(*call);
+  }
+}
+
+void insert_warp_steps(Function& function) {
+  const auto step_before = [](Instruction& place) {
+    IRBuilder<> builder(&place);
+    emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
+  };
+  for (BasicBlock& block : function) {
+    // Lanes also meet between a volatile store and whatever may read it.
+    bool stored = false;
+    for (Instruction& instruction : block) {
+      const bool is_step = is_warp_step(instruction);
+      if (!is_step && !(stored && (instruction.mayReadFromMemory() || instruction.isTerminator()))) continue;
+      step_before(instruction);
+      stored = is_step && isa<StoreInst>(instruction);
+    }
+  }
+}
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,15 @@
+// Finds the places at which a thread must let others run although the source has no barrier.
+#pragma once
+
+#include "lowering/cpu/effects.hpp"
+
+namespace cuferry::lowering::cpu {
+
+// A loop that may be waiting for another thread suspends as it goes round, with wait_split if it has no other way to
+// end. Sleeps become such loops. Loops must be in LLVM's simplified form.
+void insert_yields(llvm::Function& function, const Effects& effects);
+
+// For one-thread gangs: the lanes of a warp meet at each volatile access.
+void insert_warp_steps(llvm::Function& function);
+
+}  // namespace cuferry::lowering::cpu
