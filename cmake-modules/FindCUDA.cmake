@@ -25,3 +25,21 @@ endif()
 include("${_cuferry_module}")
 cmake_policy(POP)
 set(CMAKE_MODULE_PATH "${_cuferry_module_path}")
+
+include("${CMAKE_CURRENT_LIST_DIR}/TianshuVariables.cmake")
+
+# The module knows no CMAKE_CUDA_ARCHITECTURES, which is where projects for other vendors name their GPU.
+# The first definition of a command stays reachable under its name with an underscore.
+if(COMMAND cuda_wrap_srcs)
+  macro(cuda_wrap_srcs)
+    set(_cuferry_flags "${CUDA_NVCC_FLAGS}")
+    set(_cuferry_names "${CMAKE_CUDA_ARCHITECTURES}")
+    list(FILTER _cuferry_names INCLUDE REGEX "^[a-z_]+[0-9]")
+    foreach(_cuferry_name IN LISTS _cuferry_names)
+      string(REGEX REPLACE "-(real|virtual)$" "" _cuferry_name "${_cuferry_name}")
+      list(APPEND CUDA_NVCC_FLAGS "-gencode=arch=${_cuferry_name},code=${_cuferry_name}")
+    endforeach()
+    _cuda_wrap_srcs(${ARGV})
+    set(CUDA_NVCC_FLAGS "${_cuferry_flags}")
+  endmacro()
+endif()

@@ -19,3 +19,5 @@ if(_cuferry_position EQUAL -1)
   list(APPEND CMAKE_BUILD_RPATH "${_cuferry_libraries}")
 endif()
 unset(_cuferry_position)
+
+include("${CMAKE_CURRENT_LIST_DIR}/TianshuVariables.cmake")

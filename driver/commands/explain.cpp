@@ -19,6 +19,7 @@ struct Explanation {
   Plan plan;
   /// Why there is no plan.
   std::string error;
+  Variables sources;
 };
 
 std::string kind_name(Mapping::Kind kind) {
@@ -54,6 +55,7 @@ void print_as_json(const Explanation& explanation) {
               {"arguments", arguments},
               {"warnings", explanation.plan.warnings},
               {"commands", steps},
+              {"sources", explanation.sources},
               {"error", explanation.error}});
 }
 
@@ -69,6 +71,9 @@ void print_as_text(const Explanation& explanation) {
   }
   for (const std::string& warning : explanation.plan.warnings) text += "\nwarning: " + warning + "\n";
   for (const Step& step : explanation.plan.steps) text += "\n# " + step.name + "\n" + display(step.command) + "\n";
+  if (!explanation.sources.empty()) text += "\nSources\n";
+  for (const auto& [topic, source] : explanation.sources)
+    text.append("    ").append(topic).append(": ").append(source) += '\n';
   print(text);
 }
 
@@ -89,6 +94,7 @@ int explain_command(const Home& home, Words words) {
   for (const Image& image : selection.images) {
     if (selection.names.empty()) explanation.architectures.push_back(image.name());
   }
+  explanation.sources = context.toolchain.sources;
   try {
     explanation.plan = make_plan(invocation, context);
   } catch (const Error& error) {

@@ -1,5 +1,6 @@
 // nvcc: parse, plan, run.
 #include <cstdlib>
+#include <list>
 #include <thread>
 
 #include "driver/commands/commands.hpp"
@@ -81,6 +82,10 @@ int build(const Home& home, const Toolkit& toolkit, const Invocation& invocation
   const StepVariable prepended("NVCC_PREPEND_FLAGS", "");
   const StepVariable appended("NVCC_APPEND_FLAGS", "");
   Context context = survey(home, toolkit, invocation);
+  std::list<StepVariable> settings;
+  for (const auto& [name, value] : context.toolchain.environment) {
+    settings.emplace_back(name.c_str(), expand(value, context.variables));
+  }
 
   if (invocation.has("dryrun") || invocation.has("clean-targets")) {
     const Plan plan = plan_in(scratch_parent(invocation) / "cuferry-XXXXXX", invocation, context);

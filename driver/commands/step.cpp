@@ -1,8 +1,11 @@
 // The steps that need no outside tool. They are commands like any other, so --dryrun's output can be replayed.
+#include <fstream>
+
 #include "driver/commands/commands.hpp"
 #include "driver/steps/embed.hpp"
 #include "driver/steps/make_rule.hpp"
 #include "driver/support/error.hpp"
+#include "driver/support/held_object.hpp"
 #include "driver/toolkit/maker.hpp"
 
 namespace cuferry::driver {
@@ -14,6 +17,15 @@ std::string with_target(std::string ptx, const std::string& target) {
   if (found == std::string::npos) throw Error("The PTX names no target");
   const std::size_t start = found + directive.size();
   return ptx.replace(start, ptx.find_first_of(",\n", start) - start, target);
+}
+
+std::string read_part(const std::string& path, std::size_t offset, std::size_t size) {
+  std::ifstream file(path, std::ios::binary);
+  std::string part(size, '\0');
+  if (!file.seekg(static_cast<std::streamoff>(offset)).read(part.data(), static_cast<std::streamsize>(size))) {
+    throw Error("Could not read '" + path + "'");
+  }
+  return part;
 }
 
 }  // namespace
@@ -31,6 +43,12 @@ int step_command(const Home& home, Words words) {
       if (is_present(words[i])) rules.push_back(read_file(words[i]));
     }
     write_file(words[1], merge_rules(words[2], rules, words[3] == "with-empty-rules"));
+  } else if (is("hold", 2)) {  // OBJECT ASSEMBLY
+    write_file(words[2], holder_assembly(fs::absolute(words[1]), read_file(words[1])));
+  } else if (is("extract", 4)) {  // FILE OFFSET SIZE OUTPUT
+    write_file(words[4], read_part(words[1], std::stoull(words[2]), std::stoull(words[3])));
+  } else if (is("record-merge", 2)) {  // OBJECT OUTPUT DIGEST...
+    write_file(words[2], read_file(words[1]) + merge_record({words.begin() + 3, words.end()}));
   } else if (is("retarget", 3)) {  // PTX TARGET OUTPUT
     write_file(words[3], with_target(read_file(words[1]), words[2]));
   } else if (is("save-input", 1)) {  // OUTPUT

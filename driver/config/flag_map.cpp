@@ -22,6 +22,7 @@ void check_entry_key(const JsonNode& entry, const std::string& key) {
 Mapping read_mapping(const JsonNode& node, const std::string& default_source) {
   static const Words placeholders = common_placeholders + Words{"", "argument"};
   Mapping mapping{.flags = read_tool_flags(node["flags"], placeholders),
+                  .absent = read_tool_flags(node["absent"], common_placeholders),
                   .reason = node["why"].text(),
                   .warning = node["warning"].text(),
                   .source = node["source"].text(default_source)};
@@ -44,7 +45,7 @@ Mapping read_mapping(const JsonNode& node, const std::string& default_source) {
   return mapping;
 }
 
-const Words mapping_keys = {"flags", "with", "driver", "harmless", "refused", "why", "warning", "source"};
+const Words mapping_keys = {"flags", "with", "absent", "driver", "harmless", "refused", "why", "warning", "source"};
 
 }  // namespace
 

@@ -34,6 +34,8 @@ struct Mapping {
   std::map<std::string, ToolFlags> with;
   /// For a host flag: the compiler is asked, and a flag that it does not know is dropped.
   bool only_if_known = false;
+  /// The flags for when the option is not given.
+  ToolFlags absent;
   std::string reason;
   /// Printed whenever the option is used.
   std::string warning;

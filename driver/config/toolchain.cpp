@@ -2,6 +2,8 @@
 
 #include <regex>
 
+#include "driver/support/held_object.hpp"
+
 namespace cuferry::driver {
 namespace {
 
@@ -25,7 +27,7 @@ Toolchain::Sdk read_sdk(const JsonNode& node) {
 }
 
 Toolchain::Architectures read_architectures(const JsonNode& node) {
-  node.required().allow_keys({"names", "aliases", "default", "probe", "capability", "flags"});
+  node.required().allow_keys({"names", "aliases", "default", "probe", "capability", "flags", "spellings"});
   Toolchain::Architectures read{.names = node["names"].words(),
                                 .defaults = node["default"].words(),
                                 .probe = node["probe"].patterns(common_placeholders),
@@ -39,6 +41,7 @@ Toolchain::Architectures read_architectures(const JsonNode& node) {
   };
   for (const JsonNode& item : node["default"].items()) own_name(item);
   for (const std::string& alias : node["aliases"].keys()) read.aliases[alias] = own_name(node["aliases"][alias]);
+  for (const std::string& name : node["spellings"].keys()) read.spellings[name] = node["spellings"][name].text();
   return read;
 }
 
@@ -96,9 +99,9 @@ std::map<std::string, Words> read_layout(const JsonNode& node) {
 
 std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
   node.allow_keys({"object", "preprocess", "dependencies", "ptx", "cubin", "fatbin", "device-link", "device-link-cubin",
-                   "device-link-fatbin"});
-  const Words placeholders =
-      common_placeholders + Words{"compiler", "flags", "architectures", "input", "inputs", "output", "temporary"};
+                   "device-link-fatbin", "advice"});
+  const Words placeholders = common_placeholders + Words{"compiler", "flags",  "macros", "architectures",
+                                                         "input",    "inputs", "output", "temporary"};
   std::map<std::string, std::vector<Words>> commands;
   for (const std::string& job : node.keys()) {
     for (const JsonNode& command : node[job].items()) {
@@ -111,14 +114,17 @@ std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
 
 }  // namespace
 
-Toolchain Toolchain::load(const Catalog& catalog, const std::string& name) {
+Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const std::string& compiler) {
   JsonNode root;
   for (const JsonNode& file : catalog.lineage("toolchains", name)) root = root ? root.laid_over(file) : file;
+  const Words variants = root["variants"].keys();
+  if (const JsonNode variant = root["variants"][fs::path(compiler).filename()]) root = variant.laid_over(root);
   root.allow_keys(
-      {"version",  "extends",  "description",       "verified",          "priority",           "route",    "flagmap",
-       "compiler", "sdk",      "cuda-version",      "version-probe",     "architectures",      "devices",  "limits",
-       "layout",   "flags",    "runtime-libraries", "renamed-libraries", "relocatable-marker", "commands", "covers",
-       "lacks",    "profiler", "components"});
+      {"version",  "extends",  "description",       "verified",          "priority",           "route",       "flagmap",
+       "compiler", "sdk",      "cuda-version",      "version-probe",     "architectures",      "devices",     "limits",
+       "layout",   "flags",    "runtime-libraries", "renamed-libraries", "relocatable-marker", "commands",    "covers",
+       "lacks",    "profiler", "components",        "wrapped-headers",   "device-link-merges", "environment", "warning",
+       "hints",    "sources",  "variants"});
   root["runtime-libraries"].required().allow_keys({"static", "shared", "device"});
   Toolchain toolchain{.name = name,
                       .description = root["description"].required().text(),
@@ -160,6 +166,17 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name) {
                                     component["file"].required().pattern(common_placeholders),
                                     component["remedy"].required().text()});
   }
+  toolchain.wrapped_headers = root["wrapped-headers"].patterns(common_placeholders);
+  toolchain.device_link_merges = root["device-link-merges"].truth();
+  if (toolchain.device_link_merges) toolchain.relocatable_marker = held_object_marker;
+  for (const std::string& variable : root["environment"].keys()) {
+    toolchain.environment[variable] = root["environment"][variable].pattern(common_placeholders);
+  }
+  toolchain.warning = root["warning"].text();
+  toolchain.hints = read_texts(root["hints"]);
+  toolchain.sources = read_texts(root["sources"]);
+  toolchain.variants = variants;
+  if (!compiler.empty()) toolchain.compiler = {compiler};
   return toolchain;
 }
 

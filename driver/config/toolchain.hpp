@@ -36,6 +36,8 @@ struct Toolchain {
     int capability = 75;
     /// For the "commands" route: what each chosen architecture adds to a command.
     Words flags;
+    /// How the compiler writes a name, where it differs.
+    Variables spellings;
   };
 
   struct Devices {
@@ -71,8 +73,11 @@ struct Toolchain {
   Architectures architectures;
   Devices devices;
   Variables limits;
-  /// Each link in the toolkit, with candidates for where it points.
+  /// Each link in the toolkit, with candidates for where it points. A name that ends in a slash is a folder, with a
+  /// link to each file that its shell patterns match.
   std::map<std::string, Words> layout;
+  /// Shell patterns for the vendor's headers, which the toolkit's include/ reaches through wrappers.
+  Words wrapped_headers;
   ToolFlags flags;
   /// Linker flags by runtime: "static", "shared" and "device".
   std::map<std::string, Words> runtime_libraries;
@@ -81,6 +86,18 @@ struct Toolchain {
   /// Text that an object holds if it takes part in a device link.
   std::string relocatable_marker;
   std::map<std::string, std::vector<Words>> commands;
+  /// The "device-link" command merges host code too: see driver/support/held_object.hpp.
+  bool device_link_merges = false;
+  /// Set for every step.
+  Variables environment;
+  /// Printed by each compilation.
+  std::string warning;
+  /// By a piece of one of the compiler's errors, the reason and the remedy.
+  Variables hints;
+  /// By topic, where the facts in the file come from, or that they are unverified.
+  Variables sources;
+  /// The file names of the compilers for which the file has other settings.
+  Words variants;
   std::vector<Component> components;
   /// For `cuferry check`: how the target takes care of each kind of hazard that it covers.
   Variables covers;
@@ -89,7 +106,8 @@ struct Toolchain {
   /// The vendor's own, where the runtime is not ours.
   std::string profiler;
 
-  static Toolchain load(const Catalog& catalog, const std::string& name);
+  /// `compiler` is the path of the chosen one, if that is known.
+  static Toolchain load(const Catalog& catalog, const std::string& name, const std::string& compiler = "");
 
   bool takes_cuda_architectures() const { return architectures.names.empty(); }
   /// The target's own architecture that `word` names, or nothing.

@@ -21,6 +21,7 @@ Toolkit Toolkit::load(const fs::path& root) {
                   .target = file["target"].required().text(),
                   .architectures = file["architectures"].words(),
                   .sdk = file["sdk"].text(),
+                  .compiler = file["compiler"].text(),
                   .cuda_version = file["cuda-version"].required().text(),
                   .capabilities = file["capabilities"].words(),
                   .user_folders = file["path"].words()};
@@ -29,13 +30,10 @@ Toolkit Toolkit::load(const fs::path& root) {
 }
 
 std::string Toolkit::manifest() const {
-  const nlohmann::json file{{"version", format_version},
-                            {"target", target},
-                            {"architectures", architectures},
-                            {"sdk", sdk},
-                            {"cuda-version", cuda_version},
-                            {"capabilities", capabilities},
-                            {"path", user_folders}};
+  const nlohmann::json file{{"version", format_version},      {"target", target},
+                            {"architectures", architectures}, {"sdk", sdk},
+                            {"compiler", compiler},           {"cuda-version", cuda_version},
+                            {"capabilities", capabilities},   {"path", user_folders}};
   return file.dump(2) + "\n";
 }
 

@@ -25,6 +25,8 @@ struct Toolkit {
   /// Used where a command names none of the target's own.
   Words architectures;
   std::string sdk;
+  /// Only where the toolchain has variants: which of its compilers was found.
+  std::string compiler;
   /// "13.0.88"
   std::string cuda_version;
   /// What the SDK can compile for, as "75" or "90a", if the target takes NVIDIA's architectures.

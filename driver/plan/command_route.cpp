@@ -24,66 +24,118 @@ std::string job_name(Phase phase) {
 
 class CommandRoute final : public Route {
  public:
-  explicit CommandRoute(Draft& draft) : draft_(draft) {}
+  explicit CommandRoute(Draft& draft) : draft_(draft), toolchain_(draft.context.toolchain) {}
 
   StepId translate(Unit& unit, Phase phase) override {
-    Words flags = draft_.translation["cuda"];
-    if (!draft_.context.toolchain.takes_cuda_architectures())
-      flags = draft_.version_macros() + flags + draft_.include_flags();
+    if (unit.input.kind == Input::Kind::ptx && !toolchain_.takes_cuda_architectures()) {
+      throw Error("Target " + toolchain_.name + " cannot compile PTX; give nvcc the CUDA source of '" +
+                  unit.input.path + "'");
+    }
+    const Products text{{unit.text.path}, unit.text.after};
+    if (phase > Phase::preprocess && !draft_.invocation.has("disable-warnings")) {
+      if (!toolchain_.warning.empty()) add_once(draft_.plan.warnings, toolchain_.warning);
+      if (toolchain_.commands.contains("advice")) add_job("advice", {}, text, "", unit.prefix);
+    }
+    // These are the flags for "cuda", and those of -Xcompiler that the map lets through.
+    Words flags = draft_.translation["host-pass"];
+    if (!toolchain_.takes_cuda_architectures()) append(flags, draft_.include_flags());
     append(flags,
            phase == Phase::dependencies ? draft_.only_rule_flags(unit, "cuda") : draft_.rule_flags(unit, "cuda"));
-    const StepId last = add_job(job_name(phase), flags, {{unit.text.path}, unit.text.after}, unit.output, unit.prefix);
-    unit.rules.after.push_back(last);
-    return last;
+
+    const bool is_held = phase == Phase::compile && toolchain_.device_link_merges && draft_.invocation.relocatable();
+    const std::string output = is_held ? unit.prefix + ".held.o" : unit.output;
+    const StepId compiled = add_job(job_name(phase), flags, text, output, unit.prefix);
+    unit.rules.after.push_back(compiled);
+    return is_held ? hold(output, compiled, unit) : compiled;
   }
 
   StepId device_link(const Products& inputs, const std::string& output, Phase form) override {
+    const std::string prefix = draft_.new_prefix("a_dlink");
+    const Products objects = toolchain_.device_link_merges ? release(inputs, prefix) : inputs;
+    if (objects.paths.empty() && form == Phase::compile) {
+      return draft_.plan.add(
+          {"device-link", {draft_.context.host_compiler, "-x", "c", "-c", "/dev/null", "-o", output}});
+    }
     const std::string job = form == Phase::compile ? "device-link" : "device-link-" + job_name(form);
-    return add_job(job, draft_.translation["device-link"], inputs, output, draft_.new_prefix("a_dlink"));
+    if (!toolchain_.device_link_merges || form != Phase::compile) {
+      return add_job(job, draft_.translation["device-link"], objects, output, prefix);
+    }
+    const std::string merged = prefix + ".merged.o";
+    const StepId linked = add_job(job, draft_.translation["device-link"], objects, merged, prefix);
+    Words command = draft_.own_command("record-merge") + Words{merged, output};
+    for (const HeldObject& object : draft_.context.held_objects) command.push_back(object.digest);
+    return draft_.plan.add({job, command, {linked}});
   }
 
  private:
+  StepId hold(const std::string& object, StepId compiled, const Unit& unit) {
+    held_[unit.output] = object;
+    const std::string assembly = unit.prefix + ".holder.s";
+    const StepId written =
+        draft_.plan.add({"holding", draft_.own_command("hold") + Words{object, assembly}, {compiled}});
+    return draft_.plan.add({"holding", {draft_.context.host_compiler, "-c", assembly, "-o", unit.output}, {written}});
+  }
+
+  /// The compiler's own objects, for the holding ones among `inputs`.
+  Products release(const Products& inputs, const std::string& prefix) {
+    Products objects{{}, inputs.after};
+    for (const std::string& path : inputs.paths) {
+      if (held_.contains(path)) objects.add(held_.at(path));
+    }
+    for (const HeldObject& held : draft_.context.held_objects) {
+      const std::string object = prefix + "." + held.digest + ".o";
+      const Words operands{held.file, std::to_string(held.offset), std::to_string(held.size), object};
+      objects.add(object, {draft_.plan.add({"releasing", draft_.own_command("extract") + operands})});
+    }
+    return objects;
+  }
+
   StepId add_job(const std::string& job, const Words& flags, const Products& inputs, const std::string& output,
                  const std::string& prefix) {
-    const Context& context = draft_.context;
-    const auto templates = context.toolchain.commands.find(job);
-    if (templates == context.toolchain.commands.end()) {
-      throw Error("Target " + context.toolkit.target + " has no way to make '" + job + "' output");
+    const auto templates = toolchain_.commands.find(job);
+    if (templates == toolchain_.commands.end()) {
+      throw Error("Target " + toolchain_.name + " has no way to make '" + job + "' output");
     }
-    Variables values = context.variables;
-    values.insert({{"compiler", context.compiler}, {"output", output}, {"temporary", prefix}});
+    Variables values = draft_.context.variables;
+    values.insert({{"compiler", draft_.context.compiler}, {"output", output}, {"temporary", prefix}});
     if (!inputs.paths.empty()) values["input"] = inputs.paths.front();
-    const std::map<std::string, Words> lists{
-        {"{flags}", flags}, {"{inputs}", inputs.paths}, {"{architectures}", architecture_flags()}};
+    const std::map<std::string, Words> lists{{"{flags}", flags},
+                                             {"{macros}", draft_.version_macros()},
+                                             {"{inputs}", inputs.paths},
+                                             {"{architectures}", architecture_flags()}};
     StepIds after = inputs.after;
     for (const Words& patterns : templates->second) {
       Words command;
       for (const std::string& pattern : patterns) {
         append(command, lists.contains(pattern) ? lists.at(pattern) : Words{expand(pattern, values)});
       }
-      after = {draft_.plan.add({.name = job, .command = command, .after = after, .failure_status = 0})};
+      after = {draft_.plan.add(
+          {.name = job, .command = command, .after = after, .failure_status = 0, .hints = toolchain_.hints})};
     }
     return after.front();
   }
 
   Words architecture_flags() const {
-    const Toolchain& toolchain = draft_.context.toolchain;
+    const Toolchain::Architectures& architectures = toolchain_.architectures;
     Variables values = draft_.context.variables;
     Words flags;
     const auto add = [&](const std::string& name, Capability source) {
-      values[""] = name;
+      values[""] = architectures.spellings.contains(name) ? architectures.spellings.at(name) : name;
       values["virtual"] = "compute_" + source.text();
-      append(flags, expand(toolchain.architectures.flags, values));
+      append(flags, expand(architectures.flags, values));
     };
     const Selection& selection = draft_.selection;
-    if (toolchain.takes_cuda_architectures()) {
+    if (toolchain_.takes_cuda_architectures()) {
       for (const Image& image : selection.images) add(image.name(), image.source);
     }
-    for (const std::string& name : selection.names) add(name, selection.source_for(toolchain.architectures.capability));
+    for (const std::string& name : selection.names) add(name, selection.source_for(architectures.capability));
     return flags;
   }
 
   Draft& draft_;
+  const Toolchain& toolchain_;
+  /// For each holding object that this plan makes, the compiler's own.
+  Variables held_;
 };
 
 }  // namespace

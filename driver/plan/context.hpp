@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/config/toolkit.hpp"
+#include "driver/support/held_object.hpp"
 
 namespace cuferry::driver {
 
@@ -31,6 +32,8 @@ struct Context {
   Words foreign_architectures;
   /// The objects and archives to link, -l ones too, that take part in a device link.
   Words relocatable_files;
+  /// What those files hold, if the toolchain's device link merges.
+  std::vector<HeldObject> held_objects;
 };
 
 }  // namespace cuferry::driver

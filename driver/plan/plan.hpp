@@ -20,6 +20,8 @@ struct Step {
   bool is_pass = false;
   /// nvcc's exit status when this step fails; 0 passes on the step's own.
   int failure_status = 1;
+  /// By a piece of its diagnostics, what to add to them when it fails.
+  Variables hints;
 };
 
 struct Plan {

@@ -41,6 +41,11 @@ class Translator {
     for (const ToolFlags* always : {&context_.flag_map.always(), &context_.toolchain.flags}) {
       for (const auto& [tool, flags] : *always) give(tool, expand(flags, variables_));
     }
+    for (const Option& option : option_table) {
+      if (is_given(std::string(option.name))) continue;
+      for (const auto& [tool, flags] : context_.flag_map.mapping(option, "").absent)
+        give(tool, expand(flags, variables_));
+    }
     for (const int turn : {0, 1, 2}) {
       if (turn == 1) translate_host_flags(invocation_.values("compiler-options"));
       for (const Argument& argument : invocation_.arguments) {

@@ -1,7 +1,5 @@
 #include "driver/run/diagnostics.hpp"
 
-#include "driver/support/text.hpp"
-
 namespace cuferry::driver {
 namespace {
 
@@ -35,6 +33,19 @@ std::string DiagnosticFilter::unseen(const std::string& text) {
   }
   seen_.merge(headlines);
   return kept;
+}
+
+std::string hints_for(const std::string& text, const Variables& hints) {
+  Words notes;
+  for (const std::string& line : split(text, '\n')) {
+    const std::size_t place = line.find("error: ");
+    for (const auto& [piece, hint] : hints) {
+      if (is_headline(line) && place != std::string::npos && has(line, piece)) {
+        add_once(notes, line.substr(0, place) + "note: " + hint + "\n");
+      }
+    }
+  }
+  return join(notes, "");
 }
 
 bool failed_before_parsing(const std::string& text) {

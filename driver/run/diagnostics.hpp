@@ -4,6 +4,8 @@
 #include <set>
 #include <string>
 
+#include "driver/support/text.hpp"
+
 namespace cuferry::driver {
 
 class DiagnosticFilter {
@@ -17,5 +19,8 @@ class DiagnosticFilter {
 
 /// Whether a failed pass's `text` shows that it did not get past the preprocessor. nvcc has a status for that.
 bool failed_before_parsing(const std::string& text);
+
+/// A note at the place of each error in `text` that holds one of the keys of `hints`.
+std::string hints_for(const std::string& text, const Variables& hints);
 
 }  // namespace cuferry::driver

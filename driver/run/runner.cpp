@@ -74,7 +74,7 @@ class Runner {
     const Step& step = steps_[id];
     if (options_.verbose) print_command(step.command);
     for (const std::string& path : step.outputs) outputs_.try_emplace(path, time_written(path));
-    Job job{id, step.is_pass ? std::make_unique<OutputBuffer>() : nullptr};
+    Job job{id, step.is_pass || !step.hints.empty() ? std::make_unique<OutputBuffer>() : nullptr};
     const pid_t child = start_process(step.command, nullptr, job.errors.get());
     running_.emplace(child, std::move(job));
   }
@@ -90,6 +90,7 @@ class Runner {
       return 1;
     }
     if (status != 0) {
+      print_error(hints_for(errors, step.hints));
       if (step.is_pass && failed_before_parsing(errors)) return 1;
       return step.failure_status != 0 ? step.failure_status : WEXITSTATUS(status);
     }

@@ -21,11 +21,14 @@ Words sdk_candidates(const Toolchain::Sdk& sdk) {
   for (const std::string& program : sdk.programs) {
     for (const std::string& folder : split(environment("PATH"), ':')) {
       const fs::path file = fs::path(folder) / program;
-      if (is_present(file)) folders.push_back(fs::canonical(file).parent_path().parent_path());
+      if (!is_present(file)) continue;
+      const fs::path bin = fs::canonical(file).parent_path();
+      append(folders, {bin.parent_path(), bin.parent_path().parent_path(), bin});
     }
   }
   for (const std::string& place : sdk.places) append(folders, glob_paths(place));
   std::erase(folders, "");
+  std::erase(folders, "/");
   return folders;
 }
 
@@ -56,6 +59,7 @@ Toolkit describe_toolkit(const Home& home, const Toolchain& toolchain) {
                   .cuda_version = toolchain.cuda_version,
                   .user_folders = Catalog::user_folders()};
   const Variables variables = placeholder_values(home, toolkit, toolchain);
+  if (!toolchain.variants.empty()) toolkit.compiler = fs::absolute(find_compiler(toolchain, variables));
   if (!toolchain.version_probe.empty()) {
     toolkit.cuda_version = probe(expand(toolchain.version_probe, variables), R"(V(\d+\.\d+\.\d+))").front();
   }
@@ -89,7 +93,9 @@ std::vector<Device> find_devices(const Toolchain& toolchain, const Variables& va
   if (!result.succeeded) return {};
   std::vector<Device> devices;
   for (const std::smatch& match : matches(result.output, toolchain.devices.pattern)) {
-    devices.push_back({match.str(), match.format(toolchain.devices.architecture)});
+    std::string architecture = match.format(toolchain.devices.architecture);
+    for (char& c : architecture) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    devices.push_back({match.str(), architecture});
   }
   return devices;
 }

@@ -2,6 +2,7 @@
 
 #include "driver/support/error.hpp"
 #include "driver/toolkit/discovery.hpp"
+#include "driver/toolkit/layout.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -31,10 +32,9 @@ class Builder {
     // find_package(CUDA) looks here, by way of PATH, when CMake no longer has the module.
     link("share/cmake/CUDA", home_.data_folder() / "cmake-modules/config");
     write_launcher();
-    const Variables variables = placeholder_values(home_, toolkit_, toolchain);
-    for (const auto& [name, candidates] : toolchain.layout) {
-      const Words places = expand(candidates, variables);
-      if (const auto place = std::ranges::find_if(places, is_present); place != places.end()) link(name, *place);
+    for (const auto& [name, entry] : lay_out(toolchain, placeholder_values(home_, toolkit_, toolchain))) {
+      fs::create_directories((folder_ / name).parent_path());
+      entry.text.empty() ? link(name, entry.destination) : write_file(folder_ / name, entry.text);
     }
     // CMake does not accept a toolkit without this folder.
     if (!is_present(folder_ / "nvvm")) fs::create_directories(folder_ / "nvvm/libdevice");
@@ -134,7 +134,8 @@ Toolkit provide_toolkit(const Home& home, const std::string& choice) {
   toolkit.root = shipped_root(home, target);
   if (Toolkit::is_at(toolkit.root) && Toolkit::load(toolkit.root).manifest() == toolkit.manifest()) return toolkit;
   Words identity{home.prefix, toolkit.manifest(), CUFERRY_VERSION};
-  for (const auto& [name, candidates] : toolchain.layout) append(identity, Words{name} + candidates);
+  for (const auto& [name, entry] : lay_out(toolchain, variables))
+    append(identity, {name, entry.destination, entry.text});
   // Commas in the name would split the -I and -L that hold it.
   toolkit.root = user_toolkits() / join(Words{target} + toolkit.architectures + Words{digest(identity).substr(8)}, "-");
   if (!Toolkit::is_at(toolkit.root)) make(home, toolkit, toolchain);

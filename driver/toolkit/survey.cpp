@@ -123,7 +123,8 @@ Words relocatable_files(const Context& context, const Invocation& invocation, co
 Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invocation) {
   const std::vector<Input> inputs = classify_inputs(invocation);
   const Catalog catalog = home.catalog(toolkit.user_folders);
-  Context context{.home = home, .toolkit = toolkit, .toolchain = Toolchain::load(catalog, toolkit.target)};
+  Context context{
+      .home = home, .toolkit = toolkit, .toolchain = Toolchain::load(catalog, toolkit.target, toolkit.compiler)};
   const Toolchain& toolchain = context.toolchain;
   context.flag_map = FlagMap::load(catalog, toolchain.flag_map);
   context.variables = placeholder_values(home, toolkit, toolchain);
@@ -152,6 +153,7 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   context.foreign_architectures = foreign_architectures(request.other_names, catalog, toolchain);
   if (invocation.phase() == Phase::device_link || invocation.phase() == Phase::link) {
     context.relocatable_files = relocatable_files(context, invocation, inputs);
+    if (toolchain.device_link_merges) context.held_objects = objects_held_in(context.relocatable_files);
   }
   return context;
 }

@@ -1,0 +1,79 @@
+#include "driver/support/held_object.hpp"
+
+#include <set>
+#include <sstream>
+
+#include "driver/support/error.hpp"
+#include "driver/support/system.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+constexpr int format_version = 1;
+
+/// A line: the marker, the version, "holds" or "merged", the digest, and the number of bytes that follow the line.
+std::string record(const std::string& kind, const std::string& name, std::size_t size) {
+  return held_object_marker + join({std::to_string(format_version), kind, name, std::to_string(size)}, " ") + "\n";
+}
+
+std::string assembly_string(const std::string& text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text) {
+    quoted += '\\';
+    for (const int shift : {6, 3, 0}) quoted += static_cast<char>('0' + (c >> shift & 7));
+  }
+  return quoted + "\"";
+}
+
+}  // namespace
+
+std::string holder_assembly(const std::string& path, const std::string& content) {
+  return ".section .note.GNU-stack,\"\",%progbits\n.section .cuferry.held,\"e\",%progbits\n.ascii " +
+         assembly_string(record("holds", digest({content}), content.size())) + "\n.incbin " + assembly_string(path) +
+         "\n";
+}
+
+std::string merge_record(const Words& digests) {
+  std::string text;
+  for (const std::string& name : digests) text += record("merged", name, 0);
+  return text;
+}
+
+std::vector<HeldObject> objects_held_in(const Words& files) {
+  std::vector<HeldObject> held;
+  std::set<std::string> seen;
+  for (const std::string& file : files) {
+    const std::string content = read_file(file);
+    if (content.starts_with("!<thin>\n")) {
+      Words members;
+      // The table of long names lists a thin archive's members, each as "PATH/".
+      const std::size_t table = std::min(content.find("//              "), content.size());
+      for (const std::string& line : split(std::string_view(content).substr(table), '\n')) {
+        if (line.ends_with('/')) members.push_back(fs::path(file).parent_path() / line.substr(0, line.size() - 1));
+      }
+      std::ranges::copy(objects_held_in(members), std::back_inserter(held));
+    }
+    for (std::size_t at = content.find(held_object_marker); at != std::string::npos;
+         at = content.find(held_object_marker, at)) {
+      at += held_object_marker.size();
+      const std::size_t end = std::min(content.find('\n', at), content.size() - 1) + 1;
+      std::istringstream line(content.substr(at, end - at));
+      int version = 0;
+      std::string kind;
+      HeldObject object{file, end};
+      if (!(line >> version >> kind >> object.digest >> object.size)) continue;
+      if (version != format_version) throw Error("'" + file + "' was made by another version of cuferry; rebuild it");
+      if (object.size > content.size() - end) throw Error("'" + file + "' is cut short");
+      at = end + object.size;
+      if (kind == "holds") held.push_back(object);
+      if (kind == "merged" && !content.starts_with("!<arch>\n")) seen.insert(object.digest);
+    }
+  }
+  std::vector<HeldObject> wanted;
+  for (const HeldObject& object : held) {
+    if (seen.insert(object.digest).second) wanted.push_back(object);
+  }
+  return wanted;
+}
+
+}  // namespace cuferry::driver
