@@ -12,21 +12,6 @@ static inline cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3
   return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
 }
 
-#if __cplusplus >= 201103L
-template <class... Parameters>
-static inline cudaError_t __cuferry_launch_converted(const cudaLaunchConfig_t* config, const void* kernel,
-                                                     Parameters... values) {
-  void* arguments[] = {const_cast<void*>(::__cuferry_symbol(values))..., nullptr};
-  return ::cudaLaunchKernelExC(config, kernel, arguments);
-}
-template <class... Parameters, class... Arguments>
-static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
-                                             Arguments&&... arguments) {
-  return ::__cuferry_launch_converted<Parameters...>(config, (const void*)kernel,
-                                                     static_cast<Arguments&&>(arguments)...);
-}
-#endif
-
 template <class T>
 static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
   return ::cudaFuncGetAttributes(attributes, (const void*)kernel);
@@ -43,14 +28,6 @@ template <class T>
 static inline cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemConfig config) {
   return ::cudaFuncSetSharedMemConfig((const void*)kernel, config);
 }
-template <class T>
-static inline cudaError_t cudaFuncGetName(const char** name, T* kernel) {
-  return ::cudaFuncGetName(name, (const void*)kernel);
-}
-template <class T>
-static inline cudaError_t cudaGetKernel(cudaKernel_t* handle, T* kernel) {
-  return ::cudaGetKernel(handle, (const void*)kernel);
-}
 
 // Occupancy
 
@@ -65,11 +42,6 @@ static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
                                                                                  unsigned int flags) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel, blockSize, sharedBytes,
                                                                   flags);
-}
-template <class T>
-static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, T* kernel, int blocks,
-                                                                    int blockSize) {
-  return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks, blockSize);
 }
 
 // The largest of the block sizes that keep the most threads resident. A limit of 0 is none.

@@ -1,7 +1,6 @@
 // The math functions and overloads that nvcc declares beyond the standard library's, most of them for the host too.
 #pragma once
 
-#include "libm.h"
 #include "special_functions.h"
 
 #define __CUFERRY_EXTRA(T, name, parameters, value) \

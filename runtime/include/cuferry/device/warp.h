@@ -4,6 +4,12 @@
 #include "bits.h"
 #include "primitives.h"
 
+// A layer over wider waves defines these, to warn of code that is written for those.
+#ifndef __CUFERRY_CHECK_MASK
+#define __CUFERRY_CHECK_MASK(mask)
+#define __CUFERRY_CHECK_WIDTH(width)
+#endif
+
 namespace __cuferry {
 
 typedef UnsignedOfSize<__CUFERRY_MASK_BITS__ / 8>::type LaneMask;
@@ -14,7 +20,7 @@ struct Members {
   unsigned long long __lanes;
 
   template <class _Mask, class = decltype(static_cast<LaneMask>(*(_Mask*)nullptr))>
-  __device__ __CUFERRY_INLINE Members(_Mask __mask)
+  __device__ __CUFERRY_INLINE Members(_Mask __mask) __CUFERRY_CHECK_MASK(__mask)
       : __lanes((sizeof(_Mask) <= 4 && unsigned(__mask) == ~0u ? ~0ull : (unsigned long long)__mask) & __all_lanes) {}
 };
 
@@ -96,13 +102,14 @@ __CUFERRY_INTRINSIC bool any(bool __predicate) { return __any(__predicate); }
 __CUFERRY_INTRINSIC bool all(bool __predicate) { return __all(__predicate); }
 
 // The headers of the 16-bit types use these two macros as well.
-#define __CUFERRY_SHUFFLE(name, T, Operand, source_lane)                                                 \
-  __CUFERRY_INTRINSIC T name##_sync(__cuferry::Members __mask, T __value, Operand __operand,             \
-                                    int __width = __CUFERRY_WARP_SIZE__) {                               \
-    return __cuferry::shuffle_from(__mask.__lanes, __value, __cuferry::source_lane(__operand, __width)); \
-  }                                                                                                      \
-  __CUFERRY_INTRINSIC T name(T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__) {        \
-    return name##_sync(__cuferry_active_mask(), __value, __operand, __width);                            \
+#define __CUFERRY_SHUFFLE(name, T, Operand, source_lane)                                                  \
+  __CUFERRY_INTRINSIC T name##_sync(__cuferry::Members __mask, T __value, Operand __operand,              \
+                                    int __width = __CUFERRY_WARP_SIZE__) __CUFERRY_CHECK_WIDTH(__width) { \
+    return __cuferry::shuffle_from(__mask.__lanes, __value, __cuferry::source_lane(__operand, __width));  \
+  }                                                                                                       \
+  __CUFERRY_INTRINSIC T name(T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__)           \
+      __CUFERRY_CHECK_WIDTH(__width) {                                                                    \
+    return name##_sync(__cuferry_active_mask(), __value, __operand, __width);                             \
   }
 #define __CUFERRY_SHUFFLES(T)                             \
   __CUFERRY_SHUFFLE(__shfl, T, int, indexed_lane)         \
