@@ -31,13 +31,18 @@ class CommandRoute final : public Route {
       throw Error("Target " + toolchain_.name + " cannot compile PTX; give nvcc the CUDA source of '" +
                   unit.input.path + "'");
     }
-    const Products text{{unit.text.path}, unit.text.after};
+    Products text{{unit.text.path}, unit.text.after};
     if (phase > Phase::preprocess && !draft_.invocation.has("disable-warnings")) {
       if (!toolchain_.warning.empty()) add_once(draft_.plan.warnings, toolchain_.warning);
       if (toolchain_.commands.contains("advice")) add_job("advice", {}, text, "", unit.prefix);
     }
     // These are the flags for "cuda", and those of -Xcompiler that the map lets through.
     Words flags = draft_.translation["host-pass"];
+    if (toolchain_.commands.contains("rewrite")) {
+      const std::string overlay = unit.prefix + ".overlay.yaml";
+      text.after = {add_job("rewrite", search_flags(flags), text, overlay, unit.prefix)};
+      append(flags, {"-ivfsoverlay", overlay});
+    }
     if (!toolchain_.takes_cuda_architectures()) append(flags, draft_.include_flags());
     append(flags,
            phase == Phase::dependencies ? draft_.only_rule_flags(unit, "cuda") : draft_.rule_flags(unit, "cuda"));
@@ -68,6 +73,23 @@ class CommandRoute final : public Route {
   }
 
  private:
+  /// The user's folders of headers and forced headers, as cuferry-rewrite takes them.
+  Words search_flags(const Words& flags) const {
+    Words search;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+      for (const std::string option : {"-I", "-isystem", "-iquote", "-include"}) {
+        if (!flags[i].starts_with(option)) continue;
+        const std::string path =
+            flags[i] == option && i + 1 < flags.size() ? flags[++i] : flags[i].substr(option.size());
+        if (!path.starts_with(draft_.context.toolkit.root.string())) {
+          append(search, option == "-include" ? Words{path} : Words{"-I", path});
+        }
+        break;
+      }
+    }
+    return search;
+  }
+
   StepId hold(const std::string& object, StepId compiled, const Unit& unit) {
     held_[unit.output] = object;
     const std::string assembly = unit.prefix + ".holder.s";

@@ -133,6 +133,14 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
                 "'. Restore it, or choose again with `source env.sh`.");
   }
   context.compiler = find_compiler(toolchain, context.variables);
+  for (const char* job : {"advice", "rewrite"}) {
+    // Their tools need clang's libraries, which a machine with only a vendor's SDK may lack.
+    const auto found = toolchain.commands.find(job);
+    if (found == toolchain.commands.end()) continue;
+    if (found->second.empty() || !find_program(expand(found->second.front().front(), context.variables))) {
+      context.toolchain.commands.erase(job);
+    }
+  }
   choose_host_compiler(context, invocation);
   const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
   if (toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda)) {
