@@ -124,7 +124,9 @@ void api::cudaDeviceCanAccessPeer(int* can, int ordinal, int peer) {
   given(can) = 0;
 }
 
-void api::cudaDeviceEnablePeerAccess(int, unsigned) { fail(cudaErrorInvalidDevice); }
+void api::cudaDeviceEnablePeerAccess(int peer, unsigned) {
+  fail(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
+}
 
 void api::cudaDeviceDisablePeerAccess(int peer) {
   fail(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);

@@ -9,6 +9,7 @@ namespace {
 std::shared_ptr<Event> find_uncaptured_event(cudaEvent_t handle) {
   auto event = find<Event>(handle);
   if (event->capture) refuse_captured_event(*event);
+  forbid_during_capture();
   return event;
 }
 
@@ -30,7 +31,11 @@ void api::cudaEventCreateWithFlags(cudaEvent_t* handle, unsigned flags) {
 
 void api::cudaEventCreate(cudaEvent_t* event) { api::cudaEventCreateWithFlags(event, cudaEventDefault); }
 
-void api::cudaEventDestroy(cudaEvent_t event) { withdraw(*find<Event>(event)); }
+void api::cudaEventDestroy(cudaEvent_t event) {
+  const auto found = find<Event>(event);
+  withdraw(*found);
+  found->context->require_healthy();
+}
 
 void api::cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_handle, unsigned flags) {
   require(flags <= cudaEventRecordExternal);

@@ -7,7 +7,7 @@ namespace {
 using std::size_t;
 
 Place rows(const void* pointer, size_t pitch, size_t width, size_t height) {
-  require(width <= pitch || height == 0, cudaErrorInvalidPitchValue);
+  require(width <= pitch || height == 0, height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
   return linear_place({const_cast<void*>(pointer), pitch, width, height}, {}, {width, height, 1});
 }
 

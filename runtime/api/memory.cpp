@@ -14,8 +14,8 @@ using Kind = Allocation::Kind;
 // Queued work may still use the block.
 void free_when_idle(void* pointer, std::initializer_list<Kind> kinds) {
   Context& context = healthy_context();
-  if (!pointer) return;
   forbid_during_capture();
+  if (!pointer) return;
   const Allocation* found = allocation_at(pointer);
   require(found && found->begin == pointer && std::ranges::count(kinds, found->kind));
   const auto owner = (found->context ? *found->context : context).shared_from_this();

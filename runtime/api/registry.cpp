@@ -143,7 +143,7 @@ std::shared_ptr<Function> find_kernel(const void* kernel) {
   require(!this_thread().call.driver, Function::bad_handle);
 
   const auto& kernels = immortal<Registry>().kernels;
-  require(kernels.contains(kernel), cudaErrorInvalidDeviceFunction);
+  require(kernels.contains(kernel), kernel ? Function::bad_handle : cudaErrorInvalidDeviceFunction);
   const Symbol symbol = kernels.at(kernel);
   auto function = module_in(context.shared_from_this(), symbol.registration)->find_function(symbol.name);
   if (!function) fail(cudaErrorInvalidDeviceFunction, "kernel " + symbol.name + " was not compiled for the device");

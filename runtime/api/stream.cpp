@@ -130,9 +130,10 @@ void finish_waiting(Context& context) {
   context.require_healthy();
 }
 
-void poll(const Marker& marker, Context& context) {
-  if (marker.reached()) return finish_waiting(context);
+void poll(const Marker& marker, const Context& context) {
+  const bool reached = marker.reached();
   context.require_healthy();
+  if (reached) return;
   marker.hasten();
   throw Error{cudaErrorNotReady, false};
 }
@@ -157,6 +158,7 @@ void api::cudaStreamDestroy(cudaStream_t handle) {
   const auto stream = find<Stream>(handle);
   abandon_capture(*stream);
   withdraw(*stream);
+  stream->context->require_healthy();
 }
 
 void api::cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) { given(flags) = find_stream(stream)->flags; }
@@ -188,10 +190,15 @@ void api::cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
   find_stream(to)->attributes = find_stream(from)->attributes;
 }
 
-void api::cudaStreamSynchronize(cudaStream_t stream) { synchronize(*find_stream(stream)); }
+void api::cudaStreamSynchronize(cudaStream_t stream) {
+  const auto found = find_stream(stream);
+  forbid_during_capture();
+  synchronize(*found);
+}
 
 void api::cudaStreamQuery(cudaStream_t handle) {
   const auto stream = find_stream(handle);
+  forbid_during_capture();
   forbid_waiting_for_capture(*stream);
   poll(*(stream->is_legacy() ? ordered_queue(*stream) : *stream->queue).mark(), *stream->context);
 }

@@ -54,7 +54,7 @@ void limit_backlog(Stream& stream);
 void finish_waiting(Context& context);
 
 // Throws cudaErrorNotReady, which is not remembered as an error, unless the marker has been reached.
-void poll(const Marker& marker, Context& context);
+void poll(const Marker& marker, const Context& context);
 
 cudaLaunchAttributeValue attribute_value(const LaunchAttributes& attributes, cudaLaunchAttributeID id);
 

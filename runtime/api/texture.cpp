@@ -76,8 +76,9 @@ void set_sampling(__cuferry_texture& texture, const cudaTextureDesc& sampling, c
   const bool integer = format.described.f != cudaChannelFormatKindFloat;
   const bool normalized = sampling.readMode == cudaReadModeNormalizedFloat;
   const bool filtered = sampling.filterMode == cudaFilterModeLinear && type != cudaResourceTypeLinear;
-  require(!normalized || format.bits < 32, cudaErrorInvalidNormSetting);
-  require(!filtered || !integer || normalized, cudaErrorInvalidFilterSetting);
+  const bool normalizable = integer && format.bits < 32;
+  require(!filtered || !integer || (normalized && normalizable), cudaErrorInvalidFilterSetting);
+  require(!normalized || normalizable, cudaErrorInvalidNormSetting);
   require(!sampling.seamlessCubemap || !filtered, cudaErrorNotSupported);
 
   texture.__channel_kind = format.described.f;

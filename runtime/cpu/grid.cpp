@@ -90,7 +90,7 @@ class Grid {
     Grid& grid = *static_cast<Grid*>(context);
     Call& call = *static_cast<Call*>(arguments);
     if (operation == __cuferry_synchronize) return grid.synchronize();
-    const Thread caller{call.__block, call.__rank};
+    const Thread caller{call.__block_rank, call.__thread_rank};
     const std::lock_guard lock(grid.mutex_);
     try {
       return grid.serve(operation, call, caller);
@@ -112,13 +112,6 @@ class Grid {
       }
       case __cuferry_peek_last_error:
         return errors_.contains(caller) ? errors_[caller] : cudaSuccess;
-      case __cuferry_push_configuration:
-        configurations_.emplace(caller, call);
-        break;
-      case __cuferry_pop_configuration:
-        require(configurations_.contains(caller), cudaErrorMissingConfiguration);
-        call = configurations_.extract(std::prev(configurations_.upper_bound(caller))).mapped();
-        break;
       case __cuferry_get_parameter_buffer: {
         std::vector<std::byte> buffer(query.__value + 1);
         query.__value = reinterpret_cast<std::uintptr_t>(buffer.data());
@@ -191,7 +184,6 @@ class Grid {
   std::mutex mutex_, synchronizing_;
   Requests requests_, tail_requests_;
   std::map<Thread, cudaError_t> errors_;
-  std::multimap<Thread, Call> configurations_;
   std::map<const void*, std::vector<std::byte>> buffers_;
 };
 

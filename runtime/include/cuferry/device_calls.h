@@ -12,8 +12,6 @@ enum __cuferry_device_operation {
   __cuferry_get_last_error,
   __cuferry_peek_last_error,
   __cuferry_synchronize,
-  __cuferry_push_configuration,   /* keeps __launch's sizes and stream for this thread */
-  __cuferry_pop_configuration,    /* and gives them back */
   __cuferry_get_parameter_buffer, /* __query: __value is the size, and becomes the buffer's address */
   __cuferry_launch_device,        /* __launch: takes over the buffer */
   __cuferry_copy,                 /* __transfer */
@@ -23,8 +21,8 @@ enum __cuferry_device_operation {
 };
 
 struct __cuferry_device_call {
-  unsigned long long __block; /* the caller's linear indices: errors and configurations are kept for each thread */
-  unsigned int __rank;
+  unsigned long long __block_rank; /* the caller's linear indices: errors are kept for each thread */
+  unsigned int __thread_rank;
   void* __stream;
   union {
     struct {
