@@ -6,7 +6,6 @@
 #include <llvm/IR/Module.h>
 
 #include "lowering/math/library.hpp"
-#include "lowering/portable/builtin_variables.hpp"
 #include "lowering/portable/precision.hpp"
 #include "lowering/portable/reachability.hpp"
 #include "lowering/portable/snippets.hpp"
@@ -50,7 +49,6 @@ void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors&
 void make_portable(llvm::Module& module, const Options& options, Linking linking) {
   internalize(module);
   remove_unreachable(module);
-  replace_builtin_variables(module);
   apply_denormal_rules(module);
   DeferredErrors errors;
   translate_ptx(module, options, errors);

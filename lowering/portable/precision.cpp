@@ -2,7 +2,6 @@
 #include "lowering/portable/precision.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -34,8 +33,10 @@ Functions reachable_from(llvm::Function& kernel, const Functions& address_taken)
 bool keeps_doubles_in_memory(llvm::Function& function) {
   return llvm::any_of(llvm::instructions(function), [](llvm::Instruction& instruction) {
     const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
-    return address && llvm::getLoadStoreType(&instruction)->isDoubleTy() &&
-           !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address));
+    if (!address || !llvm::getLoadStoreType(&instruction)->isDoubleTy()) return false;
+    // A local structure or array may have been copied from memory as a whole.
+    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(address);
+    return !local || !local->getAllocatedType()->isDoubleTy();
   });
 }
 

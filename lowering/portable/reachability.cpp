@@ -7,6 +7,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "lowering/diagnostics.hpp"
 #include "lowering/math/library.hpp"
@@ -84,6 +85,10 @@ void report_undefined(const llvm::GlobalObject& symbol, Linking linking) {
 }  // namespace
 
 void internalize(llvm::Module& module) {
+  // Clang lists here the kernels that host code launches, which may be in another image.
+  llvm::removeFromUsedLists(module, [](llvm::Constant* used) {
+    return used->stripPointerCasts()->getName().starts_with("__clang_gpu_used_external");
+  });
   for (llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.isDeclaration() || symbol.hasAppendingLinkage()) continue;
     const auto* function = llvm::dyn_cast<llvm::Function>(&symbol);

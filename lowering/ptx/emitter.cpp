@@ -258,9 +258,16 @@ Value* Emitter::pointer(const Operand& location, Space space) {
   Value* base = location.kind == Operand::Kind::name ? named_value(location) : evaluate(location);
   const bool is_pointer = base->getType()->isPointerTy();
   if (is_pointer && base->getType() != ir.getPtrTy()) return ir.CreateAddrSpaceCast(base, ir.getPtrTy());
-  if (space == Space::shared) return call(Primitive::from_shared, resize(base, 32));
-  if (base->getType()->isIntegerTy(32)) throw Error("only addresses in shared memory fit in 32 bits");
-  return is_pointer ? base : ir.CreateIntToPtr(resize(base, 64), ir.getPtrTy());
+  if (base->getType()->isIntegerTy(32)) {
+    if (space != Space::shared) throw Error("only addresses in shared memory fit in 32 bits");
+    return call(Primitive::from_shared, base);
+  }
+  Value* bits = resize(base, 64);
+  Value* generic = is_pointer ? base : ir.CreateIntToPtr(bits, ir.getPtrTy());
+  if (space != Space::shared) return generic;
+  // Programs also give generic addresses here, which happens to work on a GPU.
+  Value* is_offset = ir.CreateIsNull(ir.CreateLShr(bits, 32));
+  return ir.CreateSelect(is_offset, call(Primitive::from_shared, resize(bits, 32)), generic);
 }
 
 Value* Emitter::call(Primitive primitive, llvm::ArrayRef<Value*> arguments) {

@@ -37,6 +37,7 @@ class Emitter {
   Type take_type(unsigned kinds, unsigned min_size = 8, unsigned max_size = 64);
   Space take_space();
   unsigned take_vector_length();
+  bool has(llvm::StringRef modifier) const { return llvm::is_contained(modifiers_, modifier); }
   bool has_float_type() const;
   bool has_operand(unsigned index) const { return index < statement_.operands.size(); }
   const Operand& operand(unsigned index);

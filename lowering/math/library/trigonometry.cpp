@@ -91,7 +91,7 @@ float __cuferry_acosf(float x) { return static_cast<float>(arctangent<double, 8>
 
 float __cuferry_hypotf(float x, float y) {
   const auto length = static_cast<float>(__builtin_sqrt(double{x} * x + double{y} * y));
-  return select((magnitude(x) == infinity<float>) | (magnitude(y) == infinity<float>), infinity<float>, length);
+  return select((magnitude(x) == infinity<float>) || (magnitude(y) == infinity<float>), infinity<float>, length);
 }
 
 double __cuferry_sin(double x) { return is_huge(x) ? sin(x) : Angle(x).sine(); }

@@ -61,7 +61,7 @@ Value* to_float(Emitter& e, Type to, Type from) {
   if (from.is_float()) {
     // Of two source operands, the first fills the upper half.
     for (unsigned index = to.count / from.count; index > 0; --index) {
-      elements.append(read_floats(e, index, from, ftz && from == f32));
+      elements.append(read_floats(e, index, from, ftz && from == f32 && to != f16));
     }
   } else {
     elements.push_back(integer_to_float(e, to, from, rounding));

@@ -11,6 +11,15 @@ namespace Intrinsic = llvm::Intrinsic;
 
 Value* number(Value* like, double value) { return llvm::ConstantFP::get(like->getType(), value); }
 
+// The hardware flushes a result that is below the smallest normal number when rounded to full precision, even if
+// rounding it as a denormal would reach that number. Doubled, such a result has full precision.
+Value* zero_if_tiny(Emitter& e, Value* wide, Type type, Rounding rounding) {
+  Value* doubled = narrow(e, e.ir.CreateFAdd(wide, wide), type, rounding);
+  const auto high_exponent = llvm::APInt::getBitsSet(type.width, type.fraction_bits + 1, type.width - 1);
+  Value* is_tiny = e.ir.CreateIsNull(e.ir.CreateAnd(e.resize(doubled, type.width), high_exponent));
+  return e.ir.CreateSelect(is_tiny, e.ir.CreateCopySign(number(wide, 0), wide), wide);
+}
+
 // Reads `arity` operands, applies `operation` to each set of elements, and finishes as the modifiers say.
 template <class Operation>
 void elementwise(Emitter& e, unsigned arity, Rounding rounding, Operation operation) {
@@ -28,6 +37,8 @@ void elementwise(Emitter& e, unsigned arity, Rounding rounding, Operation operat
     Value* result = operation(inputs, type.element());
     if (saturates) result = saturate(e, result);
     if (relu) result = rectify(e, result);
+    const bool is_wider = result->getType()->getPrimitiveSizeInBits() > type.width;
+    if (ftz && is_wider) result = zero_if_tiny(e, result, type.element(), rounding);
     result = narrow(e, result, type.element(), rounding);
     results.push_back(ftz ? flush(e, result, type) : result);
   }
@@ -68,19 +79,20 @@ Value* round_through_library(Emitter& e, llvm::StringRef name, Values x, Type ty
 void arithmetic(Emitter& e) {
   const llvm::StringRef name = e.opcode() == "mad" ? "fma" : e.opcode();
   const unsigned arity = llvm::StringSwitch<unsigned>(name).Cases({"rcp", "sqrt"}, 1).Case("fma", 3).Default(2);
-  const bool approximate = e.take_any({"approx", "full"}) == "approx";
+  const llvm::StringRef approximation = e.take_any({"approx", "full"});
+  const bool may_round_up_to_normal = e.has("ftz") && approximation.empty() && name != "add" && name != "sub";
   const std::optional<Rounding> stated = take_rounding(e);
   const Rounding rounding = stated.value_or(Rounding::nearest_even);
   elementwise(e, arity, rounding, [&](const Values& x, Type type) {
     // A float is wide enough to round twice for the sums and products of halves.
     const bool direct = rounding == Rounding::nearest_even && (type.width > 16 || (type == f16 && name != "fma"));
-    if (!direct) return round_through_library(e, name, x, type, rounding);
+    if (!direct || (may_round_up_to_normal && type == f32)) return round_through_library(e, name, x, type, rounding);
     Value* result = round_to_nearest(e, name, x);
     // Only instructions that name no rounding may be fused.
     if (auto* instruction = llvm::dyn_cast<llvm::BinaryOperator>(result)) {
       instruction->setHasAllowContract(!stated && type.width > 16);
     }
-    if (!approximate || name != "div") return result;
+    if (approximation != "approx" || name != "div") return result;
     // The hardware multiplies by the reciprocal, which underflows here.
     Value* huge = e.ir.CreateFCmpOGT(e.ir.CreateUnaryIntrinsic(Intrinsic::fabs, x[1]), number(x[1], 0x1p126));
     return e.ir.CreateSelect(huge, e.ir.CreateFMul(x[0], e.ir.CreateCopySign(number(x[1], 0), x[1])), result);

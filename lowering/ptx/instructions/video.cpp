@@ -88,7 +88,8 @@ void multiply_add(Emitter& e) {
   Value* a = e.resize(read_part(e, plain(1), types[0]), 128, true);
   Value* result = ir.CreateMul(a, e.resize(read_part(e, plain(2), types[1]), 128, true));
   if (negate_product) result = ir.CreateNeg(result);
-  Value* c = e.resize(e.read(plain(3), u32), 128, result_type.is_signed());
+  // The hardware takes the addend as signed, whatever the types.
+  Value* c = e.resize(e.read(plain(3), u32), 128, true);
   result = negated(3) ? ir.CreateSub(result, c) : ir.CreateAdd(result, c);
   if (e.take("po")) result = ir.CreateAdd(result, constant(result, 1));
   if (e.take("shr7")) result = ir.CreateAShr(result, 7);
