@@ -15,8 +15,8 @@
 namespace __cuferry {
 
 __CUFERRY_DEVICE cudaError_t ask_runtime(__cuferry_device_operation __operation, __cuferry_device_call&& __call = {}) {
-  __call.__block = linear_index(blockIdx, gridDim);
-  __call.__rank = unsigned(linear_index(threadIdx, blockDim));
+  __call.__block_rank = linear_index(blockIdx, gridDim);
+  __call.__thread_rank = unsigned(linear_index(threadIdx, blockDim));
   return cudaError_t(__cuferry_runtime_call(__operation, &__call));
 }
 

@@ -66,6 +66,9 @@ __global__ void on_device(float one, half* sum, nv_bfloat162* pair_sum) {
   CHECK_EQUAL(float(__hfma(nv_bfloat16(7 * one), nv_bfloat16(37), nv_bfloat16(-1e-30f))), 258);
   const half2 v = __floats2half2_rn(1.5f * one, -2.5f), w = __hfma2(v, __lowhigh2highlow(v), v);
   CHECK(__low2float(w) == -2.25f && __high2float(w) == -6.25f && __hgt2_mask(v, __half2half2(half(0))) == 0xffff);
+  half2 cleared = v;
+  cleared = {};
+  CHECK(cleared == __float2half2_rn(0));
   CHECK(__half2int_rn(v.y) == -2 && __half2int_rd(v.y) == -3 && __half2uint_rn(v.y) == 0 && float(__hadd_sat(v.x, v.x)) == 1);
   CHECK(__half2short_rz(half(6e4f * one)) == 32767 && float(__int2half_rz(70000 * int(one))) == 65504);
   CHECK_EQUAL(float(__ll2bfloat16_rn((257ll << 40) + int(one))), 258ll << 40);

@@ -88,7 +88,7 @@ __CUFERRY_DEVICE _Tp combine_atomically(_Shared& __atomic, _Tp __value, _Op& __o
 }  // namespace __cuferry
 
 // The type that an operator _Op gives for two values of type _Tp.
-#define __CUFERRY_COMBINED __cuferry::Plain<decltype(std::declval<_Op&>()(std::declval<_Tp&>(), std::declval<_Tp&>()))>
+#define __CUFERRY_COMBINED __cuferry::Plain<decltype((*(__cuferry::Plain<_Op>*)0)(*(_Tp*)0, *(_Tp*)0))>
 
 // Outside a function's body clang would not consider a __device__ operator, so the type is deduced where it can be.
 #if __cplusplus >= 201402L

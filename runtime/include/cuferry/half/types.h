@@ -76,7 +76,6 @@ struct __align__(4) __CUFERRY_PAIR {
       : x(__low), y(__high) {}
   __CUFERRY_MEMBER __CUFERRY_PAIR(const __CUFERRY_PAIR_RAW& __raw)
       : x(__CUFERRY_ONE_RAW{__raw.x}), y(__CUFERRY_ONE_RAW{__raw.y}) {}
-  __CUFERRY_MEMBER __CUFERRY_PAIR& operator=(const __CUFERRY_PAIR_RAW& __raw) { return *this = __CUFERRY_PAIR(__raw); }
   __CUFERRY_MEMBER operator __CUFERRY_PAIR_RAW() const { return {x.__x, y.__x}; }
 };
 
