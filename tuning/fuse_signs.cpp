@@ -17,7 +17,7 @@ bool fuse_signs(Function& function, FunctionAnalysisManager&) {
   for (Instruction& sum : make_early_inc_range(instructions(function))) {
     Value *condition = nullptr, *if_true = nullptr, *if_false = nullptr, *addend = nullptr;
     const auto choice = m_OneUse(m_Select(m_Value(condition), m_Value(if_true), m_Value(if_false)));
-    if (!match(&sum, m_c_FAdd(choice, m_Value(addend))) || !sum.hasAllowContract() || condition->hasOneUse()) continue;
+    if (!match(&sum, m_c_FAdd(choice, m_Value(addend))) || condition->hasOneUse()) continue;
     if (!sum.getType()->isFloatTy() && !sum.getType()->isDoubleTy()) continue;
     const bool keeps_if_true = match(if_false, m_FNeg(m_Specific(if_true)));
     if (!keeps_if_true && !match(if_true, m_FNeg(m_Specific(if_false)))) continue;

@@ -20,9 +20,12 @@ FunctionTransform fuse_signs;
 FunctionTransform inline_math;
 FunctionTransform mark_global_pointers;
 FunctionTransform mark_read_only_loads;
+FunctionTransform orient_back_edges;
 FunctionTransform resolve_address_spaces;
 FunctionTransform select_conversions;
 FunctionTransform share_addresses;
+FunctionTransform sink_into_branches;
+FunctionTransform thread_jumps;
 FunctionTransform unroll_fully;
 FunctionTransform unroll_partially;
 

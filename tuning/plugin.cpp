@@ -4,8 +4,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
-#include <algorithm>
-
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -51,9 +49,12 @@ constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
     {"inline-math", inline_math},
     {"mark-global-pointers", mark_global_pointers},
     {"mark-read-only-loads", mark_read_only_loads},
+    {"orient-back-edges", orient_back_edges},
     {"resolve-address-spaces", resolve_address_spaces},
     {"select-conversions", select_conversions},
     {"share-addresses", share_addresses},
+    {"sink-into-branches", sink_into_branches},
+    {"thread-jumps", thread_jumps},
     {"unroll-fully", unroll_fully},
     {"unroll-partially", unroll_partially},
 };
@@ -81,7 +82,7 @@ FunctionPassManager parsed(PassBuilder& builder, StringRef text) {
 }
 
 // With everything inlined, trip counts and address spaces are as well known as they will be.
-FunctionPassManager after_inlining(PassBuilder& builder, OptimizationLevel level) {
+FunctionPassManager after_inlining(PassBuilder& builder) {
   // Unrolling one loop can make the trip count of another constant.
   constexpr int unroll_rounds = 6;
   const StringRef promote = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
@@ -90,7 +91,14 @@ FunctionPassManager after_inlining(PassBuilder& builder, OptimizationLevel level
   passes.addPass(TransformPass(expand_copies, parsed(builder, promote)));
   passes.addPass(parsed(builder, "mark-global-pointers,resolve-address-spaces"));
   passes.addPass(TransformPass(inline_math, parsed(builder, "sroa,sccp,fold-double-halves")));
-  passes.addPass(builder.buildFunctionSimplificationPipeline(level, ThinOrFullLTOPhase::None));
+  // LLVM's simplification pipeline in short. Reassociate is left out: run again, it reorders a * b + c * d, and so
+  // changes which product is fused from the one that nvcc fuses.
+  passes.addPass(
+      parsed(builder,
+             "early-cse<memssa>,thread-jumps,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,"
+             "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<allowspeculation>),"
+             "loop(indvars,loop-deletion),sroa,gvn,sccp,bdce,instcombine<no-verify-fixpoint>,adce,dse,"
+             "loop-mssa(licm<allowspeculation>),simplifycfg,instcombine<no-verify-fixpoint>"));
   return passes;
 }
 
@@ -101,13 +109,11 @@ void extend_pipeline(PassBuilder& builder) {
   builder.registerPipelineEarlySimplificationEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
     passes.addPass(HoldMathPass());
-    // Otherwise a load from shared memory and one from global memory, on two sides of a branch, merge into one that
-    // can be from either.
-    add(passes, parsed(builder, "resolve-address-spaces"));
+    add(passes, parsed(builder, "resolve-address-spaces,thread-jumps"));
   });
   builder.registerOptimizerEarlyEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
-    add(passes, after_inlining(builder, level));
+    add(passes, after_inlining(builder));
     cantFail(builder.parsePassPipeline(passes, "globaldce"));
   });
   builder.registerVectorizerStartEPCallback([&](FunctionPassManager& passes, auto level) {
@@ -115,7 +121,9 @@ void extend_pipeline(PassBuilder& builder) {
   });
   builder.registerOptimizerLastEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
-    add(passes, parsed(builder, "select-conversions,fuse-signs,align-locals,mark-read-only-loads,share-addresses,dce"));
+    add(passes, parsed(builder,
+                       "select-conversions,fuse-signs,align-locals,mark-read-only-loads,share-addresses,dce,"
+                       "sink-into-branches,orient-back-edges"));
   });
 }
 

@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t usual_limit = 500;
+constexpr uint64_t usual_limit = 420;
 constexpr uint64_t local_array_limit = 3000;
 constexpr uint64_t pragma_limit = 40000;
 // The comparison, the increment and the branch, which unrolling removes.

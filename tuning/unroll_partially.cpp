@@ -29,6 +29,7 @@ bool synchronises(const Loop& loop) {
 }
 
 unsigned chosen_count(const Loop& loop, unsigned trip_multiple, ScalarEvolution& evolution) {
+  if (!loop.isInnermost()) return 1;
   unsigned count = most_without_remainder;
   while (count > usual_count && trip_multiple % count != 0) count /= 2;
   const uint64_t size = loop_size(loop);
@@ -45,9 +46,7 @@ bool unroll_partially(Function& function, FunctionAnalysisManager& analyses) {
   for (Loop* loop : unroller.candidates()) {
     const unsigned trip_multiple = unroller.evolution().getSmallConstantTripMultiple(loop);
     const auto asked = getOptionalIntLoopAttribute(loop, "llvm.loop.unroll.count");
-    const unsigned count = asked                 ? *asked
-                           : loop->isInnermost() ? chosen_count(*loop, trip_multiple, unroller.evolution())
-                                                 : 1;
+    const unsigned count = asked ? *asked : chosen_count(*loop, trip_multiple, unroller.evolution());
     // LLVM's unroller, which runs later, would take a bare `#pragma unroll` as a demand for eight copies.
     if (!asked && hasUnrollTransformation(loop) == TM_ForcedByUser) {
       loop->setLoopID(

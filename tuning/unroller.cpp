@@ -17,12 +17,15 @@ using namespace llvm;
 
 namespace {
 
-// ptxas makes a dozen instructions or more of a division.
+// These weights make the limits fall about where nvcc's do.
+constexpr uint64_t access_size = 2;
 constexpr uint64_t division_size = 4;
 constexpr uint64_t call_size = 20;
 
 uint64_t instruction_size(const Instruction& instruction) {
+  if (isa<SIToFPInst, UIToFPInst, FPExtInst, FPTruncInst>(instruction)) return 1;
   if (isa<PHINode, CastInst, ExtractValueInst, InsertValueInst, FreezeInst>(instruction)) return 0;
+  if (isa<LoadInst, StoreInst>(instruction)) return access_size;
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return address->hasAllConstantIndices() ? 0 : 1;
   if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isConditional() ? 1 : 0;
   if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return intrinsic->isAssumeLikeIntrinsic() ? 0 : 1;

@@ -1,0 +1,31 @@
+// Jump threading, which LLVM turns off for GPUs because copying a block delays reconvergence. Only blocks that do
+// next to nothing are copied here. Above all these are the ones through which clang routes a `break`, `continue` or
+// `return` that leaves a scope: unthreaded, they cost a loop a second test of its condition and its known trip count.
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Scalar/JumpThreading.h>
+
+#include "tuning/passes.hpp"
+
+namespace cuferry::tuning {
+
+using namespace llvm;
+
+bool thread_jumps(Function& function, FunctionAnalysisManager& analyses) {
+  constexpr int most_instructions_copied = 1;
+  JumpThreadingPass threading(most_instructions_copied);
+  auto updater = std::make_unique<DomTreeUpdater>(analyses.getResult<DominatorTreeAnalysis>(function),
+                                                  DomTreeUpdater::UpdateStrategy::Lazy);
+  const bool changed = threading.runImpl(
+      function, &analyses, &analyses.getResult<TargetLibraryAnalysis>(function),
+      &analyses.getResult<TargetIRAnalysis>(function), &analyses.getResult<LazyValueAnalysis>(function),
+      &analyses.getResult<AAManager>(function), std::move(updater), nullptr, nullptr);
+  threading.getDomTreeUpdater()->flush();
+  return changed;
+}
+
+}  // namespace cuferry::tuning
