@@ -21,4 +21,6 @@ add_library(cuferry_runtime_cpu OBJECT ${sources})
 set_target_properties(cuferry_runtime_api cuferry_runtime_cpu PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden)
 add_subdirectory(cpu/execution)
-cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_cpu cuferry_cpu_execution)
+add_subdirectory(profile)
+cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_cpu cuferry_cpu_execution
+  cuferry_profile cuferry_profile_log)

@@ -7,6 +7,7 @@
 #include "runtime/cpu/grid.hpp"
 #include "runtime/cpu/queue.hpp"
 #include "runtime/platform/support.hpp"
+#include "runtime/profile/device_work.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -47,7 +48,8 @@ HostSession::~HostSession() {
 }
 
 std::shared_ptr<Queue> HostSession::make_queue(int priority) {
-  return make_host_queue([self = shared_from_this()](const Command& command) { self->execute(command); }, priority < 0);
+  const auto execute = [self = shared_from_this()](const Command& command) { self->execute(command); };
+  return make_host_queue(profile::timed(execute), priority < 0);
 }
 
 void HostSession::execute(const Command& command) {

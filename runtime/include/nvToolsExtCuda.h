@@ -1,0 +1,2 @@
+/* The older name of nvtx3/nvToolsExtCuda.h. */
+#include "nvtx3/nvToolsExtCuda.h"

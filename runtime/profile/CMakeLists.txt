@@ -1,0 +1,19 @@
+# The recorder behind `cuferry profile`, and NVTX.
+
+add_library(cuferry_profile_log OBJECT log.cpp)
+add_library(cuferry_profile OBJECT device_work.cpp)
+add_library(cuferry-nvtx MODULE nvtx_recorder.cpp)
+set_target_properties(cuferry_profile_log cuferry_profile cuferry-nvtx PROPERTIES POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(cuferry-nvtx PRIVATE cuferry_profile_log)
+cuferry_place_target(cuferry-nvtx ${CUFERRY_PRIVATE_DIR})
+
+add_library(nvToolsExt STATIC nvtx_library.cpp)
+set_target_properties(nvToolsExt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# A C or Fortran program links it without the C++ library.
+target_compile_options(nvToolsExt PRIVATE -fno-exceptions)
+cuferry_place_target(nvToolsExt ${CUFERRY_PRIVATE_DIR}/cpu)
+# Build files spell out this name. As a linker script, it leaves nothing to find when the program starts.
+set(script "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cpu/libnvToolsExt.so")
+file(CONFIGURE OUTPUT "${script}" CONTENT "INPUT(libnvToolsExt.a)\n")
+install(FILES "${script}" DESTINATION ${CUFERRY_PRIVATE_DIR}/cpu)
