@@ -14,6 +14,9 @@
 #include "runtime/cpu/session.hpp"
 #include "runtime/platform/support.hpp"
 
+// cuferry/api/common.h defines it in programs that rehearse another GPU.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int __cuferry_rehearsed_limits_1[3];
+
 namespace cuferry::runtime {
 namespace {
 
@@ -41,6 +44,12 @@ class HostPlatform final : public Platform {
     device.blocks_per_processor = cpu::resident_blocks_per_worker;
     device.clock_khz = clock_khz;
     device.cache_bytes = std::max<long>(sysconf(_SC_LEVEL2_CACHE_SIZE), 1 << 20);
+    if (const int* limits = __cuferry_rehearsed_limits_1) {
+      device.warp_size = limits[0];
+      device.threads_per_block = limits[1];
+      device.shared_per_block = limits[2];
+      device.poisons_memory = true;
+    }
     for (const char* image : images) {
       const auto module = peek_descriptor(image);
       if (!module) continue;

@@ -16,6 +16,12 @@
 #define __CUFERRY_DEFAULT(value)
 #endif
 
+/* A target that rehearses another GPU gives its warp size, threads and shared bytes here. Modules carry the same, but a
+   program may ask about the device without having any. */
+#if defined(__CUFERRY_REHEARSAL__) && !defined(__CUDA_ARCH__)
+__attribute__((__weak__, __visibility__("default"))) int __cuferry_rehearsed_limits_1[3] = {__CUFERRY_REHEARSAL__};
+#endif
+
 struct CUevent_st;
 struct CUfunc_st;
 struct CUgraph_st;
