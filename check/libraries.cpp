@@ -38,9 +38,17 @@ constexpr Library libraries[] = {
      "atomicAdd and its kin, __syncthreads() and plain loads"},
     {"warp matrix functions", "", "mma.h", "", "a tiled product in shared memory"},
     {"cooperative groups", "", "cooperative_groups", "", "__syncthreads() and the warp functions"},
+    {"texture references", "cudaBind", "", "", "cudaCreateTextureObject"},
+    {"texture references", "cudaUnbind", "", "", "cudaDestroyTextureObject"},
+    {"the runtime API", "cudaThread", "", "", "the cudaDevice call that replaced it"},
+    {"graphs", "cudaGraph", "", "", "launches and copies in streams"},
+    {"memory pools", "cudaMemPool", "", "", "cudaMalloc and cudaFree"},
+    {"the runtime API", "cudaMalloc", "", "", "cudaMalloc, with cudaMemcpy where the host needs the data"},
+    {"the runtime API", "cudaFree", "", "", "cudaFree"},
+    {"the runtime API", "cudaLaunch", "", "", "a launch with <<<>>>"},
     {"the runtime API", "cuda",
      "cuda_runtime cuda_fp cuda_bf cuda_pipeline cuda_awbarrier cuda_profiler cuda_occupancy", "cudart cudadevrt",
-     "older calls that do the same work"},
+     "calls that it declares, or an #if around this one"},
     {"the driver API", "cu", "cuda.h", "", "the runtime API"},
 };
 

@@ -3,26 +3,46 @@
 
 #include <llvm/Support/JSON.h>
 
+#include <set>
+
 #include "check/libraries.hpp"
 #include "check/source/project.hpp"
 
 namespace cuferry::check {
 namespace {
 
-/// These call the API without declaring it, some of them only where it exists.
-bool is_template_library(const fs::path& folder) {
-  return is_among(folder.filename().native(), {"cccl", "thrust", "cub", "cuda", "nv"});
+/// The template libraries call the API without declaring it, and of cuferry's private headers only those count that
+/// a public one includes.
+bool declares_api(const fs::path& folder) {
+  return !is_among(folder.filename().native(), {"cccl", "thrust", "cub", "cuda", "nv", "cuferry"});
 }
 
-void read_names(const fs::path& folder, std::unordered_set<std::string>& names) {
+std::vector<fs::path> public_headers(const fs::path& folder) {
+  std::vector<fs::path> headers;
   std::error_code failure;
   const auto options = fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
   for (fs::recursive_directory_iterator entry(folder, options, failure), end; entry != end; entry.increment(failure)) {
-    if (is_template_library(entry->path())) entry.disable_recursion_pending();
-    if (std::error_code absent; !entry->is_regular_file(absent)) continue;
-    const std::string text = read_text(entry->path());
-    for (const Token& token : lex(text).tokens) {
+    if (!declares_api(entry->path())) entry.disable_recursion_pending();
+    headers.push_back(entry->path());
+  }
+  return headers;
+}
+
+void read_names(const fs::path& folder, std::unordered_set<std::string>& names) {
+  std::set<fs::path> seen;
+  for (std::vector<fs::path> pending = public_headers(folder); !pending.empty();) {
+    const fs::path header = pending.back().lexically_normal();
+    pending.pop_back();
+    if (std::error_code absent; !fs::is_regular_file(header, absent) || !seen.insert(header).second) continue;
+    const std::string text = read_text(header);
+    const Lexed lexed = lex(text);
+    for (const Token& token : lexed.tokens) {
       if (token.is_name() && library_of_name(token.text)) names.emplace(token.text);
+    }
+    for (const Include& include : lexed.includes) {
+      for (const fs::path& path : {header.parent_path() / include.header, folder / include.header}) {
+        if (holds(path.lexically_relative(folder).native(), "cuferry/")) pending.push_back(path);
+      }
     }
   }
 }

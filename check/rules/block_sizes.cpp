@@ -139,7 +139,9 @@ LaunchBounds find_launch_bounds(const std::vector<const File*>& files) {
     for (const Function& function : file->outline.functions) {
       for (const Token& token : function.head) {
         // A macro that stands for the attribute hides the number.
-        if (!token.is_name() || &token == function.name || !Name(token.text).has({"bounds"})) continue;
+        if (!token.is_name() || &token == function.name ||
+            !(holds(token.text, "bounds") || holds(token.text, "BOUNDS")))
+          continue;
         const bool shows_number = token.is("__launch_bounds__") && token.is_called();
         if (&token < function.name || shows_number)
           bounds[function.name->text] = shows_number ? expression_from((&token)[2]) : Run();

@@ -112,6 +112,19 @@ class Arithmetic {
     if (origin.block_size && !origin.thread && !origin.block) return term.takes_warp();
     if (!origin.thread || origin.warp) return false;
     if (function_.uses_warps || result.is_about_warps()) return true;
+    return is_plain_split(term, origin);
+  }
+
+  /// With no other sign of warps, only the thread's own index counts, and only if it is not taken apart into bits.
+  bool is_plain_split(const Term& term, const Origin& origin) const {
+    const Run operand = bare(term.operand);
+    const auto is_variable = [&](const Token& token) {
+      return token.is_name() && !token.is_member() && !scope_.writes(token.text).empty() && !scope_.value({&token, 1});
+    };
+    if (std::ranges::count_if(operand, is_variable) + mentions(operand, {"threadIdx"}) > 1) return false;
+    const Token* next = end_of(term.constant);
+    if (next->is(")")) ++next;
+    if (term.takes_warp() && next->is("&") && next[1].is("1")) return false;
     if (std::ranges::any_of(term.operand, [&](const Token& token) { return bit_indices_.contains(token.text); }))
       return false;
     return !origin.block || is_tested(term);

@@ -15,15 +15,18 @@ bool is_barrier(const Token& token) {
   return text.contains_insensitive("sync") || text.contains_insensitive("barrier") || token.is_any({"wait", "asm"});
 }
 
-/// `array[...][index]`
+/// `array[...][index]`, or a single variable.
 struct Access {
   const Token* array;
   Run subscripts;
   Run index;
+  /// For a store that one lane makes for the others, the end of its `if`.
+  const Token* guard_end = nullptr;
 };
 
 Access access_at(const Token& array) {
   const Token* last = &array + 1;
+  if (!last->is("[") || !last->opens()) return {&array, {last, last}};
   while (last->after()->is("[") && last->after()->opens()) last = last->after();
   return {&array, {&array + 1, last->after()}, inside(*last)};
 }
@@ -41,10 +44,13 @@ class Races {
       if (token.is("else")) forget_stores_in(&token - 1);
       if (token.is(";") && unfinished) remember(*std::exchange(unfinished, {}));
       if (token.is_any({"for", "while"}) && token.is_called()) check_loop(token);
+      if (token.is("if") && token.is_called()) note_guard(token);
       if (!is_exchange_array(token)) continue;
       const Access access = access_at(token);
       if (is_assignment(*end_of(access.subscripts))) {
         unfinished = access;
+        if (&token < guard_end_ && (guards_lane_ || storage_of(token, scope_).is_volatile))
+          unfinished->guard_end = guard_end_;
       } else if (reads_another_lane(access)) {
         warn(access);
       }
@@ -53,12 +59,24 @@ class Races {
 
  private:
   bool is_exchange_array(const Token& token) const {
-    if (!token.is_name() || !(&token)[1].is("[") || !(&token)[1].opens() || token.is_member()) return false;
+    if (!token.is_name() || token.is_member() || (&token)[-1].is("&")) return false;
     const Storage storage = storage_of(token, scope_);
     if (!storage.declaration || storage.declaration == &token) return false;
+    if (!(&token)[1].is("["))
+      return storage.is_shared && !storage.declaration[1].is("[") && !storage.declaration[-1].is("*");
     // A kernel's parameters point at global memory; those of a device function may point anywhere.
     const bool may_be_shared = !mentions(function_.head, {"__global__"}) && storage.declaration < function_.body.data();
     return storage.is_shared || (may_be_shared && (storage.is_volatile || is_warp_operation(function_.name->text)));
+  }
+
+  /// `if (lane == 0)`, or `if (threadIdx.x == 0)`.
+  void note_guard(const Token& keyword) {
+    const std::vector<Run> sides = split(inside((&keyword)[1]), "==");
+    if (&keyword < guard_end_ || sides.size() != 2 || !scope_.value(sides[1])) return;
+    const Origin origin = scope_.origin(sides[0]);
+    if (!origin.thread) return;
+    guard_end_ = end_of(statement_from(*(&keyword)[1].after()));
+    guards_lane_ = origin.lane;
   }
 
   void remember(const Access& store) {
@@ -89,6 +107,10 @@ class Races {
     const auto is_same_place = [&](const Access& store) {
       return is_same_array(store) && same_tokens(store.subscripts, load.subscripts);
     };
+    const auto is_broadcast = [&](const Access& store) {
+      return is_same_array(store) && store.guard_end && load.array >= guard_end_;
+    };
+    if (std::ranges::any_of(stores_, is_broadcast)) return true;
     if (std::ranges::any_of(stores_, is_same_place)) return false;
     const bool is_volatile = storage_of(*load.array, scope_).is_volatile;
     return std::ranges::any_of(stores_, [&](const Access& store) {
@@ -150,6 +172,8 @@ class Races {
   const Scope& scope_;
   Hazards& hazards_;
   std::vector<Access> stores_;
+  const Token* guard_end_ = nullptr;
+  bool guards_lane_ = false;
 };
 
 }  // namespace

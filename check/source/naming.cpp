@@ -50,7 +50,7 @@ bool Name::is_lane() const {
 }
 
 bool Name::is_warp_count() const {
-  if (has({"warps", "nwarps", "nwarp"})) return true;
+  if (has({"warps", "nwarps", "nwarp"}) || has_pair(warp_words, {"per"})) return true;
   if (!has(warp_words) || is_lane()) return false;
   return words_.size() == 1 || has_pair(warp_words, {"id", "idx", "index", "num", "count", "rank", "in"}) ||
          has_pair({"num", "n", "my", "global", "local"}, warp_words);

@@ -163,7 +163,7 @@ Origin Scope::origin_of(const Token& name) const {
     found.thread = words.is_lane() || words.has({"tid"}) || (words.has({"thread"}) && words.has({"id", "idx"}));
   }
   found.lane |= found.thread && words.is_lane();
-  found.warp |= (is_opaque || found.thread || found.block_size) && words.is_warp_count();
+  found.warp |= (is_opaque || found.thread || found.block_size || words.has({"warps", "per"})) && words.is_warp_count();
   if (!is_opaque) origins_[write] = found;
   return found;
 }

@@ -16,6 +16,7 @@ __global__ void bit_set(unsigned* words, const int* keys, int n) {
   atomicOr(&words[keys[i] >> 5], 1u << (keys[i] & 31));
   unsigned hash = keys[threadIdx.x] * 31 + 5;
   words[hash % 32] = 1'000;
+  words[(n + threadIdx.x) & 31] = (threadIdx.x >> 5) & 1;
 }
 
 __global__ void transpose(float* out, const float* in, int n) {

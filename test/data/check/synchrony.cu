@@ -24,6 +24,23 @@ __global__ void looped(float* out) {
   out[0] = __shfl_down(out[0], 1);                   // warns: warp-synchrony
 }
 
+__global__ void broadcast(float* out) {
+  __shared__ float first[8];
+  const int lane = threadIdx.x % warpSize, warp = threadIdx.x / warpSize;
+  if (lane == 0) first[warp] = out[warp];
+  out[lane] = first[warp];                           // warns: warp-synchrony
+  __syncthreads();
+  if (lane == 0) first[warp] = out[warp];
+  __syncwarp();
+  out[lane] = first[warp];
+}
+
+__global__ void scalar(int* out) {
+  volatile __shared__ int low, high;                 // warns: warp-synchrony
+  if (threadIdx.x == 0) high = out[0];
+  out[threadIdx.x] = high;                           // warns: warp-synchrony
+}
+
 __global__ void waits(int* lock, volatile int* flag) {
   __shared__ volatile int ready;
   while (!ready);                                    // warns: thread-wait

@@ -57,5 +57,5 @@ __device__ float shuffles(float v) {
 
 int host(int threads) {
   int nWarps = threads / 32;  // warns: warp-size
-  return nWarps;
+  return nWarps + NUM_WARPS * 32;  // warns: warp-size
 }
