@@ -27,3 +27,5 @@ set(wrapper_dir ${CUFERRY_PRIVATE_DIR}/dialect-include/cuferry/nvidia/wrapper)
 set(wrapper "${PROJECT_BINARY_DIR}/${wrapper_dir}/clang_prelude.h")
 configure_file("${resource_dir}/include/__clang_cuda_runtime_wrapper.h" "${wrapper}" COPYONLY)
 install(FILES "${wrapper}" DESTINATION ${wrapper_dir})
+
+cuferry_unit_test(dialect_tests SOURCES "${PROJECT_SOURCE_DIR}/test/unit/dialect/rewrite.cpp" LIBRARIES cuferry_rewrite)

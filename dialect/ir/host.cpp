@@ -141,6 +141,32 @@ void register_before_constructors(llvm::Module& module) {
   llvm::appendToGlobalCtors(module, registration, registration_priority);
 }
 
+void protect_image_from_sanitizers(llvm::Module& module) {
+  // The image and its wrapper are read as whole sections, so no red zone may be added to them.
+  for (llvm::GlobalVariable& global : module.globals()) {
+    if (global.getSection().starts_with(".nv") || global.getSection().starts_with("__nv_")) {
+      global.setNoSanitizeMetadata();
+    }
+  }
+}
+
+void keep_template_stubs_apart(llvm::Module& module) {
+  // Two files may instantiate one kernel template with different macros. A launch finds its kernel by the address of
+  // its stub, so each file needs its own. The alias serves files that only declare the template.
+  const llvm::Function* registrar = module.getFunction("__cudaRegisterFunction");
+  if (!registrar) return;
+  for (const llvm::User* registration : registrar->users()) {
+    auto* stub = llvm::dyn_cast<llvm::Function>(registration->getOperand(1));
+    if (!stub || !stub->hasLinkOnceLinkage()) continue;
+    auto* alias = llvm::GlobalAlias::create(llvm::GlobalValue::WeakODRLinkage, "", stub);
+    alias->setVisibility(stub->getVisibility());
+    alias->takeName(stub);
+    stub->setName(alias->getName() + ".local");
+    stub->setComdat(nullptr);
+    stub->setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+}
+
 void make_module_id_unique(llvm::Module& module, llvm::StringRef unit_id) {
   // clang derives the id from the source's path alone, so a file that is compiled twice collides with itself.
   constexpr llvm::StringLiteral registrar = "__cudaRegisterLinkedBinary";

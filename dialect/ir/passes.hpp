@@ -21,6 +21,8 @@ struct PassOptions {
   bool relocatable = false;
   // The module goes to LLVM's NVPTX back end, and not to cuferry's lowering.
   bool nvidia = false;
+  // nvcc's -static-global-template-stub=false.
+  bool share_template_stubs = false;
   std::string unit_id;
 };
 
@@ -32,10 +34,13 @@ void define_wrong_side_functions(llvm::Module& module, bool device);
 
 // Host side.
 void register_before_constructors(llvm::Module& module);
+void protect_image_from_sanitizers(llvm::Module& module);
+void keep_template_stubs_apart(llvm::Module& module);
 void make_module_id_unique(llvm::Module& module, llvm::StringRef unit_id);
 void redirect_managed_variables(llvm::Module& module);
 
 // Device side.
+void define_missing_virtuals(llvm::Module& module);
 void widen_narrow_conversions(llvm::Module& module);
 void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);

@@ -12,12 +12,15 @@ namespace {
 
 void run_host_passes(llvm::Module& module, const PassOptions& options) {
   register_before_constructors(module);
+  protect_image_from_sanitizers(module);
+  if (!options.relocatable && !options.share_template_stubs) keep_template_stubs_apart(module);
   if (options.relocatable) make_module_id_unique(module, options.unit_id);
   redirect_managed_variables(module);
 }
 
 void run_device_passes(llvm::Module& module, const PassOptions& options) {
   if (options.nvidia) {
+    define_missing_virtuals(module);
     limit_registers(module);
     annotate_managed_variables(module);
   }

@@ -90,6 +90,7 @@ void Declarations::see_function(clang::FunctionDecl& function) {
            (spaces.device && !spaces.host && !sema_.SourceMgr.isInSystemHeader(name));
   }
   merge_spaces(sema_, function, lend);
+  if (repairs_.lenient_spaces && has_lent_space(function)) lent_.insert(name);
 }
 
 void Declarations::see_variable(const clang::VarDecl& variable) {

@@ -32,6 +32,8 @@ class Declarations {
 
   // The declaration whose name is at `location`, if it is a function or a local variable.
   const clang::Decl* named_at(clang::SourceLocation location) const { return by_name_.lookup(location); }
+  // Whether the function named at `location` was made visible on both sides while the file was parsed.
+  bool was_lent_space(clang::SourceLocation location) const { return lent_.contains(location); }
 
  private:
   clang::Sema& sema_;
@@ -40,6 +42,7 @@ class Declarations {
   std::unique_ptr<clang::AttributeFactory> factory_;
   std::unique_ptr<clang::AttributePool> pool_;
   llvm::DenseMap<clang::SourceLocation, const clang::Decl*> by_name_;
+  llvm::DenseSet<clang::SourceLocation> lent_;
   bool next_is_unchecked_ = false;
   UncheckedFunctions unchecked_;
   llvm::DenseSet<clang::SourceLocation> shared_objects_;

@@ -159,7 +159,7 @@ void match_host_layout(clang::CompilerInstance& compiler) {
 
 class DialectPlugin : public clang::PluginASTAction {
   bool ParseArgs(const clang::CompilerInstance& compiler, const std::vector<std::string>& arguments) override {
-    nvidia_ = llvm::is_contained(arguments, "nvidia");
+    arguments_ = arguments;
     return compiler.getLangOpts().CUDA;
   }
 
@@ -168,8 +168,12 @@ class DialectPlugin : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     auto installer = std::make_unique<Installer>(compiler);
     const clang::LangOptions& language = compiler.getLangOpts();
-    const PassOptions options{language.CUDAIsDevice != 0, language.GPURelocatableDeviceCode != 0, nvidia_,
-                              language.CUID};
+    const PassOptions options{.device = language.CUDAIsDevice != 0,
+                              .relocatable = language.GPURelocatableDeviceCode != 0,
+                              .nvidia = llvm::is_contained(arguments_, "nvidia"),
+                              .share_template_stubs = llvm::is_contained(arguments_, "share-template-stubs"),
+                              .unit_id = language.CUID};
+    for (const std::string& argument : arguments_) apply_diagnostic_option(compiler.getDiagnostics(), argument);
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
     match_host_layout(compiler);
@@ -177,7 +181,7 @@ class DialectPlugin : public clang::PluginASTAction {
     return installer;
   }
 
-  bool nvidia_ = false;
+  std::vector<std::string> arguments_;
 };
 
 const clang::FrontendPluginRegistry::Add<DialectPlugin> registration("cuferry", "accept the source that nvcc accepts");

@@ -4,6 +4,7 @@
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "dialect/rewrite/rewrite.hpp"
 #include "dialect/rewrite/rules.hpp"
@@ -39,6 +40,21 @@ class HeaderRewriter : public clang::PPCallbacks {
   llvm::DenseSet<const clang::FileEntry*> seen_;
 };
 
+void change_diagnostics(clang::DiagnosticsEngine& engine, llvm::StringRef name,
+                        llvm::ArrayRef<llvm::StringRef> arguments, clang::SourceLocation from) {
+  const std::optional<DiagnosticChange> change = read_diagnostic_pragma(name, arguments);
+  if (!change) return;
+  if (change->action == "push") engine.pushMappings(from);
+  if (change->action == "pop") engine.popMappings(from);
+  using clang::diag::Severity;
+  const Severity severity = change->action == "ignored" ? Severity::Ignored
+                            : change->action == "error" ? Severity::Error
+                                                        : Severity::Warning;
+  for (const llvm::StringRef group : change->groups) {
+    engine.setSeverityForGroup(clang::diag::Flavor::WarningOrError, group, severity, from);
+  }
+}
+
 class DiagnosticPragma : public clang::PragmaHandler {
  public:
   using PragmaHandler::PragmaHandler;
@@ -50,18 +66,7 @@ class DiagnosticPragma : public clang::PragmaHandler {
       words.push_back(preprocessor.getSpelling(token));
     }
     const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
-    clang::DiagnosticsEngine& engine = preprocessor.getDiagnostics();
-    const std::optional<DiagnosticChange> change = read_diagnostic_pragma(getName(), arguments);
-    if (!change) return;
-    if (change->action == "push") engine.pushMappings(introducer.Loc);
-    if (change->action == "pop") engine.popMappings(introducer.Loc);
-    using clang::diag::Severity;
-    const Severity severity = change->action == "ignored" ? Severity::Ignored
-                              : change->action == "error" ? Severity::Error
-                                                          : Severity::Warning;
-    for (const llvm::StringRef group : change->groups) {
-      engine.setSeverityForGroup(clang::diag::Flavor::WarningOrError, group, severity, introducer.Loc);
-    }
+    change_diagnostics(preprocessor.getDiagnostics(), getName(), arguments, introducer.Loc);
   }
 };
 
@@ -80,6 +85,12 @@ class CallbackPragma : public clang::PragmaHandler {
 
 void rewrite_files(clang::Preprocessor& preprocessor) {
   preprocessor.addPPCallbacks(std::make_unique<HeaderRewriter>(preprocessor.getSourceManager()));
+}
+
+void apply_diagnostic_option(clang::DiagnosticsEngine& engine, llvm::StringRef option) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(option.ltrim('-'), words, "=, ");
+  if (!words.empty()) change_diagnostics(engine, words[0], llvm::ArrayRef(words).drop_front(), {});
 }
 
 void add_pragma_handlers(clang::Preprocessor& preprocessor, const std::function<void()>& disable_call_check) {

@@ -172,10 +172,11 @@ class RepairFinder {
     for (const clang::StoredDiagnostic& note : entry.notes) {
       const clang::Decl* candidate = declarations_.named_at(note.getLocation());
       if (note.getID() != diag::note_cuda_ovl_candidate_target_mismatch || !candidate) continue;
+      const bool both = declarations_.was_lent_space(note.getLocation());
       std::string attributes;
       if (candidate->hasAttr<clang::CUDAGlobalAttr>()) attributes += "__attribute__((global))";
-      if (candidate->hasAttr<clang::CUDAHostAttr>()) attributes += "__attribute__((host))";
-      if (candidate->hasAttr<clang::CUDADeviceAttr>()) attributes += "__attribute__((device))";
+      if (both || candidate->hasAttr<clang::CUDAHostAttr>()) attributes += "__attribute__((host))";
+      if (both || candidate->hasAttr<clang::CUDADeviceAttr>()) attributes += "__attribute__((device))";
       repairs_.insertions.insert({keyword, attributes});
       return;
     }

@@ -121,12 +121,16 @@ bool are_deliberate_overloads(const clang::FunctionDecl& earlier, Spaces old_spa
 
 Spaces declared_spaces(const clang::Decl& declaration) {
   Spaces spaces;
+  Spaces lent;
   for (const clang::Attr* attribute : declaration.attrs()) {
-    if (is_lent(declaration, attribute)) continue;
-    spaces.host |= llvm::isa<clang::CUDAHostAttr>(attribute);
-    spaces.device |= llvm::isa<clang::CUDADeviceAttr>(attribute);
-    spaces.global |= llvm::isa<clang::CUDAGlobalAttr>(attribute);
+    Spaces& kind = is_lent(declaration, attribute) ? lent : spaces;
+    kind.host |= llvm::isa<clang::CUDAHostAttr>(attribute);
+    kind.device |= llvm::isa<clang::CUDADeviceAttr>(attribute);
+    kind.global |= llvm::isa<clang::CUDAGlobalAttr>(attribute);
   }
+  // An explicit instantiation has to repeat a lent attribute, which does not make it the function's own.
+  spaces.host &= !lent.host;
+  spaces.device &= !lent.device;
   return spaces;
 }
 

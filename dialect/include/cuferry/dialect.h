@@ -32,8 +32,3 @@ struct __cuferry_closure_trait {};
 #define __nv_is_extended_host_device_lambda_closure_type(...) __is_final(::__cuferry_closure_trait<__VA_ARGS__, 1>)
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) \
   __is_final(::__cuferry_closure_trait<__VA_ARGS__, 2>)
-
-// nvcc's --diag-suppress.
-#ifdef __CUFERRY_DIAG_SUPPRESS__
-#pragma nv_diag_suppress __CUFERRY_DIAG_SUPPRESS__
-#endif
