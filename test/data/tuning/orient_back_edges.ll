@@ -1,0 +1,17 @@
+; passes: orient-back-edges
+; The test and the branch are both inverted.
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK: [[AGAIN:%.*]] = icmp ne i32 %next, %n
+; CHECK-NEXT: br i1 [[AGAIN]], label %loop, label %exit
+define void @count(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -1,0 +1,24 @@
+; passes: sink-into-branches
+; Only what one side alone needs is moved; loads and warp operations stay.
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK: %value = load
+; CHECK-NEXT: %both = add
+; CHECK-NEXT: %lanes = call
+; CHECK-NEXT: br i1
+; CHECK: side:
+; CHECK-NEXT: %product = mul
+; CHECK-NEXT: %quotient = udiv
+define i32 @guarded(i1 %c, ptr %p) {
+  %value = load i32, ptr %p
+  %both = add i32 %value, 1
+  %lanes = call i32 asm "activemask.b32 $0;", "=r"() convergent nounwind memory(none)
+  %product = mul i32 %value, %lanes
+  %quotient = udiv i32 %product, %both
+  br i1 %c, label %side, label %merge
+side:
+  store i32 %quotient, ptr %p
+  br label %merge
+merge:
+  ret i32 %both
+}

@@ -1,0 +1,79 @@
+; passes: unroll-partially
+; Four copies and a remainder loop, more where none is needed, and no remainder around a barrier.
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK-LABEL: @variable(
+; CHECK-COUNT-5: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @variable(ptr %out, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %address = getelementptr i32, ptr %out, i32 %i
+  store i32 %i, ptr %address
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @divisible(
+; CHECK-COUNT-16: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @divisible(ptr %out, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %address = getelementptr i32, ptr %out, i32 %i
+  store i32 %i, ptr %address
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, 1024
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @demanded(
+; CHECK-COUNT-4: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @demanded(ptr %out, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %address = getelementptr i32, ptr %out, i32 %i
+  store i32 %i, ptr %address
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @barrier(
+; CHECK: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @barrier(ptr %out, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %address = getelementptr i32, ptr %out, i32 %i
+  store i32 %i, ptr %address
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.count", i32 3}
