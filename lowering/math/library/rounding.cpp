@@ -106,6 +106,18 @@ double redirected(double nearest, double excess, Rounding mode) {
   return nearest;
 }
 
+u32 to_bfloat(float x) { return select(x != x, 0x7fffU, (bits_of(x) + 0x7fff + (bits_of(x) >> 16 & 1)) >> 16); }
+
+// LLVM's own atomics on bfloat call a function that older libgcc lacks.
+u32 update_bfloat(unsigned short* address, u32 value, auto operation) {
+  unsigned short before = __atomic_load_n(address, __ATOMIC_RELAXED);
+  u32 after = 0;
+  do {
+    after = to_bfloat(operation(from_bits<float>(u32{before} << 16), from_bits<float>(value << 16)));
+  } while (!__atomic_compare_exchange_n(address, &before, after, false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
+  return before;
+}
+
 }  // namespace
 
 extern "C" {
@@ -129,8 +141,16 @@ u32 __cuferry_ptx_narrow(double x, int exponent_bits, int fraction_bits, Roundin
   return select<u32>(x != x, sign - 1, result | (value.negative ? sign : 0));
 }
 
-u32 __cuferry_ptx_to_bfloat(float x) {
-  return select(x != x, 0x7fffU, (bits_of(x) + 0x7fff + (bits_of(x) >> 16 & 1)) >> 16);
+u32 __cuferry_ptx_to_bfloat(float x) { return to_bfloat(x); }
+
+u32 __cuferry_ptx_atomic_bfloat_add(unsigned short* address, u32 value) {
+  return update_bfloat(address, value, [](float a, float b) { return a + b; });
+}
+u32 __cuferry_ptx_atomic_bfloat_min(unsigned short* address, u32 value) {
+  return update_bfloat(address, value, [](float a, float b) { return __builtin_fminf(a, b); });
+}
+u32 __cuferry_ptx_atomic_bfloat_max(unsigned short* address, u32 value) {
+  return update_bfloat(address, value, [](float a, float b) { return __builtin_fmaxf(a, b); });
 }
 
 double __cuferry_ptx_integer_to_double(u64 value, int is_signed, Rounding mode) {

@@ -128,15 +128,18 @@ void atomic(Emitter& e) {
                                              llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), scope);
     return e.write(0, ir.CreateExtractValue(exchange, 0), type);
   }
-  llvm::Type* element_type = type.element() == f16    ? ir.getHalfTy()
-                             : type.element() == bf16 ? ir.getBFloatTy()
-                                                      : e.type(type.element());
+  llvm::Type* element_type = type.element() == f16 ? ir.getHalfTy() : e.type(type.element());
   for (Value*& value : values) {
     Values elements = e.split(value, type.count);
     for (Value*& element : elements) {
-      element = ir.CreateAtomicRMW(atomic_operation(name, type), address, ir.CreateBitCast(element, element_type), {},
-                                   ordering, scope);
-      element = ir.CreateBitCast(element, e.type(type.element()));
+      if (type.element() == bf16) {
+        if (name != "add" && name != "min" && name != "max") throw Error("type .bf16 is not supported here");
+        element = e.resize(e.call("ptx_atomic_bfloat_" + name, e.type(u32), {address, e.resize(element, 32)}), 16);
+      } else {
+        element = ir.CreateBitCast(element, element_type);
+        element = ir.CreateAtomicRMW(atomic_operation(name, type), address, element, {}, ordering, scope);
+        element = ir.CreateBitCast(element, e.type(type.element()));
+      }
       address = ir.CreateConstGEP1_32(element_type, address, 1);
     }
     value = e.join(elements);
