@@ -20,7 +20,11 @@ void api::cudaDriverGetVersion(int* version) { given(version) = CUDA_VERSION; }
 
 void api::cudaRuntimeGetVersion(int* version) { given(version) = CUDART_VERSION; }
 
-void api::cudaGetDeviceCount(int* count) { given(count) = 1; }
+void api::cudaGetDeviceCount(int* count) {
+  given(count) = 0;
+  initialize();
+  *count = 1;
+}
 
 void api::cudaGetDevice(int* ordinal) { given(ordinal) = 0; }
 

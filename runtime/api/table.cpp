@@ -12,8 +12,8 @@ namespace {
 constexpr CallKind kind_of(std::string_view symbol) {
   const bool driver = !symbol.starts_with("cuda") && !symbol.starts_with("__cuda");
   bool needs_device = true;
-  for (const char* prefix : {"cuInit", "cuGet", "cuDriverGet", "cudaDriverGet", "cudaRuntimeGet", "cudaGetLastError",
-                             "cudaPeekAtLastError", "cudaGetDriverEntryPoint", "__cuda"}) {
+  for (const char* prefix : {"cuInit", "cuGet", "cuDriverGet", "cudaDriverGet", "cudaRuntimeGet", "cudaGetDeviceCount",
+                             "cudaGetLastError", "cudaPeekAtLastError", "cudaGetDriverEntryPoint", "__cuda"}) {
     needs_device &= !symbol.starts_with(prefix);
   }
   return {driver, symbol.ends_with("_ptsz"), needs_device};

@@ -174,7 +174,7 @@ class Grid {
     Requests taken = std::exchange(requests_, {});
     lock.unlock();
     // The calling thread is inside a block, whose memory it cannot lend to another.
-    if (!taken.empty() && !run_on_new_thread([&] { run_requests(session_, std::move(taken)); })) {
+    if (!taken.empty() && !run_on_new_threads({[&] { run_requests(session_, std::move(taken)); }}).empty()) {
       session_.record_fault(cudaErrorSyncDepthExceeded);
     }
     return session_.fault;

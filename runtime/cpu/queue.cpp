@@ -284,13 +284,16 @@ std::shared_ptr<Queue> make_host_queue(std::function<void(Command&)> execute, bo
   return queue;
 }
 
-bool run_on_new_thread(std::function<void()> work) {
-  const auto body = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
+std::vector<std::function<void()>> run_on_new_threads(std::vector<std::function<void()>> jobs) {
+  const auto body = [](void* job) -> void* {
+    (*static_cast<std::function<void()>*>(job))();
     return nullptr;
   };
-  pthread_t thread;
-  return start_thread(thread, body, &work) && pthread_join(thread, nullptr) == 0;
+  std::vector<pthread_t> threads(jobs.size());
+  std::size_t started = 0;
+  while (started < jobs.size() && start_thread(threads[started], body, &jobs[started])) ++started;
+  for (pthread_t thread : std::span(threads).first(started)) pthread_join(thread, nullptr);
+  return {jobs.begin() + started, jobs.end()};
 }
 
 }  // namespace cuferry::runtime

@@ -1,9 +1,11 @@
 // Carries out commands on the calling thread.
 #include "runtime/cpu/session.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/cpu/execution/execution.hpp"
 #include "runtime/cpu/grid.hpp"
 #include "runtime/cpu/queue.hpp"
 #include "runtime/platform/support.hpp"
@@ -16,6 +18,26 @@ char* row_at(const Place& place, std::size_t y, std::size_t z) {
   return place.address + y * place.row_pitch + z * place.slice_pitch;
 }
 
+// One core does not fill the memory's bandwidth, and takes the page faults of a fresh block one at a time.
+template <class Work>
+void in_pieces(std::size_t bytes, Work work) {
+  constexpr std::size_t least_piece = 4 << 20, most_pieces = 16;
+  if (bytes < 2 * least_piece || cpu::worker_count() == 1) return work(0, bytes);
+  const std::size_t pieces = std::min<std::size_t>({bytes / least_piece, cpu::worker_count(), most_pieces});
+  const std::size_t step = round_up(bytes / pieces + 1, allocation_alignment);
+  std::vector<std::function<void()>> jobs;
+  for (std::size_t at = 0; at < bytes; at += step) jobs.emplace_back([=] { work(at, std::min(step, bytes - at)); });
+  for (const auto& job : run_on_new_threads(std::move(jobs))) job();
+}
+
+void copy_row(char* to, const char* from, std::size_t bytes) {
+  if (to < from + bytes && from < to + bytes) {
+    std::memmove(to, from, bytes);
+  } else {
+    in_pieces(bytes, [=](std::size_t at, std::size_t size) { std::memcpy(to + at, from + at, size); });
+  }
+}
+
 template <class Value>
 void fill_row(char* row, std::size_t bytes, Value value) {
   for (std::size_t at = 0; at < bytes; at += sizeof value) std::memcpy(row + at, &value, sizeof value);
@@ -26,7 +48,7 @@ void fill_row(char* row, std::size_t bytes, Value value) {
 void execute_copy(const Copy& copy) {
   for (std::size_t z = 0; z < copy.extent.depth; ++z) {
     for (std::size_t y = 0; y < copy.extent.height; ++y)
-      std::memmove(row_at(copy.to, y, z), row_at(copy.from, y, z), copy.extent.width);
+      copy_row(row_at(copy.to, y, z), row_at(copy.from, y, z), copy.extent.width);
   }
 }
 
@@ -35,10 +57,12 @@ void execute_fill(const Fill& fill) {
   for (std::size_t z = 0; z < fill.extent.depth; ++z) {
     for (std::size_t y = 0; y < fill.extent.height; ++y) {
       char* row = row_at(fill.to, y, z);
-      if (fill.value_bytes == 1) std::memset(row, static_cast<int>(fill.value), bytes);
+      if (fill.value_bytes == 1) {
+        in_pieces(bytes,
+                  [&](std::size_t at, std::size_t size) { std::memset(row + at, static_cast<int>(fill.value), size); });
+      }
       if (fill.value_bytes == 2) fill_row<std::uint16_t>(row, bytes, fill.value);
       if (fill.value_bytes == 4) fill_row<std::uint32_t>(row, bytes, fill.value);
-      if (fill.value_bytes == 8) fill_row<std::uint64_t>(row, bytes, fill.value);
     }
   }
 }

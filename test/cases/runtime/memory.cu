@@ -42,6 +42,19 @@ static void device_memory() {
   CHECK(available > 0 && available <= all);
 }
 
+static void large_copies() {
+  std::vector<int> source((5 << 20) + 3), back(source.size());
+  std::iota(source.begin(), source.end(), 0);
+  const size_t bytes = source.size() * sizeof(int);
+  int* device = device_array<int>(source.size());
+  OK(cudaMemcpy(device, source.data(), bytes, cudaMemcpyHostToDevice));
+  OK(cudaMemset(device + 1, 0xff, bytes / 2 + 2));
+  OK(cudaMemcpy(back.data(), device, bytes, cudaMemcpyDeviceToHost));
+  memset(source.data() + 1, 0xff, bytes / 2 + 2);
+  CHECK(back == source);
+  OK(cudaFree(device));
+}
+
 static void bad_copies() {
   int host[256] = {}, other[256];
   int* device = device_array<int>(128);
@@ -257,6 +270,7 @@ static void reset() {
 
 int main() {
   device_memory();
+  large_copies();
   bad_copies();
   host_memory();
   managed_memory();
