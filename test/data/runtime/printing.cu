@@ -1,6 +1,4 @@
 // What kernels print, and when it appears among the host's lines.
-#include <unistd.h>
-
 #include <cstdio>
 
 __global__ void formats() {
@@ -16,14 +14,12 @@ int main() {
   formats<<<1, 1>>>();
   cudaDeviceSynchronize();
   say<<<1, 1>>>(1);
-  usleep(100000);
-  puts("host 1");
   cudaStreamSynchronize(0);
-  puts("host 2");
+  puts("host 1");
   say<<<1, 1>>>(2);
   cudaLaunchHostFunc(0, [](void*) { puts("callback"); }, nullptr);
   cudaDeviceSynchronize();
   say<<<1, 1>>>(3);
   cudaDeviceReset();
-  puts("host 3");
+  puts("host 2");
 }

@@ -1,0 +1,136 @@
+"""The runtime as libraries: linking, several copies in a process, stored modules, output, and the headers' values."""
+
+import re
+import struct
+
+import pytest
+from harness import CUDA, PRIVATE, ROOT, assert_passes, needs_cuda, nvcc, run, toolkit
+
+DATA = ROOT / "test/data/runtime"
+LIBRARIES = toolkit("cpu") / "lib64"
+API_HEADERS = "#include <cuda.h>\n#include <cuda_runtime_api.h>\n#include <library_types.h>\n"
+
+
+def build_c(source, program, *libraries):
+    places = [f"-I{toolkit('cpu')}/include", f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}"]
+    run("gcc", "-std=c89", "-Wall", "-Werror", *places, source, *libraries, "-o", program)
+    return program
+
+
+def build(name, folder, *flags):
+    nvcc("cpu", *flags, DATA / name, "-o", folder / "app")
+    return folder / "app"
+
+
+def test_copies_of_the_runtime_share_one_state(tmp_path):
+    for name in ("first", "second"):
+        flags = ["-shared", "-Xcompiler", "-fPIC", "-Xlinker", "-Bsymbolic", f"-DNAME={name}"]
+        nvcc("cpu", *flags, DATA / "library.cu", "-o", tmp_path / f"{name}.so")
+    for runtime in ("-lcudart_static", "-lcudart"):
+        program = build_c(DATA / "copies.c", tmp_path / "app", runtime, "-lcuda", "-lrt", "-lpthread", "-ldl")
+        assert_passes(program, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("library", "names"),
+    [("libcudart_static.a", r"(__)?cuda[A-Z]"), ("libcudart.so", r"(__)?cuda[A-Z]"), ("libcuda.so", r"cu[A-Z]")],
+)
+def test_library_exports_only_its_api(library, names):
+    table = "--extern-only" if library.endswith(".a") else "--dynamic"
+    symbols = re.findall(r"^\w+ \w (\S+)$", run("nm", table, "--defined-only", LIBRARIES / library).stdout, re.M)
+    assert len(symbols) > 100
+    assert [symbol for symbol in symbols if not re.match(names, symbol)] == []
+
+
+def test_runtime_works_before_and_after_main(tmp_path):
+    program = build("lifetime.cu", tmp_path)
+    assert_passes(program)
+    assert run(program, env={"CUDA_VISIBLE_DEVICES": "-1"}, status=None).returncode != 0
+
+
+def test_printf_has_cudas_formats_and_flush_points(tmp_path):
+    assert run(build("printing.cu", tmp_path)).stdout == (DATA / "printing.txt").read_text()
+
+
+def test_address_sanitizer_sees_the_end_of_a_block(tmp_path):
+    program = build("overrun.cu", tmp_path, "-G", "-Xcompiler", "-fsanitize=address")
+    report = run(program, status=None).stderr
+    assert "heap-buffer-overflow" in report and "124-byte region" in report
+
+
+@pytest.fixture(scope="module")
+def modules(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modules")
+    for form in ("ptx", "cubin", "fatbin"):
+        nvcc("cpu", f"-{form}", DATA / "module.cu", "-o", folder / form)
+    build_c(DATA / "load_module.c", folder / "load", "-lcuda")
+    return folder
+
+
+def load(modules, contents):
+    (modules / "a module").write_bytes(contents)
+    return run(modules / "load", modules / "a module")
+
+
+def test_every_form_of_module_loads(modules):
+    forms = [(modules / form).read_bytes() for form in ("ptx", "cubin", "fatbin")]
+    for contents in [*forms, b"\xef\xbb\xbf" + forms[0].replace(b"\n", b"\r\n")]:
+        assert load(modules, contents).stdout == "42\n42\n"
+
+
+def with_newer_descriptor(path):
+    address = int(re.search(r"(\w+) \w __cuferry_module", run("nm", "-D", path).stdout)[1], 16)
+    segments = re.findall(r"LOAD +(\w+) (\w+)", run("readelf", "-lW", path).stdout)
+    offset, start = [(int(o, 16), int(a, 16)) for o, a in segments if int(a, 16) <= address][-1]
+    image = bytearray(path.read_bytes())
+    struct.pack_into("<I", image, offset + address - start, 999)
+    return bytes(image)
+
+
+def test_unusable_modules_are_refused_by_name(modules):
+    text, image = (modules / "ptx").read_bytes(), (modules / "cubin").read_bytes()
+    for contents, error, reason in [
+        (b"// made elsewhere\n.version 8.0\n.target sm_75\n", "INVALID_PTX", "PTX from another compiler"),
+        (image[:18] + struct.pack("<H", 190) + image[20:], "NO_BINARY_FOR_GPU", "cubin for an NVIDIA GPU"),
+        (b"\x50\xed\x55\xba\x01\x00\x10\x00", "NO_BINARY_FOR_GPU", "fat binary for NVIDIA GPUs"),
+        (text.replace(b"module 1", b"module 2"), "UNSUPPORTED_PTX_VERSION", "format version 2"),
+        (with_newer_descriptor(modules / "cubin"), "UNSUPPORTED_PTX_VERSION", "format version 999"),
+        (text[: len(text) // 2], "INVALID_IMAGE", "damaged"),
+        (text[:100] + b"?" + text[101:], "INVALID_IMAGE", "damaged"),
+        (image[: len(image) // 2], "INVALID_IMAGE", "damaged"),
+        (image[:20], "INVALID_IMAGE", "damaged"),
+        (b"", "INVALID_IMAGE", "not a module"),
+    ]:
+        result = load(modules, contents)
+        assert result.stdout == f"CUDA_ERROR_{error}\n" * 2, reason
+        assert "a module is" in result.stderr or "a module has" in result.stderr
+        assert reason in result.stderr
+
+
+def declarations(include):
+    """The names of the enumerators, and of the structures with their members."""
+    text = run("g++", "-E", "-P", f"-I{include}", "-xc++", "-", stdin=API_HEADERS).stdout
+    lists = re.findall(r"enum\s+(?:cuda|CU|library)\w+\s*\{(.*?)\}", text, re.S)
+    enumerators = {entry.split()[0] for body in lists for entry in body.replace("=", " ").split(",") if entry.strip()}
+    structures = re.findall(r"struct\s+((?:cuda|CU)\w+)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}", text)
+    members = set()
+    for name, body in structures:
+        outer = re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}", "", body)
+        members |= {f"offsetof({name}, {member})" for member in re.findall(r"(\w+)(?:\[[^]]*\])?\s*[,;]", outer)}
+    return enumerators | members
+
+
+@needs_cuda
+def test_values_and_layouts_are_cudas(tmp_path):
+    includes = [PRIVATE / "include", CUDA / "include"]
+    shared = sorted(declarations(includes[0]) & declarations(includes[1]))
+    # These differ between versions of CUDA.
+    shared = [name for name in shared if not re.search(r"cudaDeviceProp|reserved|Max$|_MAX$", name)]
+    assert len(shared) > 900
+    lines = "".join(f'printf("{name} %ld\\n", (long){name});\n' for name in shared)
+    source = f"#include <cstddef>\n#include <cstdio>\n{API_HEADERS}int main() {{\n{lines}}}\n"
+    values = []
+    for include in includes:
+        run("g++", "-w", f"-I{include}", "-xc++", "-", "-o", tmp_path / "values", stdin=source)
+        values.append(run(tmp_path / "values").stdout.splitlines())
+    assert values[0] == values[1]
