@@ -28,6 +28,7 @@
 #include "../device_launch_parameters.h"
 #include "device/arithmetic.h"
 #include "device/atomics.h"
+#include "device/complex_arithmetic.h"
 #include "device/control.h"
 #include "device/cuda_math.h"
 #include "device/integer.h"

@@ -76,6 +76,14 @@ __global__ void tiles() {
   CHECK_EQUAL(sum_through_memory(cg::tiled_partition(block, 16), slots + i / 16 * 16, i), i / 16 * 256 + 120);
 }
 
+// Tiles synchronise apart from each other: each goes round a different number of times.
+__global__ void widest_block() {
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  for (int round = 0; round <= tile.meta_group_rank(); round++) {
+    CHECK_EQUAL(cg::reduce(tile, round + int(threadIdx.x), cg::less<int>()), round + threadIdx.x / 64 * 64);
+  }
+}
+
 __global__ void partitions() {
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
   const int lane = warp.thread_rank(), rank = lane / 3, count = lane % 3 == 2 ? 10 : 11;
@@ -116,6 +124,7 @@ int main() {
   for (int i = 0; i < 128; i++) text[i] = i;
   warps<<<1, 64>>>();
   tiles<<<2, dim3(64, 4)>>>();
+  widest_block<<<1, 1024>>>();
   partitions<<<1, 64>>>();
   copies<<<1, 32>>>(text);
   clusters<<<dim3(6, 2), 8>>>();
