@@ -146,6 +146,14 @@ def test_bad_arguments(arguments, message):
     assert result.stdout == ""
 
 
+def test_one_huge_function(tmp_path):
+    line = (
+        "for (int o{0} = 16; o{0}; o{0} /= 2) v += __shfl_xor_sync(m, v, o{0}); {{ dim3 b(32, 32); k<<<1, b>>>(); }}\n"
+    )
+    (tmp_path / "a.cu").write_text("__global__ void k() {\n" + "".join(map(line.format, range(20000))) + "}")
+    assert len(check(tmp_path / "a.cu").stdout.splitlines()) == 40000
+
+
 def test_waits_alone_in_a_compilers_form():
     path = DATA / "synchrony.cu"
     lines = re.findall(

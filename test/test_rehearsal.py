@@ -67,9 +67,9 @@ def test_limits_come_from_the_toolchain_file(tmp_path):
     (tmp_path / "toolchains").mkdir()
     toolchain = {"version": 1, "extends": "cpu-as-hygon", "limits": {"max-threads-per-block": 768, "launch-bound": 512}}
     (tmp_path / "toolchains/cpu-as-acme.json").write_text(json.dumps(toolchain))
-    script = '. "$0" cpu-as-acme >&2 && nvcc "$1" && ./a.out'
+    script = '. "$1" cpu-as-acme >&2 && nvcc "$2" && ./a.out'
     environment = {"CUFERRY_PATH": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
-    result = run("bash", "-c", script, BUILD / "env.sh", DATA / "device.cu", cwd=tmp_path, env=environment)
+    result = run("bash", "-c", script, "-", BUILD / "env.sh", DATA / "device.cu", cwd=tmp_path, env=environment)
     assert facts(result) == {**HYGON, "threads512": 512, "bounded": REFUSED}
 
 

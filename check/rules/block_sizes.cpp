@@ -8,6 +8,8 @@ constexpr long long wide_warp = 64;
 constexpr long long largest_edge = 1 << 20;
 constexpr int longest_alias_chain = 8;
 
+constexpr std::ptrdiff_t most_member_writes = 32;
+
 using Edges = std::array<Value, 3>;
 
 struct Launch {
@@ -28,8 +30,10 @@ Edges edges_of(Run size, const Scope& scope, int depth) {
   if (!write || depth > longest_alias_chain) return {scope.value(size), 1, 1};
   const bool is_default = write->value.empty() && write->name[-1].is_any({"dim3", ","}) && !write->name[1].is(")");
   Edges edges = is_default ? Edges{Value(), 1, 1} : edges_of(write->value, scope, depth + 1);
-  for (const Write& later : scope.writes(size[0].text)) {
-    if (later.member.empty() || later.name > size.data() || (write->block_end && later.name < write->name)) continue;
+  const std::span<const Write> writes = scope.writes(size[0].text);
+  const auto end = std::ranges::lower_bound(writes, size.data(), {}, &Write::name);
+  for (const Write& later : std::span(end - std::min(end - writes.begin(), most_member_writes), end)) {
+    if (later.member.empty() || (write->block_end && later.name < write->name)) continue;
     edges[later.member[0] - 'x'] = size.data() < later.block_end ? scope.value(later.value) : Value();
   }
   return edges;

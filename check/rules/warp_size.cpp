@@ -5,6 +5,9 @@
 namespace cuferry::check {
 namespace {
 
+constexpr std::size_t longest_loop_head = 40;
+constexpr std::size_t most_branches = 16;
+
 std::string portable_form(long long value) {
   if (value == 5) return "write / warpSize or * warpSize for the shift";
   return std::string("write ") + (value == 32 ? "warpSize" : value == 31 ? "warpSize - 1" : "warpSize / 2");
@@ -194,20 +197,21 @@ class Arithmetic {
       const Value value = scope_.value(argument);
       if (value == 16 || value == 31) warn(argument, *value, quoted(callee.text) + " with " + std::to_string(*value));
       for (const Token& token : value ? Run() : argument) {
-        if (token.is_name() && counters_.insert(token.text).second) check_counter(token.text);
+        if (token.is_name()) check_counter(token);
       }
     }
   }
 
   /// A shuffle's distance that starts at half a warp, or stops at a whole one.
-  void check_counter(std::string_view counter) {
-    for (const Write& write : scope_.writes(counter)) {
-      const Value start = scope_.value(write.value);
-      if (start == 16 || start == 31 || start == 32)
-        warn(write.value, *start, "a shuffle loop from " + std::to_string(*start));
-    }
-    for (const Token& token : function_.body) {
-      if (!token.is(counter) || !(&token)[1].is_any({"<", "<=", "!="})) continue;
+  void check_counter(const Token& counter) {
+    const Write* write = scope_.last_assignment(counter);
+    if (!write) return;
+    const Value start = scope_.value(write->value);
+    if (start == 16 || start == 31 || start == 32)
+      warn(write->value, *start, "a shuffle loop from " + std::to_string(*start));
+    const Run since(write->name, &counter);
+    for (const Token& token : since.first(std::min(since.size(), longest_loop_head))) {
+      if (!token.is(counter.text) || !(&token)[1].is_any({"<", "<=", "!="})) continue;
       const Run limit = right_operand((&token)[1]);
       const Value end = scope_.value(limit);
       const bool is_whole_warp = (&token)[1].is("<=") ? end == 16 || end == 31 || end == 32 : end == 32 || end == 5;
@@ -235,7 +239,7 @@ class Arithmetic {
   const Function& function_;
   const Scope& scope_;
   Hazards& hazards_;
-  std::unordered_set<std::string_view> bit_indices_, counters_;
+  std::unordered_set<std::string_view> bit_indices_;
 };
 
 }  // namespace
@@ -247,7 +251,7 @@ void check_warp_constants(const Writes& writes, const Scope& scope, Hazards& haz
       if (!is_telling(value) || !Name(name).fixes_warp_size(*value)) continue;
       // The branches of an #if may give it a value for each kind of hardware.
       const auto is_wider = [&](const Write& other) { return scope.value(other.value) > value; };
-      if (std::ranges::any_of(all, is_wider)) continue;
+      if (all.size() <= most_branches && std::ranges::any_of(all, is_wider)) continue;
       hazards.push_back(
           {"warp-size", write.name->text.data(),
            quoted(name) + " is " + std::to_string(*value) + ", which assumes 32 lanes in a warp",

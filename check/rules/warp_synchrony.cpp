@@ -145,13 +145,12 @@ class Races {
       const Run step = distance(*store, load);
       if (step.size() != 1 || !mentions(inside((&keyword)[1]), {step[0].text})) continue;
       warn(load);
-      for (const Write& write : scope_.writes(step[0].text)) {
-        const Value start = scope_.value(write.value);
-        if (write.name < &keyword || write.name > body.data() || (start != 16 && start != 32)) continue;
-        hazards_.push_back({"warp-size", write.value.front().text.data(),
-                            "a loop from " + std::to_string(*start) + " with no barrier assumes 32 lanes in a warp",
-                            start == 16 ? "write warpSize / 2" : "write warpSize"});
-      }
+      const Write* counter = scope_.last_assignment(step[0]);
+      const Value start = counter ? scope_.value(counter->value) : Value();
+      if (start != 16 && start != 32) continue;
+      hazards_.push_back({"warp-size", counter->value.front().text.data(),
+                          "a loop from " + std::to_string(*start) + " with no barrier assumes 32 lanes in a warp",
+                          start == 16 ? "write warpSize / 2" : "write warpSize"});
     }
   }
 

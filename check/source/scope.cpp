@@ -149,7 +149,7 @@ Origin Scope::origin_of(const Token& name) const {
   if (name.is("blockIdx")) return {.block = true};
   if (name.is("blockDim")) return {.block_size = true};
   if (name.is("warpSize")) return {.warp_size = true};
-  const Write* write = local_write(name, false);
+  const Write* write = last_assignment(name);
   if (!write) write = global_write(name.text);
   Origin found;
   if (write && !write->value.empty()) {

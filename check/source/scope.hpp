@@ -28,6 +28,8 @@ class Scope {
   const std::vector<const File*>& files() const { return files_; }
   /// The write that gives `name` its value where it stands. Null if none does, or if several might.
   const Write* definition(const Token& name) const;
+  /// The last in this function that gave `name` a new value, whatever has updated it since.
+  const Write* last_assignment(const Token& name) const { return local_write(name, false); }
   /// Those in this function.
   std::span<const Write> writes(std::string_view name) const;
   Value value(Run expression) const;

@@ -49,7 +49,13 @@ nlohmann::json describe_target(const Home& home, const Toolkit& toolkit) {
     if (rank(other) < rank(strictest)) strictest = std::move(other);
   }
   Words renamed;
-  for (const auto& [name, flags] : toolchain.renamed_libraries) renamed.push_back(name);
+  for (const auto& [name, flags] : toolchain.renamed_libraries) {
+    const auto is_installed = [&](const std::string& flag) {
+      const std::string file = toolkit.root / "lib64" / ("lib" + flag.substr(std::min<std::size_t>(flag.size(), 2)));
+      return flag.starts_with("-l") && (is_present(file + ".so") || is_present(file + ".a"));
+    };
+    if (flags.empty() || std::ranges::any_of(flags, is_installed)) renamed.push_back(name);
+  }
   return {{"name", toolchain.name},
           {"warp-size", limit(toolchain, "warp-size")},
           {"max-threads", limit(toolchain, "max-threads-per-block")},

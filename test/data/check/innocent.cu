@@ -46,6 +46,7 @@ __device__ float portable(float v, int* counter) {
   const int lane = threadIdx.x % warpSize, wave = threadIdx.x / WAVE_SIZE;
   for (int o = warpSize / 2; o > 0; o /= 2) v += __shfl_down_sync(0xffffffff, v, o);
   for (int o = 8; o > 0; o /= 2) v += __shfl_xor_sync(0xffffffff, v, o, 16);
+  for (int o = 0; o < 32; ++o) v += o;
   if (warpSize == 32) v += NUM_WARPS;
   asm volatile("" ::: "memory");
   if (threadIdx.x == 0) while (atomicAdd(counter, 0) < gridDim.x) {}

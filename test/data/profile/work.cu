@@ -10,8 +10,14 @@
 template <class T>
 __global__ void scale(T* data) { data[blockIdx.x * blockDim.x + threadIdx.x] *= 2; }
 
+__device__ long long nanoseconds() {
+  long long time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
 __global__ void linger() {
-  for (const long long start = clock64(); clock64() - start < 20000000;) {}
+  for (const long long start = nanoseconds(); nanoseconds() - start < 20000000;) {}
 }
 
 int main(int count, char** arguments) {
