@@ -103,8 +103,9 @@ void copy(Emitter& e) {
     e.operand(0);
   } else if (e.take("mbarrier")) {
     e.ignore({"arrive", "b64"});
+    e.take_space();  // libcu++ names none, and gives an address in shared memory
     // Without .noinc the arrival is first added to those that are awaited, and so cancels.
-    Value* barrier = e.address(0, e.take_space());
+    Value* barrier = e.address(0, Space::shared);
     if (e.take("noinc")) update_barrier(e, barrier, e.ir.getInt32(UINT32_MAX), nullptr, nullptr);
   } else if (bulk) {
     bulk_copy(e);
