@@ -18,7 +18,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/UnitTests.cmake)
 include(cmake/Cccl.cmake)
 
-foreach(part driver openmp dialect tuning lowering runtime check)
+foreach(part driver openmp dialect tuning lowering runtime check vendors)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})
   endif()

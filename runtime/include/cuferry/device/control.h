@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../device_launch_parameters.h"
+#include "extents.h"
 #include "primitives.h"
 
 __CUFERRY_INTRINSIC int __syncthreads_count(int __predicate) { return __cuferry_barrier_count(0, 0, __predicate); }
@@ -27,15 +28,6 @@ __CUFERRY_INTRINSIC void __prof_trigger(int) {}
 // A kernel starts after the one before it in its stream has ended, so an early start has nothing to wait for.
 __CUFERRY_INTRINSIC void cudaTriggerProgrammaticLaunchCompletion() {}
 __CUFERRY_INTRINSIC void cudaGridDependencySynchronize() {}
-
-namespace __cuferry {
-__CUFERRY_DEVICE unsigned long long volume_of(dim3 __size) {
-  return (unsigned long long)__size.x * __size.y * __size.z;
-}
-__CUFERRY_DEVICE unsigned long long linear_index(dim3 __index, dim3 __size) {
-  return ((unsigned long long)__index.z * __size.y + __index.y) * __size.x + __index.x;
-}
-}  // namespace __cuferry
 
 __CUFERRY_INTRINSIC dim3 __clusterDim() {
   return dim3(__cuferry_cluster_size(0), __cuferry_cluster_size(1), __cuferry_cluster_size(2));

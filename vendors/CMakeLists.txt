@@ -1,0 +1,63 @@
+# What vendors' compilers get besides flags: layers of headers over their SDKs, and a small library over HIP's.
+
+set(place ${CUFERRY_PRIVATE_DIR}/vendors)
+set(built "${PROJECT_BINARY_DIR}/${place}")
+set(cuda_headers "${PROJECT_SOURCE_DIR}/runtime/include")
+file(GLOB_RECURSE name_sources CONFIGURE_DEPENDS "${cuda_headers}/*.h" "${cuda_headers}/*.def" names/*.json)
+
+add_executable(make_names names/make_names.cpp)
+target_link_libraries(make_names PRIVATE cuferry_driver)
+
+foreach(layer common bridge hip musa)
+  cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh)
+  add_dependencies(toolkits vendor_${layer})
+endforeach()
+
+foreach(layer common hip musa)
+  add_custom_command(OUTPUT ${layer}.stamp DEPENDS make_names ${name_sources} COMMENT "Making names for ${layer}" VERBATIM
+    COMMAND make_names "${CMAKE_CURRENT_SOURCE_DIR}/names/${layer}.json" "${cuda_headers}" "${built}/${layer}/cuferry/names"
+    COMMAND "${CMAKE_COMMAND}" -E touch ${layer}.stamp)
+  add_custom_target(vendor_${layer}_names DEPENDS ${layer}.stamp)
+  add_dependencies(toolkits vendor_${layer}_names)
+endforeach()
+
+# forward_headers(LAYER HEADER NAME...): each NAME is a header of LAYER that only includes HEADER.
+function(forward_headers layer header)
+  foreach(name IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${built}/${layer}/${name}" CONTENT "#include <${header}>\n")
+  endforeach()
+endfunction()
+
+forward_headers(musa cuda_runtime.h cuda_runtime_api.h)
+forward_headers(hip cuda_runtime.h builtin_types.h channel_descriptor.h cuda_profiler_api.h cuda_runtime_api.h
+  cuda_device_runtime_api.h cuda_texture_types.h device_atomic_functions.h device_functions.h
+  device_launch_parameters.h device_types.h driver_functions.h driver_types.h host_defines.h library_types.h
+  math_functions.h sm_20_atomic_functions.h surface_types.h texture_fetch_functions.h texture_types.h
+  vector_functions.h vector_types.h)
+forward_headers(hip cuferry/portable/math_constants.h math_constants.h)
+forward_headers(hip cub/cub.cuh cub/util_allocator.cuh cub/util_ptx.cuh cub/util_type.cuh cub/version.cuh)
+foreach(algorithm adjacent_difference discontinuity exchange histogram load merge_sort radix_rank radix_sort reduce
+    run_length_decode run_length_encode partition scan segmented_radix_sort segmented_reduce segmented_sort select
+    shuffle store)
+  forward_headers(hip cub/cub.cuh cub/block/block_${algorithm}.cuh cub/device/device_${algorithm}.cuh)
+endforeach()
+forward_headers(hip cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh)
+forward_headers(hip cooperative_groups.h cooperative_groups/memcpy_async.h cooperative_groups/reduce.h
+  cooperative_groups/scan.h)
+foreach(layer hip musa)
+  forward_headers(${layer} cublas_v2.h cublas_api.h)
+endforeach()
+
+# It stands in for a library that a link may name and an SDK does not have.
+file(CONFIGURE OUTPUT "${built}/empty.a" CONTENT "!<arch>\n")
+
+# It is linked into C programs too, so it uses nothing of the C++ library.
+file(GLOB library_sources CONFIGURE_DEPENDS hip-library/*.cpp)
+add_library(cuferry_hip STATIC ${library_sources})
+set_target_properties(cuferry_hip PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(cuferry_hip PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+target_include_directories(cuferry_hip PRIVATE "${cuda_headers}")
+cuferry_place_target(cuferry_hip ${place})
+add_dependencies(toolkits cuferry_hip)
+
+install(DIRECTORY "${built}" DESTINATION ${CUFERRY_PRIVATE_DIR})
