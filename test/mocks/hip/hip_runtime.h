@@ -1,0 +1,52 @@
+// The device side of a mock HIP, over the cpu target at 64 lanes. The host side is Debian's real header.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+// What the compiler calls for <<<>>>.
+extern "C" hipError_t __cudaPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = 0);
+
+// As in HIP, an index is an object that converts to a number.
+#define MOCK_AXIS(reg, axis)                                                               \
+  struct {                                                                                 \
+    __device__ operator unsigned() const { return __nvvm_read_ptx_sreg_##reg##_##axis(); } \
+  } axis;
+#define MOCK_INDEX(name, reg)                             \
+  static constexpr struct {                               \
+    MOCK_AXIS(reg, x) MOCK_AXIS(reg, y) MOCK_AXIS(reg, z) \
+  } name{};
+MOCK_INDEX(threadIdx, tid)
+MOCK_INDEX(blockIdx, ctaid)
+MOCK_INDEX(blockDim, ntid)
+MOCK_INDEX(gridDim, nctaid)
+
+static constexpr int warpSize = 64;
+__device__ inline unsigned __lane_id() { return __cuferry_lane_index(); }
+__device__ inline unsigned long long __ballot(int predicate) {
+  return __cuferry_ballot(__cuferry_active_mask(), predicate);
+}
+__device__ inline int mock_permute(int address, int value) {
+  return __cuferry_shuffle(__cuferry_active_mask(), value, address / 4 % 64);
+}
+__device__ inline void mock_wave_barrier() { __cuferry_warp_sync(__cuferry_active_mask()); }
+#define __builtin_amdgcn_ds_bpermute mock_permute
+#define __builtin_amdgcn_wave_barrier mock_wave_barrier
+#define __builtin_amdgcn_fence(order, scope)
+#define __builtin_amdgcn_s_sleep(time)
+
+template <class T>
+__device__ T tex1Dfetch(...);
+template <class T>
+__device__ T tex2Dgather(...);
+#define MOCK_FETCHES(name) \
+  template <class T>       \
+  __device__ T name(...);  \
+  template <class T>       \
+  __device__ T name##Lod(...);
+MOCK_FETCHES(tex1D)
+MOCK_FETCHES(tex2D)
+MOCK_FETCHES(tex3D)
+MOCK_FETCHES(texCubemap)
+MOCK_FETCHES(tex1DLayered)
+MOCK_FETCHES(tex2DLayered)
+MOCK_FETCHES(texCubemapLayered)

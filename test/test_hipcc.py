@@ -1,0 +1,185 @@
+"""Target amd-hipcc with a real hipcc: what builds, what the code objects hold, and what host code does."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import CASES, ROOT, case_flags, chosen, nvcc, run, toolkit, write
+from mocks import sdks
+
+TARGET = "amd-hipcc"
+DATA = ROOT / "test/data/vendors"
+pytestmark = pytest.mark.skipif(not toolkit(TARGET).exists(), reason="hipcc is not installed")
+needs_no_gpu = pytest.mark.skipif(Path("/dev/kfd").exists(), reason="there is a GPU")
+
+# docs/vendors.md lists these. Each fails at a line of its own, with this in the message.
+REFUSED = {
+    "inline_ptx": "inline PTX",
+}
+USERS_CASES = sorted(path for folder in ("programs", "dialect") for path in (CASES / folder).glob("*.cu"))
+
+
+@pytest.mark.parametrize("source", USERS_CASES, ids=lambda path: path.stem)
+def test_case_builds_or_says_why_not(source, tmp_path):
+    if re.search(r"include <(thrust|cub|cuda|nv)/", source.read_text(errors="replace")):
+        pytest.skip("Debian has no rocThrust, hipCUB or libhipcxx")
+    reason = REFUSED.get(source.stem)
+    result = nvcc(TARGET, *case_flags(source), source, "-o", tmp_path / "app", status=1 if reason else 0)
+    if reason:
+        assert re.search(rf"{source.name}\(\d+\).*{re.escape(reason)}", result.stderr), result.stderr
+    else:
+        assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "app").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("project", "script", "output"),
+    [
+        ("host-link", "make", "app"),
+        ("driver-api", "make", "offset.ptx"),
+        ("toolkit-shared", "cmake . && make", "libkernels.so"),
+    ],
+)
+def test_project_builds(project, script, output, tmp_path):
+    shutil.copytree(CASES / "projects", tmp_path, dirs_exist_ok=True)
+    chosen(f"{TARGET}:gfx90a", script, cwd=tmp_path / project)
+    assert b"amdgcn-amd-amdhsa--gfx90a" in (tmp_path / project / output).read_bytes()
+
+
+def code_objects(folder, source, *flags):
+    """The metadata and instructions of each code object in the bundle that -fatbin makes, by architecture."""
+    write(folder, {"a.cu": source})
+    nvcc(TARGET, "-fatbin", *flags, "a.cu", cwd=folder)
+    bundle = (folder / "a.fatbin").read_bytes()
+    texts = {}
+    for name, found in zip(
+        re.findall(rb"hipv4-[\w-]+--(gfx[0-9a-f]+)", bundle), re.finditer(rb"\x7fELF", bundle), strict=True
+    ):
+        write(folder, {"code.o": bundle[found.start() :]})
+        notes = run("llvm-readelf-22", "--notes", "code.o", cwd=folder).stdout
+        texts[name.decode()] = notes + run("llvm-objdump-22", "-d", "code.o", cwd=folder).stdout
+    return texts
+
+
+def values(text, key):
+    return [int(value) for value in re.findall(rf"\.{key}: +(\d+)", text)]
+
+
+BOUNDED = """
+extern "C" __global__ void plain(float* x) { x[threadIdx.x] = __shfl_xor_sync(~0u, x[threadIdx.x], 1); }
+extern "C" __global__ void __launch_bounds__(256, 10) busy(float* x) {
+  float kept[60];
+  for (int i = 0; i < 60; i++) kept[i] = x[i * 256 + threadIdx.x];
+  __syncthreads();
+  for (int i = 0; i < 60; i++) x[i * 256 + threadIdx.x] = kept[i] * kept[59 - i];
+}
+"""
+
+
+def test_bounds_and_wave_sizes(tmp_path):
+    texts = code_objects(tmp_path, BOUNDED, "-arch=gfx906,gfx90a,gfx1030")
+    assert {name: values(text, "wavefront_size")[0] for name, text in texts.items()} == {
+        "gfx906": 64,
+        "gfx90a": 64,
+        "gfx1030": 32,
+    }
+    for text in texts.values():
+        assert values(text, "max_flat_workgroup_size") == [1024, 256]
+        assert values(text, "vgpr_spill_count") == [0, 0]
+        assert text.count("ds_bpermute_b32") == 1
+    lowered = code_objects(tmp_path, BOUNDED, "--gpu-max-threads-per-block=128")
+    assert values(lowered["gfx906"], "max_flat_workgroup_size") == [128, 256]
+
+
+@pytest.mark.parametrize(
+    ("expression", "flags", "instruction", "is_there"),
+    [
+        ("x[0] * x[1] + x[2]", "", "v_fma", True),
+        ("x[0] * x[1] + x[2]", "--fmad=false", "v_fma", False),
+        ("__fadd_rn(__fmul_rn(x[0], x[1]), x[2])", "", "v_fma", False),
+        ("x[0] / x[1]", "--prec-div=false", "v_div_fixup", True),
+        ("x[0] / x[1]", "--use_fast_math", "v_div_fixup", False),
+        ("sinf(x[0])", "--use_fast_math", "v_sin_f32", True),
+        ("__double2int_rd(*(double*)x)", "-lineinfo -g --default-stream=per-thread", "v_floor_f64", True),
+    ],
+)
+def test_precision(expression, flags, instruction, is_there, tmp_path):
+    source = f"__global__ void k(float* x) {{ x[0] = {expression}; }}\n"
+    assert (instruction in code_objects(tmp_path, source, *flags.split())["gfx906"]) == is_there
+
+
+def test_code_for_wider_warps_gets_a_warning(tmp_path):
+    lines = [
+        "__global__ void k(int* x, unsigned long long lanes, volatile int* flag) {",
+        "  x[0] = __ballot_sync(0xffffffffffffffffull, 1);",
+        "  x[1] = __shfl_sync(0xffffffff, x[1], 0, 64);",
+        "  x[2] = __any_sync(lanes, 1);",
+        "  x[3] = __shfl_sync(-1, x[3], 0, 32) + __all_sync(0xffffffffUL, 1) + __any_sync(__activemask(), 1);",
+        "  __shared__ volatile int ready; if (threadIdx.x == 32) ready = 1; while (!ready) {}",
+        "}",
+    ]
+    write(tmp_path, {"a.cu": "\n".join(lines)})
+    warnings = nvcc(TARGET, "-c", "a.cu", cwd=tmp_path).stderr
+    assert set(re.findall(r"a\.cu\((\d)\): warning: .*--warp-size=native", warnings)) == {"2", "3", "4"}
+    assert re.search(r"a\.cu\(6\): warning: .*wait", warnings)
+    assert "--warp-size" not in nvcc(TARGET, "-c", "--warp-size=native", "a.cu", cwd=tmp_path).stderr
+
+
+@pytest.fixture(scope="module")
+def host_calls(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host")
+    root = toolkit(TARGET)
+    nvcc(TARGET, "-Werror=all-warnings", "-c", DATA / "host_calls.cu", cwd=folder)
+    run("gcc", "-Wall", "-Werror", f"-I{root}/include", "-c", DATA / "lanes.c", cwd=folder)
+    run("g++", "host_calls.o", "lanes.o", f"-L{root}/lib64", "-lcudart_static", "-lcuda", "-o", "app", cwd=folder)
+    return folder / "app"
+
+
+@needs_no_gpu
+def test_no_gpu_is_an_error_and_no_crash(host_calls):
+    assert run(host_calls).stdout == "cudaErrorNoDevice CUDA_ERROR_NO_DEVICE 5\nno CUDA-capable device is detected\n"
+
+
+def test_host_code_against_a_mock_runtime(host_calls, tmp_path):
+    sdks.install_library(tmp_path, "amdhip64", sdks.HERE / "hip_runtime.cpp")
+    assert run(host_calls, env={"LD_PRELOAD": str(tmp_path / "libamdhip64.so.0")}).stdout.splitlines() == [
+        "managed shared_with_device",
+        "cudaSuccess CUDA_SUCCESS 5",
+        "launch _Z6kerneli<<<2, 1024>>>(7)",
+        "invalid configuration argument",
+        "Mock DCU 6.0 32 32 32",
+        "called",
+        "cudaSuccess",
+    ]
+
+
+def test_error_numbers_are_the_same_in_hip():
+    def numbers(pattern, path):
+        return {match["name"]: match["value"] for match in re.finditer(pattern, path.read_text())}
+
+    ours = numbers(r"\((?P<value>\d+), cudaError(?P<name>\w+)", ROOT / "runtime/include/cuferry/api/error_codes.def")
+    hips = numbers(
+        r"hipError(?P<name>\w+) =\s+(?P<value>\d+)", toolkit(TARGET).joinpath(hip_header("hip_runtime_api.h"))
+    )
+    common = ours.keys() & hips.keys()
+    assert len(common) > 40
+    assert {name: ours[name] for name in common} == {name: hips[name] for name in common}
+
+
+def hip_header(name):
+    return re.search(r'#include "(.*)"', (toolkit(TARGET) / "include/hip" / name).read_text())[1]
+
+
+def test_separate_compilation_links_each_object_once(tmp_path):
+    files = {
+        "f.cu": "__device__ int f() { return 1; }\nint on_host() { return 0; }\n",
+        "main.cu": "__device__ int f();\nint on_host();\n"
+        "__global__ void k(int* x) { *x = f(); }\nint main() { return on_host(); }\n",
+    }
+    write(tmp_path / "a b 中", files)
+    script = """nvcc -dc -MMD f.cu main.cu && ar rcsT libthin.a f.o && nvcc -dlink main.o libthin.a -o linked.o
+        nvcc main.o f.o linked.o -o twice && ./twice && nvcc -rdc=true main.cu f.o -o direct && ./direct
+        nvcc -dlink -o nothing.o linked.o && g++ nothing.o linked.o -L"$CUDA_HOME/lib64" -lcudart
+        ./a.out && cat f.d"""
+    assert chosen(TARGET, script.replace(" && ", "\n"), cwd=tmp_path / "a b 中").stdout.split() == ["f.o", ":", "f.cu"]
+    assert "undefined" in nvcc(TARGET, "main.o", cwd=tmp_path / "a b 中", status=1).stderr
