@@ -15,6 +15,7 @@
 #include "lowering/cpu/primitive_lowering.hpp"
 #include "lowering/cpu/resumable.hpp"
 #include "lowering/cpu/shared_memory.hpp"
+#include "lowering/cpu/vector/vectoriser.hpp"
 #include "lowering/cpu/yields.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -27,6 +28,12 @@ namespace {
 bool is_switched_on(StringRef word) {
   const char* setting = std::getenv("CUFERRY_CPU_LOWERING");
   return setting && StringRef(setting).contains(word);
+}
+
+bool reads_rows(Function& body) {
+  return any_of(instructions(body), [](const Instruction& call) {
+    return called_primitive(call) == Primitive::thread_index && !cast<ConstantInt>(call.getOperand(0))->isZero();
+  });
 }
 
 class Backend {
@@ -97,6 +104,20 @@ class Backend {
         kernel.facts.local_bytes += variable->getAllocationSize(module_.getDataLayout()).value_or(TypeSize::getZero());
       }
       if (options_.debug || options_.sanitize_address || is_switched_on("scalar")) continue;
+      Expected<Translation> vector = vectorise(body, effects, options_, target_);
+      if (!vector) {
+        const std::string reason = toString(vector.takeError());
+        if (is_switched_on("explain")) errs() << kernel.name << " is not vectorised: " << reason << "\n";
+        continue;
+      }
+      kernel.vector = *vector;
+      if (!vector->facts.whole_warps) {
+        std::exchange(kernel.scalar.function, nullptr)->eraseFromParent();
+      } else if (!reads_rows(body)) {
+        // The scalar program is for blocks with rows that are not whole warps, which this kernel will hardly meet.
+        body.addFnAttr(Attribute::OptimizeNone);
+        body.addFnAttr(Attribute::NoInline);
+      }
     }
   }
 

@@ -135,6 +135,10 @@ void insert_warp_steps(Function& function) {
     // Lanes also meet between a volatile store and whatever may read it.
     bool stored = false;
     for (Instruction& instruction : block) {
+      if (is_marker(instruction, Marker::suspend)) {
+        const std::uint32_t wait = cast<ConstantInt>(instruction.getOperand(0))->getZExtValue();
+        instruction.setOperand(0, ConstantInt::get(instruction.getOperand(0)->getType(), wait & ~abi::wait_split));
+      }
       const bool is_step = is_warp_step(instruction);
       if (!is_step && !(stored && (instruction.mayReadFromMemory() || instruction.isTerminator()))) continue;
       step_before(instruction);

@@ -9,7 +9,7 @@ namespace cuferry::lowering::cpu {
 // end. Sleeps become such loops. Loops must be in LLVM's simplified form.
 void insert_yields(llvm::Function& function, const Effects& effects);
 
-// For one-thread gangs: the lanes of a warp meet at each volatile access.
+// For one-thread gangs: the lanes of a warp meet at each volatile access, and no yield splits a gang.
 void insert_warp_steps(llvm::Function& function);
 
 }  // namespace cuferry::lowering::cpu

@@ -1,0 +1,250 @@
+// Control flow. A block runs only if it has lanes, so what is uniform in it is always safe to run once.
+#include "lowering/cpu/vector/emitter.hpp"
+
+#include "lowering/cpu/vector/lanes.hpp"
+#include "lowering/primitives.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+// Computing vectors only where they are needed keeps them off the usual path, but repeats code.
+constexpr unsigned longest_deferred_chain = 8;
+
+constexpr std::array parts{&Emitted::vector, &Emitted::base, &Emitted::valid, &Emitted::addressable};
+
+class Emitter {
+ public:
+  Emitter(Function& function, const Plan& plan, bool has_mask_registers)
+      : plan_(plan),
+        lanes_(*BasicBlock::Create(function.getContext(), "", &function, &function.front()), plan, has_mask_registers),
+        builder_(lanes_.builder),
+        places_(plan.stages.size()),
+        may_split_(any_of(plan.stages, [](const Stage& stage) { return stage.splits; })) {}
+
+  void emit() {
+    for (unsigned position = 0; position < places_.size(); ++position) declare(position);
+    builder_.CreateBr(places_[0].body);
+    for (unsigned position = 0; position < places_.size(); ++position) emit_stage(position);
+  }
+
+ private:
+  struct Place {
+    BasicBlock* test = nullptr;
+    BasicBlock* body = nullptr;
+    AllocaInst* pending = nullptr;
+    Value* mask = nullptr;
+    SmallVector<unsigned, 2> children;
+  };
+
+  void declare(unsigned position) {
+    Place& place = places_[position];
+    if (plan_.stages[position].may_be_empty) place.test = lanes_.new_block();
+    place.body = lanes_.new_block();
+    place.pending = lanes_.new_variable(lanes_.mask_type());
+    if (position) places_[plan_.order.parents[position]].children.push_back(position);
+    for (const PHINode& phi : plan_.order.blocks[position]->phis()) {
+      const Shape shape = lanes_.shape(&phi);
+      Emitted& variables = phi_variables_[&phi];
+      if (shape.is_linear()) variables.base = lanes_.new_variable(phi.getType());
+      if ((shape.is_linear() && shape.exact) || lanes_.drift_origin(&phi)) continue;
+      variables.vector = lanes_.new_variable(lanes_.vector_type(phi.getType()));
+      if (!shape.is_linear()) continue;
+      variables.valid = lanes_.new_variable(builder_.getInt1Ty());
+      variables.addressable = lanes_.new_variable(builder_.getInt1Ty());
+    }
+  }
+
+  Value* read(Value* variable) { return builder_.CreateLoad(cast<AllocaInst>(variable)->getAllocatedType(), variable); }
+
+  Value* gang_lanes() {
+    const auto load = may_split_ ? load_field : load_fixed;
+    return load(builder_, lanes_.mask_type(), emit_marker(builder_, Marker::gang), offsetof(abi::Gang, lanes));
+  }
+
+  Value* still_ours(Value* mask) { return may_split_ ? builder_.CreateAnd(mask, gang_lanes()) : mask; }
+
+  BasicBlock* destination(Jump jump) const {
+    const Place& place = places_[jump.target];
+    return jump.certain || !place.test ? place.body : place.test;
+  }
+
+  void emit_stage(unsigned position) {
+    const Stage& stage = plan_.stages[position];
+    BasicBlock& block = *plan_.order.blocks[position];
+    Place& place = places_[position];
+    if (place.test) {
+      builder_.SetInsertPoint(place.test);
+      builder_.CreateCondBr(builder_.CreateIsNotNull(still_ours(read(place.pending))), place.body,
+                            destination(stage.skip));
+    }
+    builder_.SetInsertPoint(place.body);
+    lanes_.forget_computed();
+    place.mask = position == 0             ? gang_lanes()
+                 : stage.has_parents_lanes ? still_ours(places_[plan_.order.parents[position]].mask)
+                                           : still_ours(read(place.pending));
+    lanes_.mask = place.mask;
+    for (const unsigned child : place.children) reset(child);
+    Records records;
+    for (Instruction& instruction : block) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+      if (instruction.isTerminator()) {
+        leave(position);
+      } else if (!records.taken.contains(&instruction)) {
+        emit_instruction(instruction, stage, records);
+      }
+    }
+  }
+
+  // A block runs at most once for each time that its parent does. Clearing its phis here keeps them from seeming to
+  // live round an outer loop.
+  void reset(unsigned position) {
+    builder_.CreateStore(ConstantInt::get(lanes_.mask_type(), 0), places_[position].pending);
+    for (const PHINode& phi : plan_.order.blocks[position]->phis()) {
+      for (const auto part : parts) {
+        auto* variable = cast_or_null<AllocaInst>(phi_variables_[&phi].*part);
+        if (variable) builder_.CreateStore(PoisonValue::get(variable->getAllocatedType()), variable);
+      }
+    }
+  }
+
+  void read_phi(PHINode& phi) {
+    Emitted value{nullptr, nullptr, builder_.getTrue(), builder_.getTrue()};
+    if (Value* origin = lanes_.drift_origin(&phi)) {
+      value = lanes_.emitted(origin);
+      value.vector = nullptr;
+    }
+    for (const auto part : parts) {
+      if (Value* variable = phi_variables_[&phi].*part) value.*part = read(variable);
+    }
+    lanes_.define(&phi, value);
+  }
+
+  Value* run_once(const Instruction& original) {
+    Instruction* copy = original.clone();
+    for (Use& operand : copy->operands()) operand.set(lanes_.base(operand));
+    // Lanes share memory that one thread's metadata says nothing about.
+    copy->dropUnknownNonDebugMetadata({LLVMContext::MD_invariant_load});
+    if (auto* call = dyn_cast<CallInst>(copy)) call->setTailCallKind(CallInst::TCK_None);
+    return builder_.Insert(copy);
+  }
+
+  void emit_instruction(Instruction& original, const Stage& stage, Records& records) {
+    if (auto* phi = dyn_cast<PHINode>(&original)) return read_phi(*phi);
+    auto* call = dyn_cast<CallInst>(&original);
+    if (call && emit_meeting(lanes_, *call, stage.splits)) return;
+    const Shape shape = lanes_.shape(&original);
+    if (is_marker(original, Marker::lane)) return lanes_.define_uniform(&original, builder_.getInt32(0));
+    if (shape.is_linear() && called_primitive(original) == Primitive::thread_index && shape.stride) {
+      return lanes_.define_uniform(&original, builder_.CreateAnd(run_once(original), builder_.getInt32(-lanes_.width)));
+    }
+    const auto is_uniform = [&](const Value* value) { return lanes_.shape(value).is_uniform(); };
+    if (shape.is_uniform() && all_of(original.operands(), is_uniform))
+      return lanes_.define_uniform(&original, run_once(original));
+    if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(original))
+      return emit_access(lanes_, original, records);
+
+    Emitted value = shape.is_linear() ? emit_linear(lanes_, original) : Emitted{};
+    // An address is put together next to its access, where the code generator can fold it.
+    const bool is_address =
+        isa<GetElementPtrInst, SExtInst, ZExtInst, AddrSpaceCastInst>(original) && !original.getType()->isVectorTy();
+    if (!shape.is_linear() && is_address) value.depth = lanes_.emitted(original.getOperand(0)).depth + 1;
+    if ((!shape.is_linear() && !is_address) || value.depth > longest_deferred_chain) {
+      value.vector = widen(lanes_, original);
+      value.depth = 0;
+    }
+    lanes_.define(&original, value);
+  }
+
+  void write_phis(BasicBlock& from, BasicBlock& to, Value* blend_under) {
+    for (const PHINode& phi : to.phis()) {
+      Value* incoming = phi.getIncomingValueForBlock(&from);
+      if (isa<UndefValue>(incoming)) {
+        if (blend_under) continue;
+        incoming = Constant::getNullValue(phi.getType());
+      }
+      const Emitted variables = phi_variables_[&phi];
+      Emitted value = lanes_.emitted(incoming);
+      if (variables.vector) value.vector = lanes_.vector(incoming);
+      if (blend_under)
+        value.vector = lanes_.select(lanes_.to_conditions(blend_under), value.vector, read(variables.vector));
+      for (const auto part : parts) {
+        if (variables.*part) builder_.CreateStore(value.*part, variables.*part);
+      }
+    }
+  }
+
+  void send(BasicBlock& from, BasicBlock& to, Value* mask) {
+    const unsigned position = plan_.order.position_of(&to);
+    AllocaInst* pending = places_[position].pending;
+    if (!plan_.stages[position].is_join) {
+      builder_.CreateStore(mask, pending);
+      return write_phis(from, to, nullptr);
+    }
+    builder_.CreateStore(builder_.CreateOr(read(pending), mask), pending);
+    // In most rounds of a loop, no lane leaves it.
+    const Loop* loop = plan_.order.loops[&from];
+    const bool is_seldom = loop && !loop->contains(&to) && !to.phis().empty() && mask != lanes_.mask;
+    lanes_.either(
+        is_seldom ? builder_.CreateIsNull(mask) : builder_.getFalse(), [] { return nullptr; },
+        [&] {
+          write_phis(from, to, mask);
+          return nullptr;
+        });
+  }
+
+  void divide_lanes(unsigned position, BranchInst& branch) {
+    Value* taken = lanes_.active_and(branch.getCondition());
+    const std::array masks{taken, builder_.CreateXor(lanes_.mask, taken)};
+    BasicBlock* onward = destination(plan_.stages[position].next[0]);
+    for (unsigned side = 0; side < 2; ++side) send(*branch.getParent(), *branch.getSuccessor(side), masks[side]);
+    for (unsigned side = 0; side < 2; ++side) {
+      const unsigned target = plan_.order.position_of(branch.getSuccessor(side));
+      if (target > position) continue;
+      builder_.CreateCondBr(builder_.CreateIsNotNull(masks[side]), places_[target].body, onward);
+      return;
+    }
+    builder_.CreateBr(onward);
+  }
+
+  void leave(unsigned position) {
+    BasicBlock& block = *plan_.order.blocks[position];
+    auto* branch = dyn_cast<BranchInst>(block.getTerminator());
+    if (!branch) {
+      builder_.CreateRetVoid();
+      return;
+    }
+    if (plan_.lanes_disagree(block)) return divide_lanes(position, *branch);
+    const bool forks = branch->isConditional() && branch->getSuccessor(0) != branch->getSuccessor(1);
+    SmallVector<BasicBlock*, 2> edges{builder_.GetInsertBlock()};
+    if (forks) {
+      edges = {lanes_.new_block(), lanes_.new_block()};
+      builder_.CreateCondBr(lanes_.base(branch->getCondition()), edges[0], edges[1]);
+    }
+    for (const auto [side, edge] : enumerate(edges)) {
+      builder_.SetInsertPoint(edge);
+      lanes_.forget_computed();
+      send(block, *branch->getSuccessor(side), lanes_.mask);
+      builder_.CreateBr(destination(plan_.stages[position].next[side]));
+    }
+  }
+
+  const Plan& plan_;
+  Lanes lanes_;
+  Lanes::Builder& builder_;
+  std::vector<Place> places_;
+  DenseMap<const PHINode*, Emitted> phi_variables_;
+  const bool may_split_;
+};
+
+}  // namespace
+
+void emit_lanes(Function& function, const Plan& plan, bool has_mask_registers) {
+  Emitter(function, plan, has_mask_registers).emit();
+  for (BasicBlock* block : plan.order.blocks) block->dropAllReferences();
+  for (BasicBlock* block : plan.order.blocks) block->eraseFromParent();
+}
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,11 @@
+// Replaces the code of one thread by the code of a gang.
+#pragma once
+
+#include "lowering/cpu/vector/plan.hpp"
+
+namespace cuferry::lowering::cpu {
+
+// Masks and phis are left as variables in memory, for mem2reg. The plan is of no use afterwards.
+void emit_lanes(llvm::Function& function, const Plan& plan, bool has_mask_registers);
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,123 @@
+// The values of a gang while its code is emitted, and the means to move between scalars, vectors and single lanes.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/InstSimplifyFolder.h>
+
+#include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/vector/plan.hpp"
+
+namespace cuferry::lowering::cpu {
+
+// What has been emitted for one value of the thread's code.
+struct Emitted {
+  llvm::Value* vector = nullptr;  // if null, it is computed where it is needed: from the base or from the operands
+  llvm::Value* base = nullptr;    // this and the two guards belong to linear values
+  llvm::Value* valid = nullptr;
+  // Weaker than `valid`: it assumes that an index does not overflow from INT_MAX to INT_MIN and is then used.
+  llvm::Value* addressable = nullptr;
+  unsigned depth = 0;  // how long a chain of operands has no vectors
+};
+
+class Lanes {
+ public:
+  using Builder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
+  using Emit = llvm::function_ref<llvm::Value*()>;
+
+  // One round of a loop over the active lanes.
+  class Lane {
+   public:
+    Lane(Lanes& lanes, llvm::Value* index, llvm::Instruction* before_loop)
+        : index(index), lanes_(lanes), before_loop_(before_loop) {}
+
+    llvm::Value* operator[](llvm::Value* original);
+    llvm::Instruction* run(const llvm::Instruction& original);
+
+    llvm::Value* const index;
+
+   private:
+    llvm::Value* extract(llvm::Value* vector, llvm::Type* type);
+
+    Lanes& lanes_;
+    llvm::Instruction* before_loop_;
+    llvm::DenseMap<llvm::Value*, llvm::Value*> known_;
+  };
+
+  Lanes(llvm::BasicBlock& entry, const Plan& plan, bool has_mask_registers);
+
+  Builder builder;
+  const Plan& plan;
+  const unsigned width;
+  const bool has_mask_registers;
+  llvm::Value* mask = nullptr;  // an integer with a bit for each active lane; never 0
+
+  Shape shape(const llvm::Value* original) const { return plan.shapes.of(original); }
+  Emitted emitted(llvm::Value* original);
+  void define(llvm::Value* original, Emitted value) { emitted_[original] = value; }
+  void define_uniform(llvm::Value* original, llvm::Value* scalar);
+  llvm::Value* base(llvm::Value* original) { return emitted(original).base; }
+  llvm::Value* vector(llvm::Value* original);
+
+  // What was computed on demand may not dominate what comes next.
+  void forget_computed() { computed_.clear(); }
+
+  // The value with which a loop's phi starts, if each round only adds something uniform to it.
+  llvm::Value* drift_origin(const llvm::Value* original) const;
+
+  // An aggregate becomes an aggregate of vectors, and a vector an array of them.
+  llvm::Type* vector_type(llvm::Type* type) const;
+  llvm::Value* splat(llvm::Value* scalar);
+  llvm::Value* select(llvm::Value* condition, llvm::Value* if_true, llvm::Value* if_false);
+  llvm::Value* advance(llvm::Value* value, llvm::Value* distance);
+
+  llvm::IntegerType* mask_type() { return builder.getIntNTy(width); }
+  llvm::Value* all_active() { return builder.CreateICmpEQ(mask, llvm::Constant::getAllOnesValue(mask_type())); }
+  llvm::Value* to_conditions(llvm::Value* bits);
+  llvm::Value* to_bits(llvm::Value* conditions);
+  llvm::Value* active_and(llvm::Value* original_condition);
+
+  llvm::BasicBlock* new_block();
+  llvm::AllocaInst* new_variable(llvm::Type* type);
+
+  // Memory for a vector, good until the next loop over lanes starts.
+  llvm::Value* scratch(llvm::Type* vector_type);
+
+  // The two may return null.
+  llvm::Value* either(llvm::Value* condition, Emit usual, Emit otherwise);
+
+  // Returns the vector of what `body` returns, or null if `type` is void.
+  llvm::Value* each_lane(llvm::Type* type, llvm::function_ref<llvm::Value*(Lane&)> body);
+  llvm::Value* run_in_each_lane(const llvm::Instruction& original);
+
+ private:
+  llvm::Value* gather_results(llvm::Value* result, llvm::Value* index, llvm::IRBuilderBase& after);
+
+  llvm::BasicBlock& entry_;
+  llvm::DenseMap<const llvm::Value*, Emitted> emitted_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> computed_;
+  llvm::SmallVector<llvm::AllocaInst*> scratch_;
+  unsigned scratch_used_ = 0;
+};
+
+// The vector form of an instruction without effects (widening.cpp).
+llvm::Value* widen(Lanes& lanes, llvm::Instruction& original);
+
+// The base and guards of an instruction with a linear shape that is not a load (linear.cpp).
+Emitted emit_linear(Lanes& lanes, llvm::Instruction& original);
+
+// Accesses to the fields of one record are emitted together: loads at the first of them, and stores at the last.
+struct Records {
+  using Fields = std::map<std::int64_t, llvm::Instruction*>;  // by index, from that of the access that emits them
+
+  llvm::SmallPtrSet<llvm::Instruction*, 8> taken;
+  llvm::DenseMap<llvm::Instruction*, Fields> stores;
+};
+
+// A load, store or atomic that is not uniform (memory.cpp).
+void emit_access(Lanes& lanes, llvm::Instruction& original, Records& records);
+
+// A warp operation, barrier or yield; false if the call is none of these (meetings.cpp).
+bool emit_meeting(Lanes& lanes, llvm::CallInst& original, bool splits);
+
+}  // namespace cuferry::lowering::cpu

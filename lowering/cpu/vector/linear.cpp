@@ -1,0 +1,147 @@
+// The base of a linear value is what lane 0 would hold, whether or not that lane is active, so it is computed with
+// wrapping arithmetic. Its guard is a few scalar operations on the first and the last lane.
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "lowering/cpu/vector/lanes.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+class LinearEmitter {
+ public:
+  LinearEmitter(Lanes& lanes, Instruction& original)
+      : lanes_(lanes), builder_(lanes.builder), original_(original), rule_(lanes.plan.shapes.rule_for(original)) {}
+
+  Emitted emit() {
+    Emitted result{nullptr, compute_base(), builder_.getTrue(), builder_.getTrue()};
+    for (Value* operand : original_.operands()) {
+      const Emitted known = lanes_.emitted(operand);
+      result.valid = builder_.CreateAnd(result.valid, known.valid);
+      result.addressable = builder_.CreateAnd(result.addressable, known.addressable);
+      if (!known.vector && !lanes_.shape(operand).exact) result.depth = std::max(result.depth, known.depth + 1);
+    }
+    if (rule_.guard != Guard::none) result.valid = builder_.CreateAnd(result.valid, guard());
+    if (!keeps_addresses()) result.addressable = result.valid;
+    return result;
+  }
+
+ private:
+  Value* first(unsigned operand) { return lanes_.base(original_.getOperand(operand)); }
+  std::int64_t span(unsigned operand) {
+    return lanes_.shape(original_.getOperand(operand)).stride * (lanes_.width - 1);
+  }
+  Constant* number(unsigned operand, std::int64_t value) {
+    return ConstantInt::getSigned(first(operand)->getType(), value);
+  }
+  Value* last(unsigned operand) { return builder_.CreateAdd(first(operand), number(operand, span(operand))); }
+
+  // An overflowed index that is only scaled and offset stays far outside any array.
+  bool keeps_addresses() const {
+    if (rule_.guard == Guard::no_wrap) {
+      return isa<CastInst>(original_) && extends_sign(original_) && original_.getOperand(0)->getType()->isIntegerTy(32);
+    }
+    const auto* either = dyn_cast<PossiblyDisjointInst>(&original_);
+    return rule_.guard == Guard::none &&
+           ((either && either->isDisjoint()) ||
+            is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul, Instruction::Shl},
+                         original_.getOpcode()) ||
+            isa<GetElementPtrInst, CastInst>(original_));
+  }
+
+  Value* compute_base() {
+    const auto* either = dyn_cast<PossiblyDisjointInst>(&original_);
+    if (either && either->isDisjoint()) return builder_.CreateAdd(first(0), first(1));
+    if (const auto* cast = dyn_cast<CastInst>(&original_)) {
+      return builder_.CreateCast(extends_sign(*cast) ? Instruction::SExt : cast->getOpcode(), first(0),
+                                 cast->getType());
+    }
+    if (rule_.guard == Guard::quotient) {
+      const bool divides = original_.getOpcode() == Instruction::UDiv || original_.getOpcode() == Instruction::SDiv;
+      return builder_.CreateBinOp(divides ? Instruction::UDiv : Instruction::URem, first(0), first(1));
+    }
+    if (const auto* operation = dyn_cast<BinaryOperator>(&original_)) {
+      return builder_.CreateBinOp(operation->getOpcode(), first(0), first(1));
+    }
+    Instruction* copy = original_.clone();
+    for (Use& operand : copy->operands()) operand.set(lanes_.base(operand));
+    copy->dropPoisonGeneratingAnnotations();
+    copy->dropUBImplyingAttrsAndMetadata();
+    return builder_.Insert(copy);
+  }
+
+  Value* stays_in_range(unsigned operand, bool is_signed) {
+    if (span(operand) == 0) return builder_.getTrue();
+    const CmpInst::Predicate rises = is_signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
+    return builder_.CreateICmp(span(operand) > 0 ? rises : CmpInst::getSwappedPredicate(rises), first(operand),
+                               last(operand));
+  }
+
+  Value* compares_alike(CmpInst::Predicate predicate) {
+    const unsigned moving = span(0) ? 0 : 1;
+    if (ICmpInst::isEquality(predicate)) {
+      Value* lowest = span(moving) > 0 ? first(moving) : last(moving);
+      return builder_.CreateICmpUGT(builder_.CreateSub(first(1 - moving), lowest),
+                                    number(moving, std::abs(span(moving))));
+    }
+    Value* at_first = builder_.CreateICmp(predicate, first(0), first(1));
+    Value* last_left = last(0);
+    Value* at_last = builder_.CreateICmp(predicate, last_left, last(1));
+    Value* alike = builder_.CreateICmpEQ(at_first, at_last);
+    return builder_.CreateAnd(alike, stays_in_range(moving, CmpInst::isSigned(predicate)));
+  }
+
+  Value* has_one_quotient() {
+    const bool is_signed = original_.getOpcode() == Instruction::SDiv || original_.getOpcode() == Instruction::SRem;
+    Value* remainder = builder_.CreateURem(first(0), first(1));
+    Value* holds = builder_.CreateICmpUGT(builder_.CreateSub(first(1), remainder), number(0, span(0)));
+    holds = builder_.CreateAnd(holds, stays_in_range(0, is_signed));
+    // A divisor of zero leaves all ones as the remainder, which the test above would pass.
+    holds = builder_.CreateAnd(holds, builder_.CreateICmpULT(remainder, first(1)));
+    return is_signed ? builder_.CreateAnd(holds, builder_.CreateIsNotNeg(builder_.CreateOr(first(0), first(1))))
+                     : holds;
+  }
+
+  Value* takes_linear_operand() {
+    const auto* extreme = dyn_cast<MinMaxIntrinsic>(&original_);
+    if (!extreme) return rule_.bits == 1 ? first(0) : builder_.CreateNot(first(0));
+    const unsigned taken = rule_.bits;
+    const CmpInst::Predicate wins = CmpInst::getNonStrictPredicate(extreme->getPredicate());
+    Value* at_first = builder_.CreateICmp(wins, first(taken), first(1 - taken));
+    Value* at_both = builder_.CreateAnd(at_first, builder_.CreateICmp(wins, last(taken), first(1 - taken)));
+    return builder_.CreateAnd(at_both, stays_in_range(taken, extreme->isSigned()));
+  }
+
+  Value* guard() {
+    switch (rule_.guard) {
+      case Guard::window: {
+        Value* window = builder_.getInt(APInt::getLowBitsSet(first(0)->getType()->getIntegerBitWidth(), rule_.bits));
+        return builder_.CreateICmpULE(builder_.CreateAnd(first(0), window),
+                                      builder_.CreateSub(window, number(0, span(0))));
+      }
+      case Guard::no_wrap:
+        return stays_in_range(0, extends_sign(original_));
+      case Guard::quotient:
+        return has_one_quotient();
+      case Guard::compare:
+        return compares_alike(cast<ICmpInst>(original_).getPredicate());
+      case Guard::choice:
+        return takes_linear_operand();
+      default:
+        return builder_.getTrue();
+    }
+  }
+
+  Lanes& lanes_;
+  Lanes::Builder& builder_;
+  Instruction& original_;
+  const Rule rule_;
+};
+
+}  // namespace
+
+Emitted emit_linear(Lanes& lanes, Instruction& original) { return LinearEmitter(lanes, original).emit(); }
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,282 @@
+// Loads, stores and atomics: one vector where the lanes' addresses follow each other, and otherwise a gather or a loop.
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include "lowering/cpu/shared_memory.hpp"
+#include "lowering/cpu/vector/lanes.hpp"
+#include "lowering/cpu/vector/private_arrays.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+// The size of a type that vectors hold as arrays do, or 0.
+std::int64_t element_size(Type* type, const DataLayout& layout) {
+  if (!VectorType::isValidElementType(type)) return 0;
+  const std::uint64_t bits = layout.getTypeSizeInBits(type);
+  return isPowerOf2_64(bits) && bits >= 8 && bits <= 64 ? bits / 8 : 0;
+}
+
+class AccessEmitter {
+ public:
+  AccessEmitter(Lanes& lanes, Instruction& original)
+      : lanes_(lanes),
+        builder_(lanes.builder),
+        original_(original),
+        store_(dyn_cast<StoreInst>(&original)),
+        pointer_(getLoadStorePointerOperand(&original)),
+        type_(getLoadStoreType(&original)),
+        size_(original.isAtomic() ? 0 : element_size(type_, original.getDataLayout())),
+        address_(lanes.emitted(pointer_)),
+        shape_(lanes.shape(pointer_)),
+        alignment_(commonAlignment(getLoadStoreAlignment(&original), size_)) {}
+
+  void emit(Records& records) {
+    if (records.stores.contains(&original_)) return store_records(records.stores[&original_]);
+    const bool is_linear = size_ && shape_.is_linear();
+    if (is_linear && shape_.stride == 0) return store_ ? store_last_lane() : load_once();
+    if (is_linear && std::abs(shape_.stride) == size_) {
+      return define(
+          original_,
+          lanes_.either(address_.addressable, [&] { return contiguous(); }, [&] { return scattered(original_); }));
+    }
+    // An array of small structs, such as float4: whole records are moved and shuffled.
+    constexpr std::int64_t most_fields = 8;
+    const bool is_record = is_linear && shape_.stride > 0 && shape_.stride % size_ == 0 &&
+                           shape_.stride <= most_fields * size_ && !original_.isVolatile();
+    if (is_record && !store_) return load_records(records);
+    if (is_record && defer_stores(records)) return;
+    define(original_, scattered(original_));
+  }
+
+ private:
+  using Fields = Records::Fields;
+
+  void define(Instruction& access, Value* vector) {
+    if (!store_) lanes_.define(&access, {vector});
+  }
+
+  bool has_masked_moves() const { return size_ >= 4 || lanes_.has_mask_registers; }
+
+  Value* scattered(Instruction& access) {
+    if (size_ < 4 || (store_ && !lanes_.has_mask_registers)) return lanes_.run_in_each_lane(access);
+    Value* addresses = lanes_.vector(getLoadStorePointerOperand(&access));
+    Value* active = lanes_.to_conditions(lanes_.mask);
+    if (store_) return builder_.CreateMaskedScatter(lanes_.vector(access.getOperand(0)), addresses, alignment_, active);
+    Type* type = lanes_.vector_type(type_);
+    return builder_.CreateMaskedGather(type, addresses, alignment_, active, Constant::getNullValue(type));
+  }
+
+  void load_once() {
+    Value* vector = lanes_.either(
+        address_.addressable,
+        [&] {
+          return lanes_.splat(builder_.CreateAlignedLoad(type_, address_.base, alignment_, original_.isVolatile()));
+        },
+        [&] { return scattered(original_); });
+    if (!lanes_.shape(&original_).is_linear()) return define(original_, vector);
+    // A phi of its own, so that the vector can go if only the base is used.
+    auto* merged = dyn_cast<PHINode>(vector);
+    Value* base = merged ? builder_.CreatePHI(type_, 2) : builder_.CreateExtractElement(vector, std::uint64_t{0});
+    if (merged) {
+      cast<PHINode>(base)->addIncoming(getSplatValue(merged->getIncomingValue(0)), merged->getIncomingBlock(0));
+      cast<PHINode>(base)->addIncoming(Constant::getNullValue(type_), merged->getIncomingBlock(1));
+    }
+    lanes_.define(&original_, {vector, base, address_.addressable, address_.addressable});
+  }
+
+  void store_last_lane() {
+    const auto store_once = [&] {
+      Value* stored = store_->getValueOperand();
+      Value* value = lanes_.base(stored);
+      if (!lanes_.shape(stored).is_uniform()) {
+        Value* above = builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, lanes_.mask, builder_.getTrue());
+        Value* last = builder_.CreateXor(above, lanes_.width - 1);
+        value = builder_.CreateExtractElement(lanes_.vector(stored), last);
+      }
+      return builder_.CreateAlignedStore(value, address_.base, alignment_, original_.isVolatile());
+    };
+    lanes_.either(address_.addressable, store_once, [&] { return scattered(original_); });
+  }
+
+  Value* contiguous() {
+    const bool backwards = shape_.stride < 0;
+    const auto in_order = [&](Value* vector) { return backwards ? builder_.CreateVectorReverse(vector) : vector; };
+    Value* start = lanes_.advance(address_.base, builder_.getInt64(backwards ? shape_.stride * (lanes_.width - 1) : 0));
+    Type* type = lanes_.vector_type(type_);
+    const auto active = [&] { return in_order(lanes_.to_conditions(lanes_.mask)); };
+    const auto load_all = [&] { return builder_.CreateAlignedLoad(type, start, alignment_, original_.isVolatile()); };
+    // No other core touches this memory, and it has margins, so inactive lanes' places may be read and rewritten.
+    const bool is_ours = is_shared(*pointer_) || is_private(*pointer_);
+    if (!store_) {
+      if (is_ours) return in_order(load_all());
+      if (has_masked_moves())
+        return in_order(builder_.CreateMaskedLoad(type, start, alignment_, active(), Constant::getNullValue(type)));
+      return lanes_.either(
+          lanes_.all_active(), [&] { return in_order(load_all()); }, [&] { return scattered(original_); });
+    }
+    Value* value = in_order(lanes_.vector(store_->getValueOperand()));
+    const auto store_all = [&](Value* all) {
+      return builder_.CreateAlignedStore(all, start, alignment_, original_.isVolatile());
+    };
+    const auto store_some = [&]() -> Value* {
+      if (is_ours && !lanes_.has_mask_registers) {
+        Value* old = load_all();
+        return store_all(builder_.CreateSelect(active(), value, old));
+      }
+      return has_masked_moves() ? builder_.CreateMaskedStore(value, start, alignment_, active()) : scattered(original_);
+    };
+    // AVX2's masked store is many times slower than a plain one.
+    return lanes_.has_mask_registers ? store_some()
+                                     : lanes_.either(lanes_.all_active(), [&] { return store_all(value); }, store_some);
+  }
+
+  // This access, and those after it to other fields of the same record with nothing in the way.
+  Fields find_fields() const {
+    constexpr int reach = 256;
+    const std::int64_t count = shape_.stride / size_;
+    Fields fields{{0, &original_}};
+    Instruction* other = &original_;
+    for (int i = 0; i < reach && (other = other->getNextNode()); ++i) {
+      const bool is_alike = other->getOpcode() == original_.getOpcode() && getLoadStoreType(other) == type_ &&
+                            !other->isAtomic() && !other->isVolatile();
+      const auto offset =
+          is_alike ? getLoadStorePointerOperand(other)->getPointerOffsetFrom(pointer_, original_.getDataLayout())
+                   : std::nullopt;
+      const std::int64_t index = offset.value_or(0) / size_;
+      const bool fits = offset && *offset % size_ == 0 && index - fields.begin()->first < count &&
+                        fields.rbegin()->first - index < count;
+      if (fits && fields.try_emplace(index, other).second) continue;
+      if (other->mayWriteToMemory() || (store_ && other->mayReadFromMemory())) break;
+    }
+    return fields;
+  }
+
+  // Leaves the stores of a whole record to the last of them, which has all the values.
+  bool defer_stores(Records& records) {
+    const Fields fields = find_fields();
+    if (std::ssize(fields) != shape_.stride / size_) return false;
+    const auto last = max_element(fields, [](const auto& a, const auto& b) { return a.second->comesBefore(b.second); });
+    for (const auto& [index, store] : fields) {
+      records.stores[last->second][index - last->first] = store;
+      if (store != last->second) records.taken.insert(store);
+    }
+    return true;
+  }
+
+  Value* start_of(const Fields& fields) {
+    return lanes_.advance(address_.base, builder_.getInt64(fields.begin()->first * size_));
+  }
+  Value* is_whole() { return builder_.CreateAnd(address_.addressable, lanes_.all_active()); }
+
+  void store_records(const Fields& fields) {
+    const auto together = [&] {
+      const auto values =
+          map_to_vector(fields, [&](const auto& field) { return lanes_.vector(field.second->getOperand(0)); });
+      Value* mixed = builder_.CreateShuffleVector(concatenateVectors(builder_, values),
+                                                  createInterleaveMask(lanes_.width, fields.size()));
+      return builder_.CreateAlignedStore(mixed, start_of(fields), alignment_);
+    };
+    lanes_.either(is_whole(), together, [&] {
+      return lanes_.each_lane(builder_.getVoidTy(), [&](Lanes::Lane& lane) {
+        for (const auto& field : fields) lane.run(*field.second);
+        return nullptr;
+      });
+    });
+  }
+
+  void load_records(Records& records) {
+    const Fields fields = find_fields();
+    const std::int64_t count = shape_.stride / size_;
+    const std::int64_t lowest = fields.begin()->first;
+    const auto collect = [&](Type* element, function_ref<Value*(std::int64_t)> field) {
+      Value* all = PoisonValue::get(ArrayType::get(element, fields.size()));
+      for (const auto [i, entry] : enumerate(fields)) all = builder_.CreateInsertValue(all, field(entry.first), i);
+      return all;
+    };
+    const auto together = [&] {
+      // The gaps lie between bytes that are read, so they are mapped; the end of the last record may not be.
+      const unsigned length = (lanes_.width - 1) * count + fields.rbegin()->first - lowest + 1;
+      Value* mixed = builder_.CreateAlignedLoad(FixedVectorType::get(type_, length), start_of(fields), alignment_);
+      return collect(lanes_.vector_type(type_), [&](std::int64_t index) {
+        return builder_.CreateShuffleVector(mixed, createStrideMask(index - lowest, count, lanes_.width));
+      });
+    };
+    const auto one_by_one = [&] {
+      return lanes_.each_lane(ArrayType::get(type_, fields.size()), [&](Lanes::Lane& lane) {
+        return collect(type_, [&](std::int64_t index) {
+          return builder_.CreateAlignedLoad(type_, lanes_.advance(lane[pointer_], builder_.getInt64(index * size_)),
+                                            alignment_);
+        });
+      });
+    };
+    Value* all = lanes_.either(is_whole(), together, one_by_one);
+    for (const auto [i, entry] : enumerate(fields)) {
+      if (records.taken.insert(entry.second).second) define(*entry.second, builder_.CreateExtractValue(all, i));
+    }
+  }
+
+  Lanes& lanes_;
+  Lanes::Builder& builder_;
+  Instruction& original_;
+  StoreInst* const store_;
+  Value* const pointer_;
+  Type* const type_;
+  const std::int64_t size_;
+  const Emitted address_;
+  const Shape shape_;
+  const Align alignment_;
+};
+
+// All lanes update one address: they do so in turn in a register, and one atomic publishes the outcome.
+Value* update_together(Lanes& lanes, AtomicRMWInst& original) {
+  Lanes::Builder& builder = lanes.builder;
+  Value* address = lanes.base(original.getPointerOperand());
+  Type* type = original.getType();
+  if (original.getOperation() == AtomicRMWInst::Add && original.use_empty()) {
+    Value* terms = lanes.vector(original.getValOperand());
+    terms = builder.CreateSelect(lanes.to_conditions(lanes.mask), terms, Constant::getNullValue(terms->getType()));
+    builder.CreateAtomicRMW(AtomicRMWInst::Add, address, builder.CreateAddReduce(terms), original.getAlign(),
+                            original.getOrdering(), original.getSyncScopeID());
+    return PoisonValue::get(terms->getType());
+  }
+  Type* bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
+  AllocaInst* running = lanes.new_variable(type);
+  BasicBlock* attempt = lanes.new_block();
+  BasicBlock* published = lanes.new_block();
+  builder.CreateBr(attempt);
+  builder.SetInsertPoint(attempt);
+  LoadInst* seen = builder.CreateAlignedLoad(bits, address, original.getAlign());
+  seen->setAtomic(AtomicOrdering::Monotonic, original.getSyncScopeID());
+  builder.CreateStore(builder.CreateBitCast(seen, type), running);
+  Value* results = lanes.each_lane(type, [&](Lanes::Lane& lane) {
+    Value* old = builder.CreateLoad(type, running);
+    builder.CreateStore(buildAtomicRMWValue(original.getOperation(), builder, old, lane[original.getValOperand()]),
+                        running);
+    return old;
+  });
+  Value* outcome = builder.CreateBitCast(builder.CreateLoad(type, running), bits);
+  Value* exchange = builder.CreateAtomicCmpXchg(address, seen, outcome, original.getAlign(), original.getOrdering(),
+                                                AtomicOrdering::Monotonic, original.getSyncScopeID());
+  builder.CreateCondBr(builder.CreateExtractValue(exchange, 1), published, attempt);
+  builder.SetInsertPoint(published);
+  return results;
+}
+
+}  // namespace
+
+void emit_access(Lanes& lanes, Instruction& original, Records& records) {
+  if (isa<LoadInst, StoreInst>(original)) return AccessEmitter(lanes, original).emit(records);
+  const auto separately = [&] { return lanes.run_in_each_lane(original); };
+  auto* update = dyn_cast<AtomicRMWInst>(&original);
+  const Shape address = lanes.shape(original.getOperand(0));
+  const bool may_combine = update && address.is_linear() && address.stride == 0 && !update->getType()->isPointerTy() &&
+                           element_size(update->getType(), update->getDataLayout());
+  if (!may_combine) return lanes.define(&original, {separately()});
+  const auto together = [&] { return update_together(lanes, *update); };
+  lanes.define(&original, {lanes.either(lanes.emitted(update->getPointerOperand()).addressable, together, separately)});
+}
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,50 @@
+// How a gang goes through a function. It takes the blocks in order; a branch on which its lanes agree stays a branch,
+// and at any other the lanes are left pending at both successors, to be picked up when the gang gets there.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "lowering/cpu/block_order.hpp"
+#include "lowering/cpu/vector/shapes.hpp"
+
+namespace cuferry::lowering::cpu {
+
+struct Jump {
+  static constexpr unsigned out = ~0U;
+
+  unsigned target = out;  // a position in the order
+  bool certain = false;   // lanes are known to be there
+};
+
+// The positions at which lanes may be pending, each with the latest position that may have sent them.
+using Pending = std::map<unsigned, unsigned>;
+
+struct Stage {
+  Pending others;             // while this block runs
+  bool may_be_empty = false;  // so it is entered through a test of its mask
+  bool is_join = false;       // lanes may arrive more than once before it runs
+  bool has_parents_lanes = false;
+  bool splits = false;  // ends in a suspension that the other lanes must not wait for
+  Jump skip;
+  std::array<Jump, 2> next;  // for each successor; only the first where lanes disagree
+};
+
+class Plan {
+ public:
+  // The function has been through shape_control_flow, and its loops are in simplified and closed form.
+  Plan(llvm::Function& function, unsigned width);
+
+  bool lanes_disagree(const llvm::BasicBlock& block) const;
+
+  BlockOrder order;
+  Shapes shapes;
+  std::vector<Stage> stages;
+
+ private:
+  bool update_shapes();
+  bool follow_lanes(std::vector<Pending>& carried);
+  Jump jump(Pending pending, unsigned certain_target);
+};
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,16 @@
+// Translates a kernel so that neighbouring threads are the lanes of vectors.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include "lowering/cpu/effects.hpp"
+#include "lowering/cpu/kernel.hpp"
+#include "lowering/cpu/target.hpp"
+
+namespace cuferry::lowering::cpu {
+
+// Adds a second body to the module and leaves `body` as it is. The error says why the kernel needs a scalar program.
+llvm::Expected<Translation> vectorise(llvm::Function& body, const Effects& effects, const Options& options,
+                                      Target& target);
+
+}  // namespace cuferry::lowering::cpu
