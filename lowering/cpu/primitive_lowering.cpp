@@ -69,8 +69,7 @@ class CallLowering {
       case Primitive::trap:
         emit_abandon(builder_, abi::Fault::trap);
         return nullptr;
-      case Primitive::clock:
-        return builder_.CreateIntrinsic(Intrinsic::readcyclecounter, {});
+      case Primitive::clock:  // the device's clock rate is 1 GHz
       case Primitive::nanoseconds:
         return call_runtime(block(), offsetof(Block, nanoseconds), {});
       case Primitive::address_space:

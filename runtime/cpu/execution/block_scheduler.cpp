@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 #include <map>
+#include <utility>
 
 namespace cuferry::cpu {
 namespace {
@@ -88,7 +89,7 @@ bool resolve_steps(std::span<Gang> warp, bool others_released) {
   return released;
 }
 
-std::uint32_t barrier_of(const Gang& gang) { return gang.wait == wait_block ? 0 : gang.operand % 16; }
+std::uint32_t barrier_of(const Gang& gang) { return gang.wait == wait_block ? 0 : gang.operand % barrier_ids; }
 
 }  // namespace
 
@@ -97,8 +98,7 @@ void BlockScheduler::start(Block& block, const Program& program, std::uint32_t w
   warp_size_ = warp_size;
   gangs_per_warp_ = program.width == 1 ? warp_size : 1;
   frame_stride_ = frame_stride;
-  if (barriers_used_) barriers_ = {};
-  barriers_used_ = false;
+  std::fill_n(barriers_.begin(), std::exchange(barriers_used_, 0), Barrier{});
 }
 
 std::span<Gang> BlockScheduler::warp_at(std::size_t first) const {
@@ -135,7 +135,6 @@ void BlockScheduler::split_gangs() {
 }
 
 bool BlockScheduler::resolve_barriers() {
-  barriers_used_ = true;
   std::uint32_t live_warps = 0;
   for (std::size_t first = 0; first < block_->gang_count; first += gangs_per_warp_) {
     live_warps += std::ranges::any_of(warp_at(first), [](const Gang& g) { return g.wait != wait_done; });
@@ -149,11 +148,12 @@ bool BlockScheduler::resolve_barriers() {
     const bool whole = std::ranges::all_of(
         warp, [&](const Gang& g) { return g.wait == wait_done || ((g.wait & barrier_waits) && barrier_of(g) == id); });
     if (!whole) continue;
+    barriers_used_ = std::max(barriers_used_, id + 1);
     released |= arrive(warp);
     released |= complete(barriers_[id], live_warps);
   }
   // The warp that a barrier was waiting for may have exited.
-  for (Barrier& barrier : barriers_) released |= complete(barrier, live_warps);
+  for (Barrier& barrier : std::span(barriers_).first(barriers_used_)) released |= complete(barrier, live_warps);
   return released;
 }
 

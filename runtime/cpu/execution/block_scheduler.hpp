@@ -10,6 +10,9 @@
 
 namespace cuferry::cpu {
 
+// PTX's 16, and one for each warp of a block, which tiles of several warps use.
+inline constexpr std::uint32_t barrier_ids = 16 + 128;
+
 class BlockScheduler {
  public:
   void start(Block& block, const Program& program, std::uint32_t warp_size, std::size_t frame_stride);
@@ -39,8 +42,8 @@ class BlockScheduler {
   std::uint32_t warp_size_ = 0;
   std::uint32_t gangs_per_warp_ = 0;
   std::size_t frame_stride_ = 0;
-  std::array<Barrier, 16> barriers_;
-  bool barriers_used_ = false;
+  std::array<Barrier, barrier_ids> barriers_;
+  std::uint32_t barriers_used_ = 0;
 };
 
 }  // namespace cuferry::cpu
