@@ -9,6 +9,7 @@ constexpr long long largest_edge = 1 << 20;
 constexpr int longest_alias_chain = 8;
 
 constexpr std::ptrdiff_t most_member_writes = 32;
+constexpr std::ptrdiff_t longest_configuration = 1000;
 
 using Edges = std::array<Value, 3>;
 
@@ -74,7 +75,16 @@ const Token* kernel_in(Run argument) {
   return name;
 }
 
-std::optional<Launch> launch_at(const Token& token) {
+/// The value in the last `configuration.blockDim = ...` before this use of the configuration.
+Run configured_block(const Token& configuration, const Function& function) {
+  const Token* first = &configuration - std::min(&configuration - function.body.data(), longest_configuration);
+  for (const Token* token = &configuration; token > first; --token) {
+    if (token->is(configuration.text) && token[2].is("blockDim") && token[3].is("=")) return expression_from(token[4]);
+  }
+  return {};
+}
+
+std::optional<Launch> launch_at(const Token& token, const Function& function) {
   const Token* next = &token + 1;
   if (token.is("<<<") || (token.is("<<") && next->is("<"))) {
     const Token* grid = token.is("<<<") ? next : next + 1;
@@ -89,6 +99,12 @@ std::optional<Launch> launch_at(const Token& token) {
   if (token.is_any({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"})) {
     const std::vector<Run> arguments = arguments_of(token);
     if (arguments.size() > 2) return Launch{kernel_in(arguments[0]), arguments[1], {arguments[2]}};
+  }
+  if (token.is_any({"cudaLaunchKernelEx", "cudaLaunchKernelExC"})) {
+    const std::vector<Run> arguments = arguments_of(token);
+    const Run block =
+        arguments.size() > 1 && !arguments[0].empty() ? configured_block(arguments[0].back(), function) : Run();
+    if (!block.empty()) return Launch{kernel_in(arguments[1]), {}, {block}};
   }
   if (token.is_any({"cuLaunchKernel", "cuLaunchCooperativeKernel"})) {
     const std::vector<Run> arguments = arguments_of(token);
@@ -158,7 +174,7 @@ LaunchBounds find_launch_bounds(const std::vector<const File*>& files) {
 void check_block_sizes(const Function& function, const Scope& scope, const LaunchBounds& bounds, const Target& target,
                        Hazards& hazards) {
   for (const Token& token : function.body) {
-    const std::optional<Launch> launch = launch_at(token);
+    const std::optional<Launch> launch = launch_at(token, function);
     const Value threads = launch ? thread_count(launch->block, scope) : Value();
     if (!threads) continue;
     const auto bound = launch->kernel ? bounds.find(launch->kernel->text) : bounds.end();

@@ -110,6 +110,9 @@ class Arithmetic {
     if (origin.lane) return is_hazard_on_lane(term);
     if (term.scales()) return origin.warp;
     if (term.is({"+="}, 32)) return strides_from_lane(term.operand);
+    // A tree reduction that stops where the last warp takes over.
+    if (term.is({">"}, 32) && origin.block_size && !origin.thread)
+      return term.operand.front().is_name() && end_of(term.constant)->is(";");
     if (term.compares()) return origin.thread && !origin.block && picks_first_warp(term);
     if (!is_structural || result.is_about_layout()) return false;
     if (origin.block_size && !origin.thread && !origin.block) return term.takes_warp();
@@ -130,7 +133,9 @@ class Arithmetic {
     if (term.takes_warp() && next->is("&") && next[1].is("1")) return false;
     if (std::ranges::any_of(term.operand, [&](const Token& token) { return bit_indices_.contains(token.text); }))
       return false;
-    return !origin.block || is_tested(term);
+    const bool splits_thread =
+        operand.size() == 1 && Name(operand[0].text).has({"tid", "gtid", "thread"}) && assigned_name(term.operation);
+    return !origin.block || splits_thread || is_tested(term);
   }
 
   bool is_named_for_warps(Run constant) const {

@@ -130,10 +130,11 @@ const Token* enclosing_bracket(const Token& token) {
 
 const Token* assigned_name(const Token& token) {
   const Token* before = &token - 1;
-  for (int steps = 0; steps < longest_expression && !before->is_any({";", "{", "}", "[", ","}); ++steps) {
+  for (int steps = 0; steps < longest_expression && !before->is_any({";", "}", "[", ","}); ++steps) {
     if (before->is("=")) return before[-1].is_name() ? before - 1 : nullptr;
     // As in `const int lane(threadIdx.x % 32)`.
     if (before->opens() && before[-1].is_name() && is_integer_type(before[-2])) return before - 1;
+    if (before->is("{")) break;
     before = (before->closes() ? before->partner() : before) - 1;
   }
   return nullptr;

@@ -65,6 +65,7 @@ void note_write(const Token& name, const Token* block_end, bool only_declaration
   if (next->is("=")) {
     write.kind = is_declaration ? Write::Kind::declaration : Write::Kind::assignment;
     write.value = default_value(expression_from(next[1]));
+    if (!is_declaration && write.member.empty() && mentions(write.value, {name.text})) write.kind = Write::Kind::update;
   } else if (is_assignment(*next) || next->is_any({"++", "--"}) || (&name)[-1].is_any({"++", "--"}) ||
              (address_escapes && !is_declaration)) {
     write.kind = Write::Kind::update;

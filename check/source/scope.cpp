@@ -104,8 +104,7 @@ const Write* Scope::definition(const Token& name) const {
   // A loop may come back to this place after the next write.
   const Write* next = write + 1;
   const std::span<const Write> all = writes(name.text);
-  const bool changes = next != all.data() + all.size() && next->member.empty() &&
-                       (next->kind == Write::Kind::update || mentions(next->value, {name.text}));
+  const bool changes = next != all.data() + all.size() && next->member.empty() && next->kind == Write::Kind::update;
   return changes ? nullptr : write;
 }
 

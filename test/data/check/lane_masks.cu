@@ -8,6 +8,7 @@ __global__ void masks(unsigned* out, int p) {
   unsigned a = __ballot_sync(all, p);                    // warns: lane-mask
   const uint32_t b = __activemask();                     // warns: lane-mask
   mask_t c = __ballot_sync(all, p);                      // warns: lane-mask
+  uint32_t braced{__ballot_sync(all, p)};                // warns: lane-mask
   int d;
   d = __ballot_sync(all, p);                             // warns: lane-mask
   out[0] = __ballot_sync(all, p);                        // warns: lane-mask

@@ -30,6 +30,9 @@ void launch(int n, void** arguments) {
   members.y = 8;
   plain<<<grid, members>>>();                 // warns: launch-bound
   cudaLaunchKernel((void*)plain, grid, block, arguments);  // warns: launch-bound
+  cudaLaunchConfig_t configuration = {};
+  configuration.blockDim = dim3(512);         // warns: launch-bound
+  cudaLaunchKernelEx(&configuration, plain);
   bounded<int><<<n, 512>>>(0);
   bounded<<<n, 1024>>>(0);                    // warns: block-size
   plain<<<n, 32>>>();                         // warns: idle-lanes

@@ -25,6 +25,9 @@ __global__ void global_indices(int* out) {
   int warp_id = i / 32;        // warns: warp-size
   out[warp_id * 32] = 1;       // warns: warp-size
   out[warp_id << 5] = 1;       // warns: warp-size
+  const int tid = i;
+  int w = tid >> 5;            // warns: warp-size
+  for (unsigned s = blockDim.x / 2; s > 32; s /= 2) __syncthreads();  // warns: warp-size
   if (i % 32 == 0) out[0] = 1; // warns: warp-size
 }
 
@@ -43,6 +46,7 @@ __device__ float shuffles(float v) {
   for (int d = 1; d < 32; d *= 2) v += __shfl_up_sync(FULL, v, d);        // warns: warp-size
   for (int m = WS / 2; m; m /= 2) v += __shfl_xor_sync(FULL, v, m);       // warns: warp-size
   for (int s = 0; s < 5; ++s) v += __shfl_xor_sync(FULL, v, 1 << s);      // warns: warp-size
+  for (int h = 16; h >= 1; h = h / 2) v += __shfl_xor_sync(FULL, v, h);   // warns: warp-size
   int step = 16;                                                          // warns: warp-size
   while (step) {
     v += __shfl_down_sync(FULL, v, step);
