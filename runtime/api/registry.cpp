@@ -12,7 +12,7 @@
 namespace cuferry::runtime {
 
 struct Registration final : Resource {
-  using Handle = void**;
+  using Handle = void*;
   static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
 
   const char* image = nullptr;
@@ -36,6 +36,8 @@ struct Registry {
   std::unordered_map<const void*, Symbol> kernels, variables;
   std::map<const void*, const char*> images;  // by handle, which is the order of registration
 };
+
+const void* key_of(void** handle) { return static_cast<const void*>(handle); }
 
 std::shared_ptr<Module> load(Registration& registration) {
   if (registration.failure) fail(registration.failure->code);
@@ -82,7 +84,7 @@ std::shared_ptr<Module> module_in(const std::shared_ptr<Context>& context,
 
 void add_symbol(std::unordered_map<const void*, Symbol>& symbols, void** handle, const void* address,
                 const char* name) {
-  const auto registration = find<Registration>(handle);
+  const auto registration = find<Registration>(key_of(handle));
   // Files that instantiate one template share its host symbol, and the first one's device code serves.
   if (symbols.try_emplace(address, Symbol{registration, name}).second) registration->host_addresses.push_back(address);
 }
@@ -95,7 +97,7 @@ bool is_in_main_program(const void* address) {
 }
 
 void unregister(void** handle) {
-  const auto registration = try_find<Registration>(handle);
+  const auto registration = try_find<Registration>(key_of(handle));
   if (!registration) return;
   for (const auto& user : registration->users) {
     if (const auto context = user.lock(); context && context->active()) context->session->flush_output();
@@ -117,7 +119,7 @@ void unregister(void** handle) {
       keep_for_queued_work(*context, std::const_pointer_cast<Image>(module.mapped()->image));
     }
   }
-  registry.images.erase(handle);
+  registry.images.erase(registration->handle);
   withdraw(*registration);
 }
 
@@ -165,8 +167,8 @@ void** api::__cudaRegisterFatBinary(void* wrapper) {
   run_call({}, [&] {
     const auto registration = std::make_shared<Registration>();
     registration->image = unwrap_image(wrapper);
-    handle = publish(registration);
-    immortal<Registry>().images[handle] = registration->image;
+    handle = static_cast<void**>(publish(registration));
+    immortal<Registry>().images[registration->handle] = registration->image;
   });
   return handle;
 }
@@ -189,7 +191,7 @@ void api::__cudaRegisterVar(void** handle, char* shadow, char*, const char* name
 
 void api::__cudaRegisterManagedVar(void** handle, void** pointer, char*, const char* name, int, std::size_t, int, int) {
   run_call({}, [&] {
-    const auto registration = find<Registration>(handle);
+    const auto registration = find<Registration>(key_of(handle));
     load_permanently(*registration);
     const Variable* variable = registration->permanent->find_variable(name);
     if (!variable)
@@ -201,8 +203,9 @@ void api::__cudaRegisterManagedVar(void** handle, void** pointer, char*, const c
 
 // Registering a managed variable has done the work already.
 char api::__cudaInitModule(void** handle) {
-  return run_call({}, [&] { require(!find<Registration>(handle)->failure, cudaErrorSharedObjectInitFailed); }) ==
-         cudaSuccess;
+  return run_call({}, [&] {
+           require(!find<Registration>(key_of(handle))->failure, cudaErrorSharedObjectInitFailed);
+         }) == cudaSuccess;
 }
 
 void api::cudaGetSymbolAddress(void** pointer, const void* symbol) { given(pointer) = find_symbol(symbol).address; }

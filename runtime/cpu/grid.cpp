@@ -162,9 +162,10 @@ class Grid {
     return child;
   }
 
-  void request(const Call& call, Request work) {
+  template <class Work>
+  void request(const Call& call, Work work) {
     const bool tail = reinterpret_cast<std::uintptr_t>(call.__stream) == __CUFERRY_TAIL_STREAM;
-    (tail ? tail_requests_ : requests_).push_back(std::move(work));
+    (tail ? tail_requests_ : requests_).emplace_back(std::move(work));
   }
 
   cudaError_t synchronize() {

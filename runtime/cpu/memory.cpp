@@ -36,7 +36,7 @@ class Charge {
  public:
   explicit Charge(std::size_t bytes) : bytes_(bytes) {
     require(bytes <= total_host_memory(), cudaErrorMemoryAllocation);
-    if ((bytes_in_use += bytes) <= total_host_memory()) return;
+    if (bytes_in_use.fetch_add(bytes) + bytes <= total_host_memory()) return;
     bytes_in_use -= bytes;
     fail(cudaErrorMemoryAllocation);
   }
