@@ -90,6 +90,23 @@ def test_names_are_those_of_the_targets_own_headers(tmp_path):
     assert places(warnings(tmp_path, target="nvidia")) == {(3, "missing-api")}
 
 
+def test_names_are_those_of_a_vendors_sdk(tmp_path):
+    sdk = tmp_path / "corex"
+    for name, text in {
+        "bin/clang++": "",
+        "include/cuda_runtime.h": "int cudaMalloc();",
+        "lib64/libcublas.so": "",
+    }.items():
+        (sdk / name).parent.mkdir(parents=True)
+        (sdk / name).write_text(text)
+    (sdk / "bin/clang++").chmod(0o755)
+    (tmp_path / "a.cu").write_text("#include <cuda_runtime.h>\nint a = cudaMalloc();\nint b = cudaMallocAsync();\n")
+    (tmp_path / "Makefile").write_text("LIBS = -lcublas\nLIBS += -lcufft\n")
+    environment = {"COREX_HOME": str(sdk), "XDG_DATA_HOME": str(tmp_path)}
+    found = warnings(tmp_path / "a.cu", tmp_path / "Makefile", target="iluvatar", env=environment)
+    assert places(found) == {(3, "missing-api"), (2, "missing-library")}
+
+
 def test_a_target_without_its_sdk_is_checked_for_all_else():
     report = json.loads(check("--json", DATA / "launches.cu", target="metax").stdout)
     if report["names-checked"]:

@@ -22,14 +22,17 @@ Toolkit toolkit_to_check(const Home& home, const std::string& target) {
   }
 }
 
-/// The toolkit's own headers, and those that the toolchain's flags add.
+/// The toolkit's own headers, the SDK's folders that it wraps whole, and those that the toolchain's flags add.
 Words header_folders(const Home& home, const Toolkit& toolkit, const Toolchain& toolchain) {
   if (toolkit.root.empty()) return {};
   Words folders{toolkit.root / "include"};
+  const Variables variables = placeholder_values(home, toolkit, toolchain);
+  for (const fs::path pattern : expand(toolchain.wrapped_headers, variables)) {
+    if (pattern.filename() == "*" && is_present(pattern.parent_path())) folders.push_back(pattern.parent_path());
+  }
   bool names_folder = false;
   const auto flags = toolchain.flags.find("cuda");
-  for (const std::string& flag :
-       flags == toolchain.flags.end() ? Words{} : expand(flags->second, placeholder_values(home, toolkit, toolchain))) {
+  for (const std::string& flag : flags == toolchain.flags.end() ? Words{} : expand(flags->second, variables)) {
     if (names_folder || flag.starts_with("-I/")) add_once(folders, flag.substr(names_folder ? 0 : 2));
     names_folder = flag == "-I" || flag == "-isystem";
   }
