@@ -23,6 +23,18 @@ std::shared_ptr<Stream> thread_stream(Context& context) {
   return streams.emplace_back(make_stream(context, cudaStreamDefault, 0));
 }
 
+// What must be reached for the stream to be idle. Asking puts nothing into the legacy stream, which later work would
+// have to follow.
+std::vector<std::shared_ptr<const Marker>> ends_of(Stream& stream) {
+  forbid_waiting_for_capture(stream);
+  std::vector ends{stream.queue->mark()};
+  if (!stream.is_legacy()) return ends;
+  forbid_joining_captures(*stream.context);
+  stream.context->ahead_of_legacy.drop_idle();
+  for (const auto& other : stream.context->ahead_of_legacy.streams) ends.push_back(other->queue->mark());
+  return ends;
+}
+
 void require_stream_attribute(cudaLaunchAttributeID id) {
   require(id == cudaLaunchAttributeAccessPolicyWindow || id == cudaLaunchAttributeSynchronizationPolicy ||
           id == cudaLaunchAttributePriority || id == cudaLaunchAttributeMemSyncDomainMap ||
@@ -115,8 +127,7 @@ void wait_for_all_streams(Context& context) {
 }
 
 void synchronize(Stream& stream) {
-  forbid_waiting_for_capture(stream);
-  wait_for((stream.is_legacy() ? ordered_queue(stream) : *stream.queue).mark());
+  for (const auto& end : ends_of(stream)) wait_for(end);
   finish_waiting(*stream.context);
 }
 
@@ -199,8 +210,7 @@ void api::cudaStreamSynchronize(cudaStream_t stream) {
 void api::cudaStreamQuery(cudaStream_t handle) {
   const auto stream = find_stream(handle);
   forbid_during_capture();
-  forbid_waiting_for_capture(*stream);
-  poll(*(stream->is_legacy() ? ordered_queue(*stream) : *stream->queue).mark(), *stream->context);
+  for (const auto& end : ends_of(*stream)) poll(*end, *stream->context);
 }
 
 void api::cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* user_data, unsigned flags) {
