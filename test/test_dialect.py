@@ -151,14 +151,16 @@ def test_templates_are_mangled_as_by_gcc(tmp_path):
 def test_attributes_and_precision_reach_the_ptx(tmp_path):
     (tmp_path / "a.cu").write_text("""
         __managed__ float value;
-        template <int N> __global__ void __maxnreg__(N) k() { value = sqrtf(value) + expf(value) + tanf(value); }
+        template <int N> __global__ void __maxnreg__(N) __cluster_dims__(N / 10) k() {
+          value = sqrtf(value) + expf(value) + tanf(value);
+        }
         template __global__ void k<40>();
     """)
-    nvcc("nvidia", "-ptx", "a.cu", cwd=tmp_path)
+    nvcc("nvidia", "-arch=sm_90", "-ptx", "a.cu", cwd=tmp_path)
     precise = (tmp_path / "a.ptx").read_text()
-    assert all(text in precise for text in (".attribute(.managed)", ".maxnreg 40", "sqrt.rn.f32"))
+    assert all(text in precise for text in (".attribute(.managed)", ".maxnreg 40", "percluster 4, 1, 1", "sqrt.rn.f32"))
     assert "sin.approx" not in precise
-    nvcc("nvidia", "-ptx", "--use_fast_math", "a.cu", cwd=tmp_path)
+    nvcc("nvidia", "-arch=sm_90", "-ptx", "--use_fast_math", "a.cu", cwd=tmp_path)
     assert "sin.approx" in (tmp_path / "a.ptx").read_text()
 
 

@@ -1,5 +1,6 @@
 // Gives the device side's variables, conversions and linkage the meaning that they have with nvcc.
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -177,17 +178,24 @@ void annotate_managed_variables(llvm::Module& module) {
   }
 }
 
-void limit_registers(llvm::Module& module) {
-  // The prelude spells __maxnreg__ as an annotation, whose entry is {function, name, file, line, arguments}.
+void apply_kernel_annotations(llvm::Module& module) {
+  // <cuferry/keywords.h> names the attribute in an annotation, whose entry is {function, name, file, line, arguments}.
   llvm::GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations");
   if (!annotations) return;
   for (llvm::Value* operand : annotations->getInitializer()->operands()) {
     const auto field = [&](unsigned i) { return llvm::cast<llvm::User>(operand)->getOperand(i)->stripPointerCasts(); };
     auto* function = llvm::dyn_cast<llvm::Function>(field(0));
     llvm::StringRef name;
-    if (!function || !llvm::getConstantStringInfo(field(1), name) || name != "cuferry.maxnreg") continue;
-    llvm::Constant* count = llvm::cast<llvm::GlobalVariable>(field(4))->getInitializer()->getAggregateElement(0U);
-    function->addFnAttr("nvvm.maxnreg", std::to_string(llvm::cast<llvm::ConstantInt>(count)->getZExtValue()));
+    if (!function || !llvm::getConstantStringInfo(field(1), name) || !name.starts_with("nvvm.")) continue;
+    std::vector<std::string> values;
+    if (const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(4))) {
+      for (const llvm::Value* argument : arguments->getInitializer()->operands()) {
+        values.push_back(std::to_string(llvm::cast<llvm::ConstantInt>(argument)->getZExtValue()));
+      }
+    }
+    // A cluster without dimensions gets them at its launch.
+    if (name == "nvvm.cluster_dim") values.resize(3, values.empty() ? "0" : "1");
+    function->addFnAttr(name, llvm::join(values, ","));
   }
   annotations->eraseFromParent();
 }

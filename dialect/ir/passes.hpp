@@ -46,6 +46,6 @@ void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);
 void read_builtin_variables(llvm::Module& module);
 void annotate_managed_variables(llvm::Module& module);
-void limit_registers(llvm::Module& module);
+void apply_kernel_annotations(llvm::Module& module);
 
 }  // namespace cuferry::dialect

@@ -19,9 +19,9 @@ void run_host_passes(llvm::Module& module, const PassOptions& options) {
 }
 
 void run_device_passes(llvm::Module& module, const PassOptions& options) {
+  apply_kernel_annotations(module);
   if (options.nvidia) {
     define_missing_virtuals(module);
-    limit_registers(module);
     annotate_managed_variables(module);
   }
   if (!options.relocatable) {

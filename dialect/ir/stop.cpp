@@ -15,9 +15,9 @@ void stop_device(llvm::IRBuilder<>& builder, llvm::StringRef assertion, llvm::St
   llvm::Type* pointer = builder.getPtrTy();
   const llvm::FunctionCallee fail = module.getOrInsertFunction("__assertfail", builder.getVoidTy(), pointer, pointer,
                                                                builder.getInt32Ty(), pointer, builder.getInt64Ty());
-  builder.CreateCall(fail, {builder.CreateGlobalString(assertion),
-                            builder.CreateGlobalString(module.getSourceFileName()), builder.getInt32(0),
-                            builder.CreateGlobalString(function), builder.getInt64(1)});
+  builder.CreateCall(fail,
+                     {builder.CreateGlobalString(assertion), builder.CreateGlobalString(module.getSourceFileName()),
+                      builder.getInt32(0), builder.CreateGlobalString(function), builder.getInt64(1)});
   builder.CreateIntrinsic(llvm::Intrinsic::trap, {});
   builder.CreateUnreachable();
 }

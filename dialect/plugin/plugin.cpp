@@ -31,10 +31,10 @@ struct Attempt {
 // Set by one attempt for the next, whose plugin clang creates.
 Attempt next_attempt;
 
-// Errors from which clang recovers by doing what nvcc does: it looks a name up again at instantiation.
-constexpr std::array late_lookup_errors = {clang::diag::err_found_in_dependent_base,
-                                           clang::diag::err_found_later_in_class,
-                                           clang::diag::err_not_found_by_two_phase_lookup};
+// Errors from which clang recovers by doing what nvcc does.
+constexpr std::array recovered_errors = {
+    clang::diag::err_found_in_dependent_base, clang::diag::err_found_later_in_class,
+    clang::diag::err_not_found_by_two_phase_lookup, clang::diag::err_member_extra_qualification};
 
 // Wraps clang's own consumers.
 class Compilation : public clang::MultiplexConsumer {
@@ -54,7 +54,7 @@ class Compilation : public clang::MultiplexConsumer {
     const Repairs& repairs = attempt_.repairs;
     compiler_.getLangOpts().GPUAllowDeviceInit |= repairs.shared_constructors;
     compiler_.getLangOpts().MicrosoftExt |= repairs.truncating_pointer_casts;
-    for (const unsigned error : late_lookup_errors) accept(error);
+    for (const unsigned error : recovered_errors) accept(error);
     for (const unsigned error : repairs.accepted_errors) accept(error);
     recorder_.emplace(sema);
     declarations_.emplace(sema, tokens_, repairs);

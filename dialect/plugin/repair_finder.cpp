@@ -47,7 +47,7 @@ class RepairFinder {
         repairs_.truncating_pointer_casts |= is_device_code(entry);
         return true;
       case diag::err_typecheck_pointer_arith_void_type:
-        for (const clang::CharSourceRange& operand : error.getRanges()) wrap_void_pointer(operand);
+        for (const clang::CharSourceRange& operand : error.getRanges()) wrap(operand, "__bytes");
         return true;
       case diag::err_variable_object_no_init:
         if (position) assign_variable_array(*position);
@@ -55,6 +55,13 @@ class RepairFinder {
       case diag::err_explicit_instantiation_not_known:
       case diag::err_explicit_instantiation_member_function_not_instantiated:
         if (position) annotate_instantiation(entry, *position);
+        return true;
+      case diag::err_ovl_ambiguous_oper_binary:
+        if (!position || !assigns_empty_braces(*position) || error.getRanges().empty()) return false;
+        wrap(error.getRanges()[0], "__own_type");
+        return true;
+      case diag::err_template_kw_missing:
+        if (position) add_template_keyword(*position);
         return true;
       case diag::err_switch_into_protected_scope:
       case diag::err_goto_into_protected_scope:
@@ -118,10 +125,15 @@ class RepairFinder {
     return false;
   }
 
-  void wrap_void_pointer(const clang::CharSourceRange& operand) {
+  void wrap(const clang::CharSourceRange& operand, const std::string& function) {
     const std::optional<Position> before = tokens_.position_before(operand.getBegin());
     const std::optional<Position> last = tokens_.position_of(operand.getEnd());
-    if (before && last) repairs_.insertions.insert({*before, "::__cuferry_dialect::__bytes(", *last, ")"});
+    if (before && last) repairs_.insertions.insert({*before, "::__cuferry_dialect::" + function + "(", *last, ")"});
+  }
+
+  bool assigns_empty_braces(Position at) const {
+    return at + 2 < seen_.size() && seen_[at].kind == tok::equal && seen_[at + 1].kind == tok::l_brace &&
+           seen_[at + 2].kind == tok::r_brace;
   }
 
   Position after_brackets(Position open) const {
@@ -163,6 +175,18 @@ class RepairFinder {
     const char* assigner = is_all_zero(has_equal ? end + 1 : end) ? "__zeros(" : "__elements(";
     repairs_.insertions.insert({end - 1, ", *__cuferry_" + array + " __attribute__((unused)) = ::__cuferry_dialect::" +
                                              assigner + array + ", sizeof " + array + (has_equal ? ")" : ") =")});
+  }
+
+  // `X<T>::f<N>(a)`, which clang reads as two comparisons. The error is at the name or at the `<`.
+  void add_template_keyword(Position from) {
+    for (Position at = from > 0 && seen_[from].kind == tok::less ? from - 1 : from; at > 0 && at + 1 < seen_.size();
+         ++at) {
+      const tok::TokenKind before = seen_[at - 1].kind;
+      const bool qualified = before == tok::coloncolon || before == tok::period || before == tok::arrow;
+      if (!qualified || seen_[at].kind != tok::identifier || seen_[at + 1].kind != tok::less) continue;
+      repairs_.insertions.insert({at - 1, "template"});
+      return;
+    }
   }
 
   // An explicit instantiation takes the spaces of its template.

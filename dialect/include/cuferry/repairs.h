@@ -75,6 +75,18 @@ __CUFERRY_REPAIR const __assigner<_Element> __elements(_Element* __array, __SIZE
   return {__array, __size / sizeof(_Element)};
 }
 
+// `x = {}`, where the braces could also be another type that x takes, as for __half2.
+template <class _Type>
+struct __target {
+  _Type& __object;
+
+  __CUFERRY_REPAIR _Type& operator=(const _Type& __value) const { return __object = __value; }
+};
+template <class _Type>
+__CUFERRY_REPAIR const __target<_Type> __own_type(_Type& __object) {
+  return {__object};
+}
+
 #if __cplusplus >= 201402L
 // The text of an asm statement with "C" operands.
 struct __assembly {

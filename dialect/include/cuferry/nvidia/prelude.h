@@ -58,12 +58,4 @@
 #include "intrinsics.h"
 #include "overloads.h"
 
-// clang has no such attribute. An annotation can carry a template's argument to the plugin.
-#undef __maxnreg__
-#ifdef __CUDA_ARCH__
-#define __maxnreg__(count) __attribute__((annotate("cuferry.maxnreg", count)))
-#else
-#define __maxnreg__(count)
-#endif
-
 #endif
