@@ -27,7 +27,7 @@ void write_file(const std::string& path, llvm::StringRef contents) {
   if (error) throw Failure("cannot write " + llvm::toString(std::move(error)));
 }
 
-const std::string& required(const std::string& value, const char* option) {
+std::string required(const std::string& value, const char* option) {
   if (value.empty()) throw Failure(llvm::Twine("this command needs ") + option + "=FILE");
   return value;
 }
@@ -70,7 +70,7 @@ std::string relocatable(const Arguments& arguments, llvm::LLVMContext& context) 
 }
 
 std::string link(const Arguments& arguments, llvm::LLVMContext& context) {
-  const std::string& list_path = required(arguments.module_list, "--module-list");
+  const std::string list_path = required(arguments.module_list, "--module-list");
   const LinkInputs inputs = read_link_inputs(arguments.inputs);
   std::string object;
   if (inputs.units.empty()) {
