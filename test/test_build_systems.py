@@ -5,7 +5,7 @@ import re
 import time
 
 import pytest
-from harness import NVIDIA, NVIDIA_NVCC, ROOT, chosen, dependency, need_program, run, runs_here, toolkit, write
+from harness import BUILD, NVIDIA, NVIDIA_NVCC, ROOT, chosen, dependency, need_program, run, runs_here, toolkit, write
 
 EXAMPLES = ROOT / "examples"
 SOURCES = {
@@ -64,7 +64,7 @@ def test_separable_project_rebuilds_when_a_device_header_changes(cmake, kind, ge
     log = chosen("cpu", '"$1" -S . -B out -G "$2"', cmake, generator, cwd=tmp_path).stdout
     if kind == "language":
         assert "The CUDA compiler identification is NVIDIA 12.8" in log
-    assert all(path.startswith(str(toolkit("cpu"))) for path in re.findall(r"-- runtime (.*)", log))
+    assert all(path.startswith(str(BUILD)) for path in re.findall(r"-- runtime (.*)", log))
     # The cache builds the same thing from a shell that has chosen nothing.
     run(cmake, "--build", "out", cwd=tmp_path)
     assert run(tmp_path / "out/app").stdout == "21\n"
