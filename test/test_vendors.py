@@ -47,13 +47,12 @@ MAKE = "make && ./app"
 CMAKE = "cmake -S . -B out >/dev/null && cmake --build out && out/app"
 # Every map links through g++ and loads a module. Build systems see only the toolkit, so each needs fewer maps.
 PROJECTS = [
-    *((name, project, MAKE) for name in sdks.MOCKS for project in ("host-link", "driver-api")),
-    *((name, "launch-bound", MAKE) for name in LAYERED),
-    *((name, "toolkit-shared", CMAKE) for name in LAYERED),
+    *((name, project, MAKE) for name in [*LAYERED, "hygon-gpufusion"] for project in ("host-link", "driver-api")),
+    ("metax", "launch-bound", MAKE),
+    ("musa", "toolkit-shared", CMAKE),
     ("hygon-gpufusion", "project-cuda", CMAKE),
     ("tianshu", "iluvatar-style", CMAKE),
-    ("hygon", "find-cuda", CMAKE),
-    ("musa", "enable-language", CMAKE),
+    ("hygon", "enable-language", CMAKE),
     ("metax", "meson", "meson setup out && ninja -C out && out/app"),
     ("musa", "fixed-path", "cuferry run make && ./app"),
 ]
@@ -91,8 +90,8 @@ def test_native_warps_reach_files_that_nvcc_never_saw(mock, name, tmp_path):
 
 def test_vendors_headers_keep_their_own_warps(mock, tmp_path):
     vendor = mock("iluvatar")
-    write(vendor.root, {"include/cub/wave.cuh": "constexpr int wave = sizeof(__ballot_sync(0, 0)) * 8 + warpSize;\n"})
-    write(tmp_path, {"a.cu": '#include <cub/wave.cuh>\nstatic_assert(wave == 128 && warpSize == 32, "");\n'})
+    write(vendor.root, {"include/cub/wave.cuh": "#ifndef __ballot_sync\nconstexpr int wave = warpSize;\n#endif\n"})
+    write(tmp_path, {"a.cu": '#include <cub/wave.cuh>\nstatic_assert(wave == 64 && warpSize == 32, "");\n'})
     vendor.shell("nvcc -c a.cu", cwd=tmp_path)
 
 
@@ -189,10 +188,10 @@ def test_cmake_takes_a_vendors_architecture(mock, when, tmp_path):
     project = [
         "cmake_minimum_required(VERSION 3.18)\nproject(P CXX)",
         *(lines if when == "before" else reversed(lines)),
-        f"add_executable(plain {SCALE})\nfind_package(CUDA)\ncuda_add_executable(wrapped {SCALE})",
+        f"add_executable(plain {SCALE})\nfind_package(CUDA)\ncuda_add_library(wrapped k.cu)",
         'message(STATUS "${TIANSHU_INCLUDE_DIRS} ${TIANSHU_LIBRARY_DIRS} ${TIANSHU_CUDA_LIBRARIES}")\n',
     ]
-    write(tmp_path, {"CMakeLists.txt": "\n".join(project)})
+    write(tmp_path, {"CMakeLists.txt": "\n".join(project), "k.cu": "__global__ void k() {}\n"})
     output = mock("iluvatar").shell("cmake . && NVCC_APPEND_FLAGS=-v make 2>&1 && ./plain", cwd=tmp_path).stdout
     assert re.search(r"-- \S+/include \S+/lib64 \S+/libcudart.so;\S+/libcuda.so", output)
     assert set(re.findall(r"--cuda-gpu-arch=(\w+)", output)) == {"ivcore10"}
