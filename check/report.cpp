@@ -13,13 +13,15 @@ std::string as_utf8(const std::string& text) { return llvm::json::isUTF8(text) ?
 }  // namespace
 
 void Report::add(const File& file, Hazards hazards) {
-  std::ranges::sort(hazards, {}, [](const Hazard& hazard) { return std::tie(hazard.place, hazard.problem); });
+  std::ranges::sort(hazards, {}, [](const Hazard& hazard) {
+    return std::pair(hazard.place.begin(), std::string_view(hazard.problem));
+  });
   const char* scanned = file.text.data();
   const char* line_start = scanned;
   long line = 1;
   std::vector<std::string_view> kinds_on_line;
   for (Hazard& hazard : hazards) {
-    for (; scanned < hazard.place; ++scanned) {
+    for (; scanned < hazard.place.data(); ++scanned) {
       if (*scanned != '\n') continue;
       ++line;
       line_start = scanned + 1;
@@ -30,7 +32,7 @@ void Report::add(const File& file, Hazards hazards) {
     if (!hazard.kind.starts_with("missing")) kinds_on_line.push_back(hazard.kind);
     const auto cover = target_.covers.find(hazard.kind);
     if (hazard.cover.empty() && cover != target_.covers.end()) hazard.cover = cover->second;
-    warnings_.push_back({file.path, line, hazard.place - line_start + 1, std::move(hazard)});
+    warnings_.push_back({file.path, line, hazard.place.data() - line_start + 1, std::move(hazard)});
   }
 }
 

@@ -9,8 +9,8 @@ namespace cuferry::check {
 struct Hazard {
   /// Also its key under "covers" in a toolchain file.
   std::string_view kind;
-  /// In the file's text.
-  const char* place = nullptr;
+  /// A part of the file's text.
+  std::string_view place;
   std::string problem;
   /// What to write instead, as an order.
   std::string remedy;

@@ -119,32 +119,35 @@ std::optional<Hazard> judge_size(long long threads, std::optional<Value> declare
   const std::string above = "a block of " + count + " threads is above ";
   if (threads > target.max_threads) {
     const std::string limit = std::to_string(target.max_threads);
-    return Hazard{"block-size", nullptr, above + "the device's limit of " + limit,
-                  "launch at most " + limit + " threads a block"};
+    return Hazard{
+        "block-size", {}, above + "the device's limit of " + limit, "launch at most " + limit + " threads a block"};
   }
   const std::string bounds = "write __launch_bounds__(" + count + ") on the kernel";
   if (declared) {
     if (!*declared || threads <= **declared) return {};
-    return Hazard{"block-size", nullptr, above + "the kernel's __launch_bounds__(" + std::to_string(**declared) + ")",
-                  bounds};
+    return Hazard{
+        "block-size", {}, above + "the kernel's __launch_bounds__(" + std::to_string(**declared) + ")", bounds};
   }
   const std::string remedy = bounds + ", or compile with --gpu-max-threads-per-block=" + count;
   if (threads > target.launch_bound) {
-    return Hazard{"launch-bound", nullptr, above + "the default launch bound of " + std::to_string(target.launch_bound),
-                  remedy};
+    return Hazard{
+        "launch-bound", {}, above + "the default launch bound of " + std::to_string(target.launch_bound), remedy};
   }
   if (threads <= target.lowest_bound) return {};
-  return Hazard{"launch-bound", nullptr,
+  return Hazard{"launch-bound",
+                {},
                 above + "the default launch bound of " + std::to_string(target.lowest_bound) + " on " +
                     target.lowest_bound_target,
-                remedy, "its bound is " + std::to_string(target.launch_bound)};
+                remedy,
+                "its bound is " + std::to_string(target.launch_bound)};
 }
 
 std::optional<Hazard> judge_waste(long long threads, Value blocks, const Target& target) {
   const long long idle = (wide_warp - threads % wide_warp) % wide_warp;
   // One thread, or one odd block, is a small job and not a choice of tuning.
   if (idle < wide_warp / 2 || threads == 1 || (blocks == 1 && idle != wide_warp / 2)) return {};
-  return Hazard{"idle-lanes", nullptr,
+  return Hazard{"idle-lanes",
+                {},
                 "a block of " + std::to_string(threads) + " threads wastes " +
                     (idle == wide_warp / 2 ? "half" : "more than half") + " of a 64-lane warp",
                 "launch a multiple of 64 threads, such as " + std::to_string(threads + idle),
@@ -183,7 +186,7 @@ void check_block_sizes(const Function& function, const Scope& scope, const Launc
     for (auto hazard :
          {judge_size(*threads, declared, target), judge_waste(*threads, thread_count({launch->grid}, scope), target)}) {
       if (!hazard) continue;
-      hazard->place = launch->block[0].front().text.data();
+      hazard->place = launch->block[0].front().text;
       hazards.push_back(std::move(*hazard));
     }
   }

@@ -70,7 +70,7 @@ void check_libraries(std::string_view line, const Target& target, Hazards& hazar
     const Library* library = library_of_file(name);
     if (!library || target.has_library(name) || target.has_library(name.lower())) continue;
     if (name == "nvml" && target.has_library("nvidia-ml")) continue;
-    hazards.push_back({"missing-library", word.data(),
+    hazards.push_back({"missing-library", word,
                        "the library " + quoted(std::string_view(name)) + " of " + std::string(library->title) +
                            " is not in the target's toolkit",
                        "use " + std::string(library->substitute)});
@@ -85,8 +85,8 @@ void check_fixed_paths(std::string_view text, std::string_view remedy, Hazards& 
       R"(/(cuda(toolkit)?([-_]?[0-9][0-9.]*)?|nvidia-cuda-toolkit|hpc_sdk|nvcc)(/|$)))",
       llvm::Regex::IgnoreCase);
   const auto warn = [&](std::string_view path) {
-    hazards.push_back({"fixed-path", path.data(),
-                       "the fixed CUDA path " + quoted(path) + " leads past the chosen toolkit", std::string(remedy)});
+    hazards.push_back({"fixed-path", path, "the fixed CUDA path " + quoted(path) + " leads past the chosen toolkit",
+                       std::string(remedy)});
   };
   for (std::string_view word : words_of(text)) {
     const bool follows_variable = word.data() != text.data() && holds(")}~", {word.data() - 1, 1});

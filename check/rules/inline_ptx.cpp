@@ -76,7 +76,7 @@ void check_inline_ptx(const Function& function, Hazards& hazards) {
     }
     if (!is_ptx(text, function)) continue;
     const auto* known = std::ranges::find_if(equivalents, [&](const Equivalent& row) { return holds(text, row.ptx); });
-    hazards.push_back({"inline-ptx", keyword.text.data(), "inline PTX is NVIDIA's own assembly language",
+    hazards.push_back({"inline-ptx", keyword.text, "inline PTX is NVIDIA's own assembly language",
                        "write " + std::string(known == std::end(equivalents) ? "the same in C++" : known->cuda) +
                            ", or keep the PTX behind an #if for NVIDIA"});
   }

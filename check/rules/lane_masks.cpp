@@ -50,7 +50,7 @@ bool is_all_32_lanes(Run mask, const Scope& scope) { return scope.value(mask) ==
 
 void check_lane_masks(const Function& function, const Scope& scope, Hazards& hazards) {
   const auto warn = [&](const Token& place, const std::string& problem, const std::string& remedy) {
-    hazards.push_back({"lane-mask", place.text.data(), problem, remedy});
+    hazards.push_back({"lane-mask", place.text, problem, remedy});
   };
   if (!function.runs_on_device && !function.is_macro) return;
   for (const Token& token : function.body) {

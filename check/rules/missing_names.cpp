@@ -43,7 +43,7 @@ void check_includes(const File& file, Project& project, const Target& target, Ha
     if (!library || !target.toolkit_is_known() || target.has_header(include.header) ||
         project.find_header(file, include.header))
       continue;
-    hazards.push_back({"missing-library", include.header.data(),
+    hazards.push_back({"missing-library", include.header,
                        "the header " + quoted(include.header) + " of " + std::string(library->title) +
                            " is not in the target's toolkit",
                        "use " + std::string(library->substitute)});
@@ -84,8 +84,8 @@ void check_missing_names(const std::vector<const File*>& visible, Project& proje
       // Such a name as `double` troubles only the device.
       if (!advice || (!function.runs_on_device && !library_of_name(token.text)) || !reported.insert(token.text).second)
         continue;
-      hazards.push_back({"missing-api", token.text.data(),
-                         quoted(token.text) + " does not work there as it does on NVIDIA", *advice});
+      hazards.push_back(
+          {"missing-api", token.text, quoted(token.text) + " does not work there as it does on NVIDIA", *advice});
     }
   }
   if (!target.toolkit_is_known()) return;
@@ -100,7 +100,7 @@ void check_missing_names(const std::vector<const File*>& visible, Project& proje
     if (!included_names) included_names = find_own_names(visible);
     if (included_names->contains(token.text)) continue;
     hazards.push_back(
-        {"missing-api", token.text.data(),
+        {"missing-api", token.text,
          quoted(token.text) + " of " + std::string(library->title) + " is not declared by the target's headers",
          "use " + std::string(library->substitute)});
   }

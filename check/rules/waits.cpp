@@ -50,7 +50,7 @@ void check_waits(const Function& function, const Scope& scope, Hazards& hazards)
       if (end_of(body)->is("else") && scope.origin(condition).thread && mentions(body, {"__syncthreads"}) &&
           mentions(statement_from(end_of(body)[1]), {"__syncthreads"})) {
         hazards.push_back(
-            {"thread-wait", token.text.data(),
+            {"thread-wait", token.text,
              "threads meet at __syncthreads() in different branches, which fails where they share a program counter",
              "move the barrier out of the branches"});
       }
@@ -60,7 +60,7 @@ void check_waits(const Function& function, const Scope& scope, Hazards& hazards)
     if (before.is("}") && before.partner()[-1].is("do")) body = inside(*before.partner());
     if (!only_waits(body) || !polls(condition, scope)) continue;
     if (std::ranges::any_of(open_ifs, [&](Run guard) { return is_for_leader(guard[0], condition, scope); })) continue;
-    hazards.push_back({"thread-wait", token.text.data(),
+    hazards.push_back({"thread-wait", token.text,
                        "this loop waits for another thread, and never ends if the two share a program counter",
                        "wait with __syncthreads(), or do the locked work inside the loop that takes the lock"});
   }

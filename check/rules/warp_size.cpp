@@ -59,7 +59,7 @@ class Arithmetic {
     const bool is_literal = constant.size() == 1 && constant[0].kind == Token::Kind::number;
     const std::string note = is_literal ? "" : " (" + spelling(constant) + " is " + std::to_string(value) + ")";
     const std::string host_note = function_.runs_on_device || function_.is_macro ? "" : ", from cudaDeviceProp";
-    hazards_.push_back({"warp-size", constant.front().text.data(), what + " assumes 32 lanes in a warp" + note,
+    hazards_.push_back({"warp-size", constant.front().text, what + " assumes 32 lanes in a warp" + note,
                         portable_form(value) + host_note});
   }
 
@@ -258,7 +258,7 @@ void check_warp_constants(const Writes& writes, const Scope& scope, Hazards& haz
       const auto is_wider = [&](const Write& other) { return scope.value(other.value) > value; };
       if (all.size() <= most_branches && std::ranges::any_of(all, is_wider)) continue;
       hazards.push_back(
-          {"warp-size", write.name->text.data(),
+          {"warp-size", write.name->text,
            quoted(name) + " is " + std::to_string(*value) + ", which assumes 32 lanes in a warp",
            "write warpSize in kernels and cudaDeviceProp::warpSize on the host, or set it for each target"});
     }

@@ -148,21 +148,21 @@ class Races {
       const Write* counter = scope_.last_assignment(step[0]);
       const Value start = counter ? scope_.value(counter->value) : Value();
       if (start != 16 && start != 32) continue;
-      hazards_.push_back({"warp-size", counter->value.front().text.data(),
+      hazards_.push_back({"warp-size", counter->value.front().text,
                           "a loop from " + std::to_string(*start) + " with no barrier assumes 32 lanes in a warp",
                           start == 16 ? "write warpSize / 2" : "write warpSize"});
     }
   }
 
   void warn(const Access& load) {
-    hazards_.push_back({"warp-synchrony", load.array->text.data(),
+    hazards_.push_back({"warp-synchrony", load.array->text,
                         "implicit warp synchrony: " + quoted(Run(load.array, end_of(load.subscripts))) +
                             " reads what another lane stored, with no barrier between",
                         remedy});
     const Storage storage = storage_of(*load.array, scope_);
     if (storage.is_volatile && storage.declaration >= function_.head.data() && storage.declaration < load.array) {
       hazards_.push_back(
-          {"warp-synchrony", storage.declaration->text.data(),
+          {"warp-synchrony", storage.declaration->text,
            "implicit warp synchrony: volatile on " + quoted(load.array->text) + " stands in for a barrier", remedy});
     }
   }
@@ -182,7 +182,7 @@ void check_warp_synchrony(const Function& function, const Scope& scope, Hazards&
     if (!token.is_called() ||
         !token.is_any({"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"}))
       continue;
-    hazards.push_back({"warp-synchrony", token.text.data(),
+    hazards.push_back({"warp-synchrony", token.text,
                        "implicit warp synchrony: " + quoted(token.text) + " does not say which lanes take part",
                        "write " + std::string(token.text) + "_sync with a mask"});
   }

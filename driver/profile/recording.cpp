@@ -3,9 +3,9 @@
 
 #include <cxxabi.h>
 
-#include <cinttypes>
 #include <fstream>
 #include <memory>
+#include <sstream>
 
 #include "driver/support/error.hpp"
 
@@ -26,15 +26,14 @@ std::optional<ProfileEvent> parse_event(const std::string& line) {
   ProfileEvent event;
   int version = 0;
   char kind = 0;
-  const int fields = std::sscanf(line.c_str(), "%d %c %" SCNd64 " %" SCNd64 " %" SCNd64 " %" SCNd64 " %" SCNd64,
-                                 &version,  // NOLINT(bugprone-unchecked-string-to-number-conversion)
-                                 &kind, &event.process, &event.track, &event.begin, &event.end, &event.number);
+  std::istringstream fields(line);
+  fields >> version >> kind >> event.process >> event.track >> event.begin >> event.end >> event.number;
   const std::size_t detail = line.find('\t'), name = line.rfind('\t');
-  if (fields > 1 && version != profile::log_version) {
+  if (version != 0 && version != profile::log_version) {
     throw Error("The program records profiles in format " + std::to_string(version) +
                 ", and this cuferry reads format " + std::to_string(profile::log_version) + "; build it again");
   }
-  if (fields != 7 || detail == name) return {};
+  if (!fields || detail == name) return {};
   event.kind = static_cast<Kind>(kind);
   event.detail = line.substr(detail + 1, name - detail - 1);
   event.name = line.substr(name + 1);

@@ -11,7 +11,7 @@ namespace cuferry::driver {
 
 /// A range is one event, whose kind is that of its beginning.
 struct ProfileEvent {
-  profile::Kind kind{};
+  profile::Kind kind = profile::Kind::mark;
   std::int64_t process = 0, track = 0, begin = 0, end = 0, number = 0;
   std::string detail, name;
 

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <bit>
 #include <map>
 #include <mutex>
 #include <set>
@@ -18,7 +19,7 @@ constexpr char keep_text = 'S';
 std::string as_utf8(const wchar_t* wide) {
   std::string text;
   for (; *wide; ++wide) {
-    const auto code = static_cast<std::uint32_t>(*wide);
+    const auto code = std::bit_cast<std::uint32_t>(*wide);
     const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     text += static_cast<char>(trailing == 0 ? code : 0xFF80 >> trailing | code >> 6 * trailing);
     for (int left = trailing - 1; left >= 0; --left) text += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
