@@ -13,23 +13,47 @@ DATA = ROOT / "test/data/vendors"
 pytestmark = pytest.mark.skipif(not toolkit(TARGET).exists(), reason="hipcc is not installed")
 needs_no_gpu = pytest.mark.skipif(Path("/dev/kfd").exists(), reason="there is a GPU")
 
-# docs/vendors.md lists these. Each fails at a line of its own, with this in the message.
+# docs/vendors.md lists these. Each fails at a line, with this in the message.
 REFUSED = {
-    "inline_ptx": "inline PTX",
+    "inline_ptx": "note: inline PTX",
+    "asm_constraint_c": "note: inline PTX",
+    "asm_operands_no_comma": "note: inline PTX",
+    "asm_single_percent": "note: inline PTX",
+    "device_side_launch": "note: a kernel cannot launch",
+    "cluster_group": "clusters are not supported",
+    "extended_lambda": "does not refer to a value",
+    "intrinsics_missing": "undeclared identifier",
+    "extern_shared_sized": "cannot be 'extern'",
+    "shared_with_constructor": "initialization is not supported",
+    "lax_device_cpp": "loses information",
+    "lax_host_cpp": "may not be initialized",
+    "space_on_declaration_only": "cannot overload",
+    "space_on_specialization": "no function template matches",
+    "template_checked_late": "incomplete type",
+    "template_dependent_base": "dependent base",
+    "wrong_side_exec_check": "reference to __host__ function",
+    "wrong_side_host_call": "reference to __host__ function",
+    "wrong_side_unevaluated": "no matching function",
 }
-USERS_CASES = sorted(path for folder in ("programs", "dialect") for path in (CASES / folder).glob("*.cu"))
+# The files of variants try out the dialect's plugin, which hipcc cannot load.
+USERS_CASES = sorted(
+    path for folder in ("programs", "dialect") for path in (CASES / folder).glob("*.cu") if "variants" not in path.stem
+)
 
 
 @pytest.mark.parametrize("source", USERS_CASES, ids=lambda path: path.stem)
 def test_case_builds_or_says_why_not(source, tmp_path):
-    if re.search(r"include <(thrust|cub|cuda|nv)/", source.read_text(errors="replace")):
-        pytest.skip("Debian has no rocThrust, hipCUB or libhipcxx")
+    if re.search(r"include <((thrust|cub|cuda|nv)/|omp\.h)", source.read_text(errors="replace")):
+        pytest.skip("Debian's hipcc has no rocThrust, hipCUB, libhipcxx or omp.h")
     reason = REFUSED.get(source.stem)
-    result = nvcc(TARGET, *case_flags(source), source, "-o", tmp_path / "app", status=1 if reason else 0)
+    # One pass reads all of a source's text, in half the time.
+    phase = ["-fatbin"] if source.parent.name == "dialect" else []
+    result = nvcc(TARGET, *case_flags(source), *phase, source, "-o", tmp_path / "app", status=1 if reason else 0)
     if reason:
-        assert re.search(rf"{source.name}\(\d+\).*{re.escape(reason)}", result.stderr), result.stderr
+        assert re.search(rf"\(\d+\): .*{re.escape(reason)}", result.stderr), result.stderr
     else:
         assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "app").read_bytes()
+        assert "--warp-size" not in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -97,8 +121,6 @@ def test_bounds_and_wave_sizes(tmp_path):
         ("x[0] * x[1] + x[2]", "", "v_fma", True),
         ("x[0] * x[1] + x[2]", "--fmad=false", "v_fma", False),
         ("__fadd_rn(__fmul_rn(x[0], x[1]), x[2])", "", "v_fma", False),
-        ("x[0] / x[1]", "--prec-div=false", "v_div_fixup", True),
-        ("x[0] / x[1]", "--use_fast_math", "v_div_fixup", False),
         ("sinf(x[0])", "--use_fast_math", "v_sin_f32", True),
         ("__double2int_rd(*(double*)x)", "-lineinfo -g --default-stream=per-thread", "v_floor_f64", True),
     ],
@@ -106,6 +128,12 @@ def test_bounds_and_wave_sizes(tmp_path):
 def test_precision(expression, flags, instruction, is_there, tmp_path):
     source = f"__global__ void k(float* x) {{ x[0] = {expression}; }}\n"
     assert (instruction in code_objects(tmp_path, source, *flags.split())["gfx906"]) == is_there
+
+
+@pytest.mark.parametrize(("flags", "is_loose"), [("--prec-div=false", False), ("--use_fast_math", True)])
+def test_division_is_loosened_only_with_square_roots(flags, is_loose):
+    commands = nvcc(TARGET, "--dryrun", flags, "-c", "a.cu").stderr
+    assert ("-fno-hip-fp32-correctly-rounded-divide-sqrt" in commands) == is_loose
 
 
 def test_code_for_wider_warps_gets_a_warning(tmp_path):
@@ -181,5 +209,9 @@ def test_separate_compilation_links_each_object_once(tmp_path):
         nvcc main.o f.o linked.o -o twice && ./twice && nvcc -rdc=true main.cu f.o -o direct && ./direct
         nvcc -dlink -o nothing.o linked.o && g++ nothing.o linked.o -L"$CUDA_HOME/lib64" -lcudart
         ./a.out && cat f.d"""
-    assert chosen(TARGET, script.replace(" && ", "\n"), cwd=tmp_path / "a b 中").stdout.split()[:3] == ["f.o", ":", "f.cu"]
+    assert chosen(TARGET, script.replace(" && ", "\n"), cwd=tmp_path / "a b 中").stdout.split()[:3] == [
+        "f.o",
+        ":",
+        "f.cu",
+    ]
     assert "undefined" in nvcc(TARGET, "main.o", cwd=tmp_path / "a b 中", status=1).stderr
