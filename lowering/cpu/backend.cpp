@@ -1,7 +1,7 @@
 // The steps of the back end, in order. docs/cpu-target.md describes the two kinds of program that it makes.
 #include "lowering/cpu/backend.hpp"
 
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 
@@ -64,6 +64,7 @@ class Backend {
   }
 
   void adopt() {
+    if (!options_.debug && !options_.line_info && !options_.sanitize_address) StripDebugInfo(module_);
     target_.adopt(module_);
     annotate_primitives(module_);
     merge_dynamic_shared(module_);
@@ -160,17 +161,17 @@ class Backend {
   void finish() {
     add_gang_parameter(module_, kernels_);
     if (options_.debug) show_indices_to_debugger(module_);
+    for (Kernel& kernel : kernels_) {
+      for (Translation* translation : {&kernel.scalar, &kernel.vector}) {
+        if (translation->function) make_runnable(*translation, !options_.debug);
+      }
+    }
     for (Function* function : definitions()) {
       unlock_atomics(*function);
       if (!options_.debug && !function->hasOptNone()) {
         target_.run("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce", *function);
       }
       guard_divisions(*function);
-    }
-    for (Kernel& kernel : kernels_) {
-      for (Translation* translation : {&kernel.scalar, &kernel.vector}) {
-        if (translation->function) make_runnable(*translation, !options_.debug);
-      }
     }
     write_descriptor(module_, kernels_, options_, target_);
     target_.run("globaldce", module_);

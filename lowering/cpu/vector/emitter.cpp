@@ -1,6 +1,8 @@
 // Control flow. A block runs only if it has lanes, so what is uniform in it is always safe to run once.
 #include "lowering/cpu/vector/emitter.hpp"
 
+#include <llvm/IR/MDBuilder.h>
+
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/primitives.hpp"
 
@@ -17,17 +19,23 @@ constexpr std::array parts{&Emitted::vector, &Emitted::base, &Emitted::valid, &E
 
 class Emitter {
  public:
-  Emitter(Function& function, const Plan& plan, bool has_mask_registers)
+  Emitter(BasicBlock& entry, const Plan& plan, bool has_mask_registers)
       : plan_(plan),
-        lanes_(*BasicBlock::Create(function.getContext(), "", &function, &function.front()), plan, has_mask_registers),
+        lanes_(entry, plan, has_mask_registers),
         builder_(lanes_.builder),
         places_(plan.stages.size()),
         may_split_(any_of(plan.stages, [](const Stage& stage) { return stage.splits; })) {}
 
-  void emit() {
+  // Returns where the code starts. `fallback` is that of the other plan, if this one is hopeful.
+  BasicBlock* emit(BasicBlock* fallback) {
+    fallback_ = fallback;
     for (unsigned position = 0; position < places_.size(); ++position) declare(position);
-    builder_.CreateBr(places_[0].body);
+    if (plan_.hopeful) {
+      lanes_.mask = gang_lanes();
+      builder_.CreateCondBr(lanes_.all_active(), places_[0].body, fallback);
+    }
     for (unsigned position = 0; position < places_.size(); ++position) emit_stage(position);
+    return places_[0].body;
   }
 
  private:
@@ -82,7 +90,7 @@ class Emitter {
     }
     builder_.SetInsertPoint(place.body);
     lanes_.forget_computed();
-    place.mask = position == 0             ? gang_lanes()
+    place.mask = position == 0 ? (plan_.hopeful ? Constant::getAllOnesValue(lanes_.mask_type()) : gang_lanes())
                  : stage.has_parents_lanes ? still_ours(places_[plan_.order.parents[position]].mask)
                                            : still_ours(read(place.pending));
     lanes_.mask = place.mask;
@@ -209,6 +217,13 @@ class Emitter {
     builder_.CreateBr(onward);
   }
 
+  void start_again_unless(Value* holds) {
+    BasicBlock* onward = lanes_.new_block();
+    builder_.CreateCondBr(builder_.CreateFreeze(holds), onward, fallback_,
+                          MDBuilder(builder_.getContext()).createLikelyBranchWeights());
+    builder_.SetInsertPoint(onward);
+  }
+
   void leave(unsigned position) {
     BasicBlock& block = *plan_.order.blocks[position];
     auto* branch = dyn_cast<BranchInst>(block.getTerminator());
@@ -220,6 +235,8 @@ class Emitter {
     const bool forks = branch->isConditional() && branch->getSuccessor(0) != branch->getSuccessor(1);
     SmallVector<BasicBlock*, 2> edges{builder_.GetInsertBlock()};
     if (forks) {
+      if (!lanes_.shape(branch->getCondition()).is_uniform())
+        start_again_unless(lanes_.emitted(branch->getCondition()).valid);
       edges = {lanes_.new_block(), lanes_.new_block()};
       builder_.CreateCondBr(lanes_.base(branch->getCondition()), edges[0], edges[1]);
     }
@@ -237,12 +254,19 @@ class Emitter {
   std::vector<Place> places_;
   DenseMap<const PHINode*, Emitted> phi_variables_;
   const bool may_split_;
+  BasicBlock* fallback_ = nullptr;
 };
 
 }  // namespace
 
-void emit_lanes(Function& function, const Plan& plan, bool has_mask_registers) {
-  Emitter(function, plan, has_mask_registers).emit();
+void emit_lanes(Function& function, const Plan& plan, const Plan* hopeful, bool has_mask_registers) {
+  BasicBlock* entry = BasicBlock::Create(function.getContext(), "", &function, &function.front());
+  BasicBlock* start = Emitter(*entry, plan, has_mask_registers).emit(nullptr);
+  if (hopeful) {
+    Emitter(*entry, *hopeful, has_mask_registers).emit(start);
+  } else {
+    BranchInst::Create(start, entry);
+  }
   for (BasicBlock* block : plan.order.blocks) block->dropAllReferences();
   for (BasicBlock* block : plan.order.blocks) block->eraseFromParent();
 }

@@ -5,7 +5,8 @@
 
 namespace cuferry::lowering::cpu {
 
-// Masks and phis are left as variables in memory, for mem2reg. The plan is of no use afterwards.
-void emit_lanes(llvm::Function& function, const Plan& plan, bool has_mask_registers);
+// Masks and phis are left as variables in memory, for mem2reg. `hopeful` may be null. The plans are of no use
+// afterwards.
+void emit_lanes(llvm::Function& function, const Plan& plan, const Plan* hopeful, bool has_mask_registers);
 
 }  // namespace cuferry::lowering::cpu

@@ -24,7 +24,9 @@ void shuffle(Lanes& lanes, CallInst& call) {
     return lanes.define_uniform(
         &call, builder.CreateExtractElement(values, builder.CreateAnd(lanes.base(source), lanes.width - 1)));
   }
-  Value* sources = builder.CreateAnd(builder.CreateFreeze(lanes.vector(source)), lanes.width - 1);
+  Value* sources = lanes.vector(source);
+  if (!isa<ConstantDataVector>(sources)) sources = builder.CreateFreeze(sources);
+  sources = builder.CreateAnd(sources, lanes.width - 1);
   if (isa<ConstantDataVector, ConstantAggregateZero>(sources)) {
     return lanes.define(&call, {builder.CreateShuffleVector(values, PoisonValue::get(values->getType()), sources)});
   }

@@ -25,7 +25,14 @@ bool merge(Pending& into, const Pending& from) {
 
 }  // namespace
 
-Plan::Plan(Function& function, unsigned width) : order(function), shapes(width), stages(order.blocks.size()) {
+Plan::Plan(Function& function, unsigned width, bool hopeful)
+    : hopeful(hopeful), order(function), shapes(width), stages(order.blocks.size()) {
+  // Blocks run in order, so none before the first effect or loop can have had one.
+  for (const BasicBlock* block : order.blocks) {
+    const bool has_effect = any_of(*block, [](const Instruction& step) { return step.mayWriteToMemory(); });
+    if (!hopeful || has_effect || order.loops[block]) break;
+    may_start_again_.insert(block);
+  }
   update_shapes();
   do {
     std::vector<Pending> carried(stages.size());
@@ -36,8 +43,9 @@ Plan::Plan(Function& function, unsigned width) : order(function), shapes(width),
 
 bool Plan::lanes_disagree(const BasicBlock& block) const {
   const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
-  return branch && branch->isConditional() && branch->getSuccessor(0) != branch->getSuccessor(1) &&
-         !shapes.of(branch->getCondition()).is_uniform();
+  if (!branch || !branch->isConditional() || branch->getSuccessor(0) == branch->getSuccessor(1)) return false;
+  const Shape condition = shapes.of(branch->getCondition());
+  return !condition.is_uniform() && !(condition.is_linear() && may_start_again_.contains(&block));
 }
 
 bool Plan::update_shapes() {

@@ -33,9 +33,13 @@ struct Stage {
 class Plan {
  public:
   // The function has been through shape_control_flow, and its loops are in simplified and closed form.
-  Plan(llvm::Function& function, unsigned width);
+  Plan(llvm::Function& function, unsigned width, bool hopeful);
 
   bool lanes_disagree(const llvm::BasicBlock& block) const;
+
+  // A hopeful plan is for full gangs. Until it has had an effect, it takes a guarded condition such as i < n to be
+  // uniform: if the guard fails, the gang starts again under the other plan.
+  const bool hopeful;
 
   BlockOrder order;
   Shapes shapes;
@@ -45,6 +49,8 @@ class Plan {
   bool update_shapes();
   bool follow_lanes(std::vector<Pending>& carried);
   Jump jump(Pending pending, unsigned certain_target);
+
+  llvm::DenseSet<const llvm::BasicBlock*> may_start_again_;
 };
 
 }  // namespace cuferry::lowering::cpu

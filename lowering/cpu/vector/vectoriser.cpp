@@ -8,6 +8,7 @@
 #include "lowering/cpu/vector/lockstep.hpp"
 #include "lowering/cpu/vector/preparation.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
+#include "lowering/cpu/yields.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -54,15 +55,23 @@ Expected<Translation> vectorise(Function& body, const Effects& effects, const Op
   target.run("scalarizer<load-store>", function);
   facts.local_bytes = widen_private_arrays(function, facts.width);
   target.run("instcombine<no-verify-fixpoint>,early-cse,lower-switch", function);
+  pace_grid_stride_loops(function);
   shape_control_flow(function);
   target.run("fix-irreducible,loop-simplify,lcssa", function);
 
-  Plan plan(function, facts.width);
+  Plan plan(function, facts.width, false);
   if (const char* obstacle = check_lockstep(plan, facts.whole_warps)) {
     function.eraseFromParent();
     return createStringError(obstacle);
   }
-  emit_lanes(function, plan, target.has("avx512bw"));
+  // Masks weigh most in a short kernel, where a second copy also costs least.
+  constexpr unsigned short_kernel = 250;
+  std::optional<Plan> hopeful;
+  if (function.getInstructionCount() < short_kernel) {
+    hopeful.emplace(function, facts.width, true);
+    if (check_lockstep(*hopeful, facts.whole_warps)) hopeful.reset();
+  }
+  emit_lanes(function, plan, hopeful ? &*hopeful : nullptr, target.has("avx512bw"));
   target.run("mem2reg,instsimplify,adce", function);
   return translation;
 }

@@ -56,7 +56,9 @@ bool resolve_collectives(std::span<Gang> warp) {
         lanes_where(warp, [&](const Gang& g) { return g.wait == first.wait && g.members == first.members; });
     const std::uint64_t beside =
         lanes_where(warp, [&](const Gang& g) { return g.wait == first.wait && g.position == first.position; });
-    const std::uint64_t needed = first.members & live;
+    // A lane that leaves itself out of its mask counts on the lanes beside it, as a GPU runs them together.
+    const bool names_itself = first.members >> std::countr_zero(open) & 1;
+    const std::uint64_t needed = (first.members & live) | (names_itself ? 0 : beside);
     open &= ~alike;
     if (needed & ~(alike | beside)) continue;
     open &= ~needed;

@@ -1,0 +1,76 @@
+// nvcc: -O2
+// Threads that wait for each other without a barrier: in one warp, between warps and between blocks.
+#include "check.h"
+
+__global__ void lock_in_warp(int* lock, volatile int* total) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  *total = *total + 1;
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+// The same beside a warp operation, which keeps a vector gang from splitting.
+__global__ void lock_and_shuffle(int* lock, volatile int* total) {
+  const int other = __shfl_xor_sync(~0u, threadIdx.x, 1);
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  *total = *total + other;
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+// The last thread goes first.
+__global__ void relay(int* order) {
+  __shared__ volatile int turn;
+  if (threadIdx.x == 0) turn = blockDim.x - 1;
+  __syncthreads();
+  while (turn != threadIdx.x) {
+  }
+  order[threadIdx.x] = atomicAdd(&order[blockDim.x], 1);
+  __threadfence_block();
+  turn = threadIdx.x - 1;
+}
+
+__global__ void wait_for_later_blocks(int* arrived, int* seen) {
+  if (threadIdx.x == 0) {
+    atomicAdd(arrived, 1);
+    while (atomicAdd(arrived, 0) < gridDim.x) __nanosleep(20);
+  }
+  __syncthreads();
+  seen[blockIdx.x] = *(volatile int*)arrived;
+}
+
+__global__ void chain(volatile int* sums) {
+  if (threadIdx.x != 0) return;
+  while (sums[blockIdx.x] == 0) {
+  }
+  sums[blockIdx.x + 1] = sums[blockIdx.x] + 2;
+}
+
+int main() {
+  int* cells = zeroed<int>(3);
+  lock_in_warp<<<3, 70>>>(cells, cells + 1);
+  lock_and_shuffle<<<2, 64>>>(cells, cells + 2);
+  FINISH();
+  EXPECT(cells[1] == 210 && cells[2] == 63 * 64);
+
+  int* order = zeroed<int>(101);
+  relay<<<1, 100>>>(order);
+  FINISH();
+  for (int t = 0; t < 100; ++t) EXPECT(order[t] == 99 - t);
+
+  int* seen = zeroed<int>(81);
+  wait_for_later_blocks<<<80, 64>>>(seen + 80, seen);
+  FINISH();
+  for (int b = 0; b < 80; ++b) EXPECT(seen[b] == 80);
+
+  int* sums = zeroed<int>(501);
+  sums[0] = 1;
+  chain<<<500, 32>>>(sums);
+  FINISH();
+  EXPECT(sums[500] == 1001);
+  puts("PASSED");
+}

@@ -1,0 +1,98 @@
+"""The CPU back end: its two programs agree, faults are reported, and gdb and AddressSanitizer see device code."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import CASES, ROOT, assert_passes, case_flags, need_program, nvcc, run, toolkit
+from kernel_generator import program
+
+DATA = ROOT / "test/data/cpu"
+SCALAR = {"CUFERRY_CPU_LOWERING": "scalar"}
+EXPLAIN = {"CUFERRY_CPU_LOWERING": "explain"}
+
+
+def line_of(source, text):
+    return next(number for number, line in enumerate(source.read_text().splitlines(), 1) if line.endswith(text))
+
+
+def test_vector_and_scalar_programs_agree_on_generated_kernels(tmp_path):
+    source = tmp_path / "generated.cu"
+    source.write_text(program(seed=1, count=16))
+    refused = nvcc("cpu", source, "-o", tmp_path / "vector", env=EXPLAIN).stderr.count("not vectorised")
+    nvcc("cpu", source, "-o", tmp_path / "scalar", env=SCALAR)
+    checksums = run(tmp_path / "vector").stdout.splitlines()
+    assert refused <= 4
+    assert len(checksums) == 64
+    assert checksums == run(tmp_path / "scalar").stdout.splitlines()
+
+
+@pytest.mark.parametrize("name", ["barriers", "progress", "arithmetic"])
+def test_cases_pass_unoptimised_on_any_number_of_workers(name, tmp_path):
+    source = CASES / f"execution/{name}.cu"
+    nvcc("cpu", *case_flags(source), "-G", source, "-o", tmp_path / "app")
+    for workers in ("1", "5"):
+        assert_passes(tmp_path / "app", env={"CUFERRY_CPU_WORKERS": workers})
+
+
+@pytest.fixture(scope="module")
+def faults(tmp_path_factory):
+    app = tmp_path_factory.mktemp("faults") / "app"
+    nvcc("cpu", DATA / "faults.cu", "-o", app)
+    return app
+
+
+@pytest.mark.parametrize("kernel", ["too_few_arrive", "warp_against_block"])
+def test_a_deadlock_names_its_kernel(faults, kernel):
+    result = run(faults, kernel, timeout=30)
+    assert result.stdout != "cudaSuccess\n"
+    assert f"kernel {kernel}() deadlocked" in result.stderr
+
+
+def test_a_bad_address_is_an_error(faults):
+    assert run(faults, "write_to").stdout == "cudaErrorIllegalAddress\n"
+
+
+def test_every_failed_assertion_of_a_block_is_printed(faults):
+    result = run(faults, "assert_small")
+    assert result.stdout == "cudaErrorAssert\n"
+    assert re.findall(r"thread: \[(\d+),0,0\]", result.stderr) == ["62", "63"]
+
+
+def test_endless_recursion_is_an_error(faults):
+    assert "kernel recurse(int) overflowed its stack" in run(faults, "recurse").stderr
+
+
+def test_a_processor_without_an_extension_is_refused(tmp_path):
+    if "avx512f" in Path("/proc/cpuinfo").read_text():
+        pytest.skip("this processor has AVX-512")
+    environment = {"XDG_DATA_HOME": str(tmp_path)}
+    script = f'eval "$("$0" env cpu:x86-64-v4)" && nvcc "{DATA}/faults.cu" -o app && ./app write_to'
+    result = run("bash", "-c", script, toolkit("cpu") / "bin/cuferry", cwd=tmp_path, env=environment, status=None)
+    assert re.search(r"too old for device code built for x86-64-v4: it lacks .*avx512f", result.stderr)
+
+
+def test_gdb_shows_variables_and_the_thread(tmp_path):
+    source = DATA / "debugged.cu"
+    nvcc("cpu", "-G", source, "-o", tmp_path / "app")
+    commands = [
+        "set breakpoint pending on",
+        f"break debugged.cu:{line_of(source, 'after the barrier')} if threadIdx.x == 5 && blockIdx.x == 1",
+        "run",
+        "print doubled",
+        "print threadIdx",
+        "print tile[63]",
+        "up",
+        "print index",
+    ]
+    output = run(need_program("gdb"), "-nx", "-batch", *(f"--eval-command={c}" for c in commands), tmp_path / "app")
+    assert re.findall(r"^\$\d = (.*)", output.stdout, re.M) == ["138", "{x = 5, y = 0, z = 0}", "254", "69"]
+
+
+def test_address_sanitizer_names_the_line(tmp_path):
+    source = DATA / "debugged.cu"
+    nvcc("cpu", "-Xcompiler", "-fsanitize=address", source, "-o", tmp_path / "app")
+    assert_passes(tmp_path / "app")
+    for kind in ("global", "shared", "dynamic"):
+        report = run(tmp_path / "app", kind, status=1).stderr
+        assert re.search(rf"#0 .* in work.*debugged\.cu:{line_of(source, '// ' + kind)}\b", report), report
