@@ -19,8 +19,8 @@ namespace {
 // A loop that may be at work yields once in this many rounds.
 constexpr unsigned rounds_between_yields = 32;
 
-// The lines that a grid-stride loop reads often share one set of the cache, which holds eight.
-constexpr unsigned rounds_in_a_turn = 4;
+// Enough to keep many cache misses in flight, and few enough that the next gang finds the pages in the TLB.
+constexpr unsigned rounds_in_a_turn = 32;
 
 // Whether the value is worked out from the loop's own counters, with no look at memory.
 bool is_counted(const Value* value, const Loop& loop, SmallPtrSetImpl<const Value*>& seen) {
