@@ -61,7 +61,8 @@ def test_a_host_call_that_a_kernel_does_make_stops_it(tmp_path):
         int setting() { return 4; }
         __host__ __device__ int both() { return setting(); }
         __global__ void k(int *out) { *out = both(); }
-        int main() { int *out; cudaMalloc(&out, 4); k<<<1, 1>>>(out); return cudaDeviceSynchronize() == cudaErrorAssert; }
+        __managed__ int out;
+        int main() { k<<<1, 1>>>(&out); return cudaDeviceSynchronize() == cudaErrorAssert; }
     """
     assert 'a.cu(3): warning: calling a __host__ function ("setting")' in compile_source(tmp_path, source)
     nvcc("cpu", "a.o", cwd=tmp_path)
@@ -136,6 +137,18 @@ def test_each_file_launches_its_own_instance_of_a_kernel_template(tmp_path):
     """)
     nvcc("cpu", "-c", "part.cu", "-DNAME=second", "-DVALUE=10", cwd=tmp_path)
     nvcc("cpu", "part.cu", "part.o", "-DNAME=first", "-DVALUE=1", cwd=tmp_path)
+    assert_passes(tmp_path / "a.out")
+
+
+def test_references_to_built_in_variables_and_long_double_members_stay_valid(tmp_path):
+    (tmp_path / "a.cu").write_text("""
+        struct Mixed { long double wide; int last; };
+        __device__ const dim3 &shape() { return blockDim; }
+        __managed__ int out;
+        __global__ void k(Mixed mixed) { out = mixed.last + shape().y; }
+        int main() { k<<<1, {1, 3}>>>({0, 40}); cudaDeviceSynchronize(); puts(out == 43 ? "PASSED" : "wrong"); }
+    """)
+    nvcc("cpu", "a.cu", cwd=tmp_path)
     assert_passes(tmp_path / "a.out")
 
 

@@ -2,11 +2,13 @@
 #include "dialect/plugin/recorder.hpp"
 
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
 
 #include <array>
 
 #include "dialect/plugin/spaces.hpp"
+#include "dialect/plugin/traversal.hpp"
 
 namespace cuferry::dialect {
 namespace {
@@ -93,7 +95,26 @@ void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
                        !is_warning && level >= clang::DiagnosticsEngine::Error});
 }
 
+// Some warnings come only after their function has ended. Those in device code, g++ would never see.
+void Recorder::drop_late_device_warnings() {
+  const auto is_late = [](const RecordedDiagnostic& entry) {
+    return !entry.is_hard_error && entry.diagnostic.getLocation().isValid();
+  };
+  if (sema_.getLangOpts().CUDAIsDevice || llvm::none_of(recorded_, is_late)) return;
+  const clang::SourceManager& sources = sema_.SourceMgr;
+  for_each_declaration(sema_.Context, [&](const clang::Decl& declaration) {
+    if (!llvm::isa<clang::FunctionDecl>(declaration) || declared_spaces(declaration).on_host()) return;
+    const clang::CharSourceRange range = sources.getExpansionRange(declaration.getSourceRange());
+    if (range.isInvalid() || sources.isInSystemHeader(range.getBegin())) return;
+    llvm::erase_if(recorded_, [&](const RecordedDiagnostic& entry) {
+      return is_late(entry) && sources.isPointWithin(sources.getExpansionLoc(entry.diagnostic.getLocation()),
+                                                     range.getBegin(), range.getEnd());
+    });
+  });
+}
+
 void Recorder::replay() {
+  drop_late_device_warnings();
   clang::DiagnosticsEngine& engine = sema_.Diags;
   const bool owned = owned_original_ != nullptr;
   engine.setClient(owned ? owned_original_.release() : original_, owned);

@@ -36,6 +36,7 @@ class Recorder : public clang::DiagnosticConsumer {
 
  private:
   bool is_wanted_warning(const clang::Diagnostic& diagnostic) const;
+  void drop_late_device_warnings();
 
   clang::Sema& sema_;
   clang::DiagnosticConsumer* original_;

@@ -61,8 +61,9 @@ class RepairFinder {
         wrap(error.getRanges()[0], "__own_type");
         return true;
       case diag::err_template_kw_missing:
-        if (position) add_template_keyword(*position);
-        return true;
+      case diag::err_ovl_unresolvable:
+      case diag::err_bound_member_function:
+        return add_template_keyword(error);
       case diag::err_switch_into_protected_scope:
       case diag::err_goto_into_protected_scope:
         accept_if(error.getID(), llvm::all_of(entry.notes, [&](const auto& note) { return may_bypass(note); }));
@@ -177,16 +178,22 @@ class RepairFinder {
                                              assigner + array + ", sizeof " + array + (has_equal ? ")" : ") =")});
   }
 
-  // `X<T>::f<N>(a)`, which clang reads as two comparisons. The error is at the name or at the `<`.
-  void add_template_keyword(Position from) {
-    for (Position at = from > 0 && seen_[from].kind == tok::less ? from - 1 : from; at > 0 && at + 1 < seen_.size();
-         ++at) {
-      const tok::TokenKind before = seen_[at - 1].kind;
+  // `X<T>::f<N>(a)`, which clang reads as two comparisons. The error may have only its start.
+  bool add_template_keyword(const clang::StoredDiagnostic& error) {
+    const bool has_range = !error.getRanges().empty();
+    const std::optional<Position> from =
+        tokens_.position_of(has_range ? error.getRanges()[0].getEnd() : error.getLocation());
+    for (Position name = from.value_or(0); name > 0 && name + 1 < seen_.size() && seen_[name].kind != tok::semi;
+         ++name) {
+      const tok::TokenKind before = seen_[name - 1].kind;
       const bool qualified = before == tok::coloncolon || before == tok::period || before == tok::arrow;
-      if (!qualified || seen_[at].kind != tok::identifier || seen_[at + 1].kind != tok::less) continue;
-      repairs_.insertions.insert({at - 1, "template"});
-      return;
+      if (qualified && seen_[name].kind == tok::identifier && seen_[name + 1].kind == tok::less) {
+        repairs_.insertions.insert({name - 1, "template"});
+        return true;
+      }
+      if (has_range) break;
     }
+    return false;
   }
 
   // An explicit instantiation takes the spaces of its template.

@@ -4,17 +4,16 @@
 
 struct Mixed { char tag; long double wide; int last; };
 
-__device__ const uint3 &position() { return threadIdx; }
-template <class T> __device__ const T &larger(const T &a, const T &b) { return a < b ? b : a; }
+template <class T> __device__ unsigned first_of(T v) { return v.x; }
 struct Launch { dim3 blockDim; };
 
-__global__ void __maxnreg__(64) run(int *out, Mixed mixed, float large, int power) {
+__global__ void __maxnreg__(64) run(int *out, float large, int power) {
   if (threadIdx.x != 2) return;
-  out[0] = mixed.last + sizeof(Mixed);
+  out[0] = sizeof(Mixed);
   out[1] = (unsigned char)large;
   out[2] = (short)(large * 1000);
   out[3] = (unsigned)-large;
-  out[4] = position().x + 10 * larger(threadIdx.x, blockDim.x) + 100 * Launch{blockDim}.blockDim.y;
+  out[4] = first_of(threadIdx) + 10 * first_of(blockDim) + 100 * Launch{blockDim}.blockDim.y;
   out[5] = sizeof pow(large, power) + sizeof std::pow(large, power);
   out[6] = (1u << (power + 30)) - 1;
   __stcg(out + 7, 3);
@@ -34,10 +33,10 @@ struct Early {
 
 int main() {
   int *out = results();
-  run<<<1, 3>>>(out, Mixed{'a', 0, 100}, 300.0f, 2);
+  run<<<1, 3>>>(out, 300.0f, 2);
   finish_kernels();
   EXPECT(*early.out, 1);
-  EXPECT(out[0], 100 + sizeof(Mixed));
+  EXPECT(out[0], sizeof(Mixed));
   EXPECT(out[1], 44);
   EXPECT(out[2], (short)300000);
   EXPECT(out[3], 0);
