@@ -182,7 +182,7 @@ class RepairFinder {
   bool add_template_keyword(const clang::StoredDiagnostic& error) {
     const bool has_range = !error.getRanges().empty();
     const std::optional<Position> from =
-        tokens_.position_of(has_range ? error.getRanges()[0].getEnd() : error.getLocation());
+        tokens_.position_of(has_range ? error.getRanges()[0].getEnd() : clang::SourceLocation(error.getLocation()));
     for (Position name = from.value_or(0); name > 0 && name + 1 < seen_.size() && seen_[name].kind != tok::semi;
          ++name) {
       const tok::TokenKind before = seen_[name - 1].kind;
