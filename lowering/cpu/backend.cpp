@@ -24,6 +24,10 @@ using namespace llvm;
 
 namespace {
 
+constexpr char last_passes[] =
+    "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm),"
+    "loop-unroll<O2;partial;no-runtime;no-peeling;no-upperbound>";
+
 // For tests and for work on the back end: CUFERRY_CPU_LOWERING is a list of `scalar`, `explain` and `print`.
 bool is_switched_on(StringRef word) {
   const char* setting = std::getenv("CUFERRY_CPU_LOWERING");
@@ -168,9 +172,7 @@ class Backend {
     }
     for (Function* function : definitions()) {
       unlock_atomics(*function);
-      if (!options_.debug && !function->hasOptNone()) {
-        target_.run("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce", *function);
-      }
+      if (!options_.debug && !function->hasOptNone()) target_.run(last_passes, *function);
       guard_divisions(*function);
     }
     write_descriptor(module_, kernels_, options_, target_);

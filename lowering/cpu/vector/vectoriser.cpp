@@ -72,7 +72,8 @@ Expected<Translation> vectorise(Function& body, const Effects& effects, const Op
     if (check_lockstep(*hopeful, facts.whole_warps)) hopeful.reset();
   }
   emit_lanes(function, plan, hopeful ? &*hopeful : nullptr, target.has("avx512bw"));
-  target.run("mem2reg,instsimplify,adce", function);
+  // In closed form, what a loop leaves for after a barrier is saved once and not in every round.
+  target.run("mem2reg,instsimplify,adce,lcssa", function);
   return translation;
 }
 
