@@ -19,9 +19,6 @@ namespace {
 // A loop that may be at work yields once in this many rounds.
 constexpr unsigned rounds_between_yields = 32;
 
-// Enough to keep many cache misses in flight, and few enough that the next gang finds the pages in the TLB.
-constexpr unsigned rounds_in_a_turn = 32;
-
 // Whether the value is worked out from the loop's own counters, with no look at memory.
 bool is_counted(const Value* value, const Loop& loop, SmallPtrSetImpl<const Value*>& seen) {
   const auto* instruction = dyn_cast<Instruction>(value);
@@ -84,34 +81,18 @@ std::uint32_t wait_for(const Loop& loop, const Effects& effects, const Dominator
 }
 
 // On a path of its own back to the header, so that a loop that ends at once does not suspend.
-void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait, unsigned period) {
+void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait) {
   BasicBlock* back = SplitBlockPredecessors(header, latch, "");
   IRBuilder<> builder(back->getTerminator());
-  if (period > 1) {
+  if (wait & abi::wait_yield) {
     PHINode* rounds = PHINode::Create(builder.getInt32Ty(), 2, "", header->begin());
     Value* next = builder.CreateAdd(rounds, builder.getInt32(1));
     for (BasicBlock* from : predecessors(header)) rounds->addIncoming(from == back ? next : builder.getInt32(0), from);
-    Value* due = builder.CreateIsNull(builder.CreateAnd(next, period - 1));
+    Value* due = builder.CreateIsNull(builder.CreateAnd(next, rounds_between_yields - 1));
     MDNode* seldom = MDBuilder(header->getContext()).createUnlikelyBranchWeights();
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, back->getTerminator(), false, seldom));
   }
   emit_marker(builder, Marker::suspend, builder.getInt32(wait));
-}
-
-bool grows_with_grid(const Value* value, unsigned depth = 4) {
-  if (called_primitive(*value) == Primitive::grid_size) return true;
-  return depth && isa<BinaryOperator, CastInst>(value) &&
-         any_of(cast<User>(value)->operands(),
-                [&](const Value* operand) { return grows_with_grid(operand, depth - 1); });
-}
-
-bool strides_over_grid(const Loop& loop) {
-  const auto suspends = [](const Instruction& step) { return own_effects(step) & effect_suspends; };
-  if (!loop.isInnermost() || !loop.getLoopLatch()) return false;
-  if (any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, suspends); })) return false;
-  return any_of(loop.getHeader()->phis(), [&](const PHINode& index) {
-    return grows_with_grid(index.getIncomingValueForBlock(loop.getLoopLatch()));
-  });
 }
 
 void expand_sleep(CallInst& sleep) {
@@ -139,19 +120,9 @@ void insert_yields(Function& function, const Effects& effects) {
     const std::uint32_t wait = loop->getLoopLatch() ? wait_for(*loop, effects, tree) : 0;
     if (wait) waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait);
   }
-  for (const auto& [header, latch, wait] : waiting)
-    suspend_on_back_edge(header, latch, wait, wait & abi::wait_yield ? rounds_between_yields : 1);
+  for (const auto& [header, latch, wait] : waiting) suspend_on_back_edge(header, latch, wait);
   for (CallInst* call : instructions_of<CallInst>(function)) {
     if (called_primitive(*call) == Primitive::sleep) expand_sleep(*call);
-  }
-}
-
-void pace_grid_stride_loops(Function& function) {
-  const DominatorTree tree(function);
-  const LoopInfo loops(tree);
-  for (const Loop* loop : loops.getLoopsInPreorder()) {
-    if (strides_over_grid(*loop))
-      suspend_on_back_edge(loop->getHeader(), loop->getLoopLatch(), abi::wait_ready, rounds_in_a_turn);
   }
 }
 

@@ -9,9 +9,6 @@ namespace cuferry::lowering::cpu {
 // end. Sleeps become such loops. Loops must be in LLVM's simplified form.
 void insert_yields(llvm::Function& function, const Effects& effects);
 
-// A gang that ran a grid-stride loop to its end would use a sliver of each page, so a block's gangs take turns.
-void pace_grid_stride_loops(llvm::Function& function);
-
 // For one-thread gangs: the lanes of a warp meet at each volatile access, and no yield splits a gang.
 void insert_warp_steps(llvm::Function& function);
 

@@ -143,6 +143,11 @@ class Emitter {
     if (auto* phi = dyn_cast<PHINode>(&original)) return read_phi(*phi);
     auto* call = dyn_cast<CallInst>(&original);
     if (call && emit_meeting(lanes_, *call, stage.splits)) return;
+    if (call && call->getIntrinsicID() == Intrinsic::prefetch) {
+      // A hint: the first lane's address will do, whether or not its guard holds.
+      if (lanes_.shape(call->getArgOperand(0)).is_linear()) run_once(original);
+      return;
+    }
     const Shape shape = lanes_.shape(&original);
     if (is_marker(original, Marker::lane)) return lanes_.define_uniform(&original, builder_.getInt32(0));
     if (shape.is_linear() && called_primitive(original) == Primitive::thread_index && shape.stride) {

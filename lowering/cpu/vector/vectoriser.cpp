@@ -6,9 +6,9 @@
 #include "lowering/cpu/gang.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
 #include "lowering/cpu/vector/lockstep.hpp"
+#include "lowering/cpu/vector/prefetching.hpp"
 #include "lowering/cpu/vector/preparation.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
-#include "lowering/cpu/yields.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -55,9 +55,10 @@ Expected<Translation> vectorise(Function& body, const Effects& effects, const Op
   target.run("scalarizer<load-store>", function);
   facts.local_bytes = widen_private_arrays(function, facts.width);
   target.run("instcombine<no-verify-fixpoint>,early-cse,lower-switch", function);
-  pace_grid_stride_loops(function);
   shape_control_flow(function);
   target.run("fix-irreducible,loop-simplify,lcssa", function);
+
+  prefetch_grid_strides(function);
 
   Plan plan(function, facts.width, false);
   if (const char* obstacle = check_lockstep(plan, facts.whole_warps)) {

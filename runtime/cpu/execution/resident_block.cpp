@@ -188,11 +188,7 @@ Progress ResidentBlock::advance() {
       release = wait_block;
       continue;
     }
-    if ((waits & ~wait_block) == wait_ready) {
-      release = wait_ready;
-      continue;
-    }
-    const bool released = scheduler_.resolve(waits) || (waits & wait_ready);
+    const bool released = scheduler_.resolve(waits);
     release = wait_ready | wait_spin | wait_yield;
     if (waits & wait_yield) return Progress::yielded;
     if (waits & wait_spin) return Progress::spinning;
