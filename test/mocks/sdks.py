@@ -66,7 +66,10 @@ def install_compiler(path, include, prelude, lanes=64, bound=1024):
         "limits": {"warp-size": lanes, "mask-bits": lanes, "launch-bound": bound},
         "layout": {"include": [str(include)]},
     }
-    files = {"cfg": config, "first.h": "#pragma clang system_header\n" + prelude + HIDE_NVCC}
+    files = {
+        "cfg": config,
+        "first.h": "#pragma clang system_header\n" + prelude + ("" if path.name == "nvcc" else HIDE_NVCC),
+    }
     write(inner, {**files, "flagmaps/mock.json": flag_map, "toolchains/mock.json": json.dumps(toolchain)})
     script = 'eval "$("$1" env mock)" >/dev/null && echo "$CUFERRY_TOOLKIT"'
     toolkit = run("bash", "-c", script, "-", BUILD / "bin/cuferry", env={"CUFERRY_PATH": str(inner)}).stdout.strip()
