@@ -34,7 +34,7 @@ enum class Primitive {
   active_mask,  // u64()
   warp_sync,    // void(u64 members)
 
-  barrier,         // void(u32 id, u32 threads): id < 16; 0 threads are all of the block that have not exited
+  barrier,         // void(u32 id, u32 threads): id < 144; 0 threads are all of the block that are left
   barrier_arrive,  // void(u32 id, u32 threads)
   barrier_count,   // u32(u32 id, u32 threads, u32 predicate): how many gave true. `or` is count(p) != 0, and `and`
                    // is count(!p) == 0.

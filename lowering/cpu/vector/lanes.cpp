@@ -232,16 +232,26 @@ Value* Lanes::each_lane(Type* type, function_ref<Value*(Lane&)> body) {
 }
 
 Value* Lanes::run_in_each_lane(const Instruction& original) {
-  return each_lane(original.getType(), [&](Lane& lane) { return lane.run(original); });
+  const auto in_a_loop = [&] { return each_lane(original.getType(), [&](Lane& lane) { return lane.run(original); }); };
+  const auto* update = dyn_cast<AtomicRMWInst>(&original);
+  if (!update || !update->use_empty() || update->getSyncScopeID() != SyncScope::SingleThread) return in_a_loop();
+  // A histogram in shared memory. In a loop, the load of each lane's index would wait for the store before it.
+  const auto from_registers = [&] {
+    for (unsigned index = 0; index < width; ++index) Lane(*this, builder.getInt64(index), nullptr).run(original);
+    return PoisonValue::get(vector_type(original.getType()));
+  };
+  return either(all_active(), from_registers, in_a_loop);
 }
 
 Value* Lanes::Lane::extract(Value* vector, Type* type) {
-  IRBuilder<> before(before_loop_);
   Builder& builder = lanes_.builder;
+  IRBuilder<> before(builder.getContext());
+  before_loop_ ? before.SetInsertPoint(before_loop_) : before.SetInsertPoint(builder.GetInsertBlock());
   if (!is_element(type)) {
     return assemble(builder, type,
                     [&](unsigned i) { return extract(before.CreateExtractValue(vector, i), part_type(type, i)); });
   }
+  if (!before_loop_) return builder.CreateExtractElement(vector, index);
   Type* stored = stored_type(type);
   Value* memory = lanes_.scratch(lanes_.vector_type(stored));
   before.CreateAlignedStore(resize(before, vector, lanes_.vector_type(stored)), memory, Align(32));
