@@ -42,4 +42,5 @@ add_dependencies(toolkits placeholder self_test flagmaps toolchains cmake-module
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cpu")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/toolkits" DESTINATION . USE_SOURCE_PERMISSIONS)
 
-cuferry_unit_test(driver_test SOURCES ../test/unit/driver/parse_test.cpp LIBRARIES cuferry_driver)
+cuferry_unit_test(driver_test SOURCES ../test/unit/driver/parse_test.cpp ../test/unit/driver/mend_ptx_test.cpp
+  LIBRARIES cuferry_driver)

@@ -4,20 +4,13 @@
 #include "driver/commands/commands.hpp"
 #include "driver/steps/embed.hpp"
 #include "driver/steps/make_rule.hpp"
+#include "driver/steps/mend_ptx.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/held_object.hpp"
 #include "driver/toolkit/maker.hpp"
 
 namespace cuferry::driver {
 namespace {
-
-std::string with_target(std::string ptx, const std::string& target) {
-  const std::string directive = "\n.target ";
-  const std::size_t found = ptx.find(directive);
-  if (found == std::string::npos) throw Error("The PTX names no target");
-  const std::size_t start = found + directive.size();
-  return ptx.replace(start, ptx.find_first_of(",\n", start) - start, target);
-}
 
 std::string read_part(const std::string& path, std::size_t offset, std::size_t size) {
   std::ifstream file(path, std::ios::binary);
@@ -49,8 +42,8 @@ int step_command(const Home& home, Words words) {
     write_file(words[4], read_part(words[1], std::stoull(words[2]), std::stoull(words[3])));
   } else if (is("record-merge", 2)) {  // OBJECT OUTPUT DIGEST...
     write_file(words[2], read_file(words[1]) + merge_record({words.begin() + 3, words.end()}));
-  } else if (is("retarget", 3)) {  // PTX TARGET OUTPUT
-    write_file(words[3], with_target(read_file(words[1]), words[2]));
+  } else if (is("mend-ptx", 3)) {  // PTX TARGET OUTPUT
+    write_file(words[3], mend_ptx(read_file(words[1]), words[2]));
   } else if (is("save-input", 1)) {  // OUTPUT
     write_file(words[1], read_file("-"));
   } else if (is("ship-toolkits", 0)) {

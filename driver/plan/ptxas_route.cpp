@@ -93,13 +93,10 @@ class PtxasRoute final : public ClangRoute {
 
   Product ptx(Unit& unit, Capability source, const std::string& output) {
     if (unit.input.kind == Input::Kind::ptx) return unit.text;
-    if (source.variant != 'f') return {output, {device_pass(unit, source, {"-S", "-o", output})}};
-    const std::string plain = unit.prefix + ".plain_" + source.text() + ".ptx";
-    const StepId pass = device_pass(unit, source, {"-S", "-o", plain});
-    return {
-        output,
-        {draft_.plan.add(
-            {"retargeting", draft_.own_command("retarget") + Words{plain, "sm_" + source.text(), output}, {pass}})}};
+    const std::string raw = unit.prefix + ".compute_" + source.text() + ".s";
+    const StepId pass = device_pass(unit, source, {"-S", "-o", raw});
+    const Words command = draft_.own_command("mend-ptx") + Words{raw, "sm_" + source.text(), output};
+    return {output, {draft_.plan.add({"mending of PTX", command, {pass}})}};
   }
 
   StepId ptxas(const Product& ptx, const Image& image, const Words& action) {
