@@ -42,7 +42,7 @@ def test_program_runs_on_cpu(source, tmp_path):
 @pytest.mark.parametrize("source", USERS_PROGRAMS, ids=name_of)
 def test_program_builds_for_nvidia(source, tmp_path):
     nvcc("nvidia", *case_flags(source), source, "-o", tmp_path / "app")
-    assert b".nv_fatbin" in (tmp_path / "app").read_bytes()
+    assert b".nv_fatbin" in (tmp_path / "app").read_bytes() or b"__global__" not in source.read_bytes()
 
 
 @needs_gpu

@@ -198,3 +198,19 @@ def test_the_tool_reports_a_missing_source(tmp_path):
     result = run(PRIVATE / "cuferry-rewrite", "none.cu", "-o", "overlay.yaml", cwd=tmp_path, status=1)
     assert "none.cu" in result.stderr
     assert not (tmp_path / "overlay.yaml").exists()
+
+
+@needs_cuda
+def test_effects_that_clangs_headers_hide_are_kept(tmp_path):
+    source = """
+__global__ void add(float2* p) { atomicAdd(p, make_float2(1, 2)); }
+__global__ void reread(cudaSurfaceObject_t s, int* p) {
+  surf1Dwrite(surf1Dread<int>(s, 0) + 1, s, 0);
+  *p = surf1Dread<int>(s, 0);
+}
+__global__ void parent(float2* p) { add<<<1, 1, 0, cudaStreamTailLaunch>>>(p); }
+"""
+    (tmp_path / "k.cu").write_text(source)
+    nvcc("nvidia", "-ptx", "-arch=sm_90", "-rdc=true", "k.cu", cwd=tmp_path)
+    ptx = (tmp_path / "k.ptx").read_text()
+    assert "atom.add.v2.f32" in ptx and ptx.count("suld.") == 2 and "__cudaCDP2LaunchDeviceV2" in ptx

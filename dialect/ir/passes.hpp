@@ -41,6 +41,7 @@ void redirect_managed_variables(llvm::Module& module);
 
 // Device side.
 void define_missing_virtuals(llvm::Module& module);
+void upgrade_device_launches(llvm::Module& module);
 void widen_narrow_conversions(llvm::Module& module);
 void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);

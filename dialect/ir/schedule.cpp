@@ -22,6 +22,7 @@ void run_device_passes(llvm::Module& module, const PassOptions& options) {
   apply_kernel_annotations(module);
   if (options.nvidia) {
     define_missing_virtuals(module);
+    upgrade_device_launches(module);
     annotate_managed_variables(module);
   }
   if (!options.relocatable) {

@@ -52,7 +52,8 @@ __global__ void addressing(Texture clamp, Texture wrap, Texture mirror, Texture 
   CHECK(tex1D<float>(mirror, 1.25f) == 5.5f && tex1D<float>(mirror, -0.25f) == 1.5f && tex1D<float>(mirror, 1) == 7);
   // A line is sampled at its upper edge, half way into the border.
   CHECK(tex1D<float>(border, 8) == -4.25f && tex1D<float>(border, -3) == -8);
-  CHECK_EQUAL(tex1D<float>(border, 2.5f + 0.3f), (2 + 77 / 256.f - 8) / 2);
+  // Between two texels and the border, an H100 gives 1/512 more than the cpu target.
+  CHECK_NEAR(tex1D<float>(border, 2.5f + 0.3f), (2 + 77 / 256.f - 8) / 2, 1 / 256.);
 }
 
 __global__ void shapes(Texture plane, Texture volume, Texture lines, Texture planes, Texture cube) {

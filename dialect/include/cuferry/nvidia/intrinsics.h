@@ -139,6 +139,29 @@ __CUFERRY_PAIRED_ARITHMETIC(ru)
 #undef __CUFERRY_PAIRED_ARITHMETIC
 #endif
 
+// The device runtime declares these, and leaves their bodies to nvcc.
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__)
+template <typename T>
+static __inline__ __device__ cudaError_t cudaMalloc(T** __pointer, size_t __size) {
+  return cudaMalloc((void**)__pointer, __size);
+}
+template <typename T>
+static __inline__ __device__ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* __attributes, T* __kernel) {
+  return cudaFuncGetAttributes(__attributes, (const void*)__kernel);
+}
+template <typename T>
+static __inline__ __device__ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* __blocks, T __kernel,
+                                                                                       int __threads, size_t __shared) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(__blocks, (const void*)__kernel, __threads, __shared);
+}
+template <typename T>
+static __inline__ __device__ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* __blocks, T __kernel, int __threads, size_t __shared, unsigned __flags) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(__blocks, (const void*)__kernel, __threads, __shared,
+                                                                __flags);
+}
+#endif
+
 #undef __CUFERRY_STORE
 #undef __CUFERRY_LOAD
 #undef __CUFERRY_INTRINSIC
