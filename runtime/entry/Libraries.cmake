@@ -12,6 +12,8 @@ function(cuferry_runtime_libraries platform)
   set(prune ${merge} -Wl,--gc-sections,--gc-keep-exported)
   add_custom_command(OUTPUT "${work}/cudart.o" "${work}/cuda.o" DEPENDS ${ARGN} ${objects}
     COMMAND ${merge} -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o all.o
+    # g++ makes inline variables "unique", which objcopy can hide only once they are weak.
+    COMMAND ${keep} "--weaken-symbol=_Z*" all.o
     COMMAND ${keep} "-Gcuda[A-Z]*" "-G__cuda[A-Z]*" all.o whole-cudart.o
     COMMAND ${keep} "-Gcu[A-Z]*" all.o whole-cuda.o
     COMMAND ${prune} whole-cudart.o -o cudart.o
