@@ -21,21 +21,21 @@ void check_entry_key(const JsonNode& entry, const std::string& key) {
 
 Mapping read_mapping(const JsonNode& node, const std::string& default_source) {
   static const Words placeholders = common_placeholders + Words{"", "argument"};
-  Mapping mapping{.flags = read_tool_flags(node["flags"], placeholders),
-                  .absent = read_tool_flags(node["absent"], common_placeholders),
-                  .reason = node["why"].text(),
-                  .warning = node["warning"].text(),
-                  .source = node["source"].text(default_source)};
-  for (const std::string& companion : node["with"].keys()) {
+  Mapping mapping{.source = node.has("source") ? node["source"].text() : default_source};
+  if (node.has("flags")) mapping.flags = read_tool_flags(node["flags"], placeholders);
+  if (node.has("absent")) mapping.absent = read_tool_flags(node["absent"], common_placeholders);
+  if (node.has("why")) mapping.reason = node["why"].text();
+  if (node.has("warning")) mapping.warning = node["warning"].text();
+  for (const std::string& companion : node.has("with") ? node["with"].keys() : Words{}) {
     check_entry_key(node["with"][companion], companion);
     mapping.with[companion] = read_tool_flags(node["with"][companion], placeholders);
   }
-  int kinds = node["flags"] ? 1 : 0;
+  int kinds = node.has("flags") ? 1 : 0;
   for (const auto& [key, kind] : {std::pair{"driver", Mapping::Kind::driver},
                                   {"harmless", Mapping::Kind::harmless},
                                   {"refused", Mapping::Kind::refused}}) {
+    if (!node.has(key)) continue;
     const JsonNode reason = node[key];
-    if (!reason) continue;
     ++kinds;
     mapping.kind = kind;
     mapping.reason = reason.text();
@@ -93,7 +93,8 @@ void FlagMap::lay_on(const JsonNode& file) {
 
   std::vector<HostFlagRule> rules;
   for (const JsonNode& rule : file["host-flags"].items()) {
-    rule.allow_keys(mapping_keys + Words{"match", "if-known"});
+    static const Words rule_keys = mapping_keys + Words{"match", "if-known"};
+    rule.allow_keys(rule_keys);
     rules.push_back({rule["match"].required().words(), read_mapping(rule, source)});
     rules.back().mapping.only_if_known = rule["if-known"].truth();
   }

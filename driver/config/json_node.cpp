@@ -29,8 +29,8 @@ json parse_file(const fs::path& file) {
 
 JsonNode JsonNode::load(const fs::path& file, int newest_version) {
   JsonNode root;
-  root.file_ = file;
-  root.layers_.push_back({file, std::make_shared<const json>(parse_file(file))});
+  root.file_ = std::make_shared<const std::string>(file);
+  root.layers_.push_back({root.file_, std::make_shared<const json>(parse_file(file))});
   const JsonNode version = root["version"];
   if (version.required().number() < 1 || version.number() > newest_version) {
     version.fail("this cuferry reads versions up to " + std::to_string(newest_version));
@@ -47,7 +47,8 @@ JsonNode JsonNode::laid_over(const JsonNode& base) const {
 JsonNode JsonNode::operator[](const std::string& key) const {
   if (*this && !top().is_object()) fail("expected an object");
   JsonNode child;
-  child.key_ = key_.empty() ? key : key_ + "." + key;
+  child.key_.reserve(key_.size() + key.size() + 1);
+  child.key_.append(key_).append(key_.empty() ? "" : ".").append(key);
   for (const Layer& layer : layers_) {
     const auto found = layer.value->find(key);
     if (found == layer.value->end()) continue;
@@ -56,6 +57,13 @@ JsonNode JsonNode::operator[](const std::string& key) const {
   }
   child.file_ = child ? child.layers_.front().file : file_;
   return child;
+}
+
+bool JsonNode::has(const std::string& key) const {
+  for (const Layer& layer : layers_) {
+    if (const auto found = layer.value->find(key); found != layer.value->end()) return !found->is_null();
+  }
+  return false;
 }
 
 std::string JsonNode::text(const std::string& otherwise) const {
@@ -104,7 +112,7 @@ Words JsonNode::keys() const {
   }
   std::ranges::sort(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-  std::erase_if(keys, [&](const std::string& key) { return !(*this)[key]; });
+  std::erase_if(keys, [&](const std::string& key) { return !has(key); });
   return keys;
 }
 
@@ -134,7 +142,7 @@ void JsonNode::allow_keys(const Words& allowed) const {
 }
 
 void JsonNode::fail(const std::string& problem) const {
-  throw Error(file_ + ": " + (key_.empty() ? "" : key_ + ": ") + problem);
+  throw Error(*file_ + ": " + (key_.empty() ? "" : key_ + ": ") + problem);
 }
 
 }  // namespace cuferry::driver

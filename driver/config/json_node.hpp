@@ -17,6 +17,7 @@ class JsonNode {
 
   /// A key that is missing or null gives an absent node.
   JsonNode operator[](const std::string& key) const;
+  bool has(const std::string& key) const;
   explicit operator bool() const { return !layers_.empty(); }
 
   /// These fail on a value of another type. An absent node gives the empty or stated value.
@@ -36,8 +37,11 @@ class JsonNode {
   [[noreturn]] void fail(const std::string& problem) const;
 
  private:
+  /// Names are shared, since every call of nvcc makes thousands of nodes.
+  using Name = std::shared_ptr<const std::string>;
+
   struct Layer {
-    std::string file;
+    Name file;
     std::shared_ptr<const nlohmann::json> value;
   };
 
@@ -45,7 +49,7 @@ class JsonNode {
 
   std::vector<Layer> layers_;
   /// The file to blame: the topmost that has this node, or else its parent.
-  std::string file_;
+  Name file_;
   std::string key_;
 };
 

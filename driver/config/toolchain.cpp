@@ -1,7 +1,5 @@
 #include "driver/config/toolchain.hpp"
 
-#include <regex>
-
 #include "driver/support/held_object.hpp"
 
 namespace cuferry::driver {
@@ -47,17 +45,11 @@ Toolchain::Architectures read_architectures(const JsonNode& node) {
 
 Toolchain::Devices read_devices(const JsonNode& node) {
   node.allow_keys({"files", "unless", "query", "pattern", "architecture"});
-  if (node["query"]) {
-    try {
-      const std::regex checked(node["pattern"].required().text());
-    } catch (const std::regex_error& error) {
-      node["pattern"].fail(error.what());
-    }
-  }
+  if (node["query"]) node["pattern"].required().text();
   return {.files = node["files"].words(),
           .unless = node["unless"].words(),
           .query = node["query"].patterns(common_placeholders),
-          .pattern = node["pattern"].text(),
+          .pattern = node["pattern"],
           .architecture = node["architecture"].text("$&")};
 }
 

@@ -46,7 +46,8 @@ struct Toolchain {
     Words unless;
     /// Prints the devices; each match of `pattern` is one, and `architecture` formats its groups.
     Words query;
-    std::string pattern;
+    /// Compiled only when it is used, which is rarely; the node then says where a mistake is.
+    JsonNode pattern;
     std::string architecture;
   };
 

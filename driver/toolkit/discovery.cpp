@@ -92,10 +92,14 @@ std::vector<Device> find_devices(const Toolchain& toolchain, const Variables& va
   const Captured result = capture(expand(toolchain.devices.query, variables));
   if (!result.succeeded) return {};
   std::vector<Device> devices;
-  for (const std::smatch& match : matches(result.output, toolchain.devices.pattern)) {
-    std::string architecture = match.format(toolchain.devices.architecture);
-    for (char& c : architecture) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    devices.push_back({match.str(), architecture});
+  try {
+    for (const std::smatch& match : matches(result.output, toolchain.devices.pattern.text())) {
+      std::string architecture = match.format(toolchain.devices.architecture);
+      for (char& c : architecture) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+      devices.push_back({match.str(), architecture});
+    }
+  } catch (const std::regex_error& error) {
+    toolchain.devices.pattern.fail(error.what());
   }
   return devices;
 }

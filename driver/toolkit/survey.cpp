@@ -41,6 +41,13 @@ void choose_host_compiler(Context& context, const Invocation& invocation) {
 }
 
 std::string gcc_folder(const std::string& host_compiler) {
+  // Asking takes as long as all else that the driver does, and a name such as x86_64-linux-gnu-gcc-12 says it all.
+  const fs::path program = fs::canonical(*find_program(host_compiler));
+  const std::string name = program.filename();
+  if (const std::size_t at = std::min(name.find("-gcc-"), name.find("-g++-")); at != std::string::npos) {
+    const fs::path named = program.parent_path().parent_path() / "lib/gcc" / name.substr(0, at) / name.substr(at + 5);
+    if (is_present(named / "crtbegin.o")) return named;
+  }
   const fs::path library = capture({host_compiler, "-print-libgcc-file-name"}).output;
   return is_present(library.parent_path() / "crtbegin.o") ? library.parent_path() : "";
 }
