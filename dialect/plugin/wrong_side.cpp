@@ -30,6 +30,7 @@ class CallFinder : public clang::ConstEvaluatedExprVisitor<CallFinder> {
     return std::move(finder.calls_);
   }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how clang's visitors are written.
   void VisitCallExpr(const clang::CallExpr* call) {
     if (call->getDirectCallee()) calls_.push_back({call->getDirectCallee(), call->getExprLoc()});
     ConstEvaluatedExprVisitor::VisitCallExpr(call);
@@ -41,6 +42,7 @@ class CallFinder : public clang::ConstEvaluatedExprVisitor<CallFinder> {
     }
     VisitStmt(construction);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   explicit CallFinder(const clang::ASTContext& context) : ConstEvaluatedExprVisitor(context) {}

@@ -7,6 +7,11 @@ namespace {
 
 constexpr int format_version = 1;
 
+std::string why_absent(const std::string& kind, const std::string& name, const Words& known) {
+  if (contains(known, name)) return "'" + name + "' extends itself";
+  return "there is no " + kind + "/" + name + ".json" + suggestion(name, known);
+}
+
 }  // namespace
 
 Words Catalog::user_folders() {
@@ -37,10 +42,7 @@ std::vector<JsonNode> Catalog::lineage(const std::string& kind, const std::strin
       return is_present(file_in(candidate)) && !contains(seen, file_in(candidate));
     });
     if (folder == folders_.end()) {
-      const Words known = names(kind);
-      const std::string problem = contains(known, wanted)
-                                      ? "'" + wanted + "' extends itself"
-                                      : "there is no " + kind + "/" + wanted + ".json" + suggestion(wanted, known);
+      const std::string problem = why_absent(kind, wanted, names(kind));
       if (files.empty()) throw Error(problem);
       files.back()["extends"].fail(problem);
     }

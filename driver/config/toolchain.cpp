@@ -175,7 +175,7 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const
 std::string Toolchain::own_architecture(const std::string& word) const {
   // CMake turns the architecture 906 into sm_906 and compute_906.
   const bool wrapped = word.starts_with("sm_") || word.starts_with("compute_");
-  const std::string bare = wrapped ? word.substr(word.find('_') + 1) : word;
+  std::string bare = wrapped ? word.substr(word.find('_') + 1) : word;
   if (contains(architectures.names, bare)) return bare;
   const auto alias = architectures.aliases.find(bare);
   return alias == architectures.aliases.end() ? "" : alias->second;

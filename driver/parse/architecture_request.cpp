@@ -44,7 +44,8 @@ void add_codes(ArchitectureRequest& request, const std::string& architecture, co
     const Capability from = *source.capability;
     const Capability to = *code.capability;
     if (to.number < from.number || (code.is_virtual() && to != from) || (from.variant == 'a' && to != from)) {
-      throw Error("Incompatible code generation requested: '" + text + "' cannot be made from '" + architecture + "'");
+      throw Error(expand("Incompatible code generation requested: '{code}' cannot be made from '{arch}'",
+                         {{"code", text}, {"arch", architecture}}));
     }
     // Link-time IR stands for the machine code that the device link would make of it.
     add_once(request.images, {from, to, code.is_virtual()});

@@ -121,7 +121,8 @@ class Parser {
     }
     if (!is_present(file)) throw Error("Could not open options file '" + file + "'");
     const std::string content = read_file(file, most_options_bytes);
-    if ((options_bytes_ += content.size()) > most_options_bytes) {
+    options_bytes_ += content.size();
+    if (options_bytes_ > most_options_bytes) {
       throw Error("The options files, up to '" + file + "', are larger than the limit of 16 MiB");
     }
     if (contains(content, '\0')) {

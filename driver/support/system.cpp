@@ -71,7 +71,7 @@ std::vector<fs::path> folder_entries(const fs::path& folder) {
 std::optional<fs::path> find_program(const std::string& name) {
   const bool is_path = name.find('/') != std::string::npos;
   for (const std::string& folder : is_path ? Words{""} : split(environment("PATH"), ':')) {
-    const fs::path candidate = fs::path(folder) / name;
+    fs::path candidate = fs::path(folder) / name;
     if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) return candidate;
   }
   return std::nullopt;

@@ -110,7 +110,7 @@ std::string suggestion(std::string_view word, const Words& candidates) {
 
 std::string digest(const Words& words) {
   std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
-  for (const unsigned char c : join(words, std::string_view("", 1))) hash = (hash ^ c) * 0x100000001b3;
+  for (const unsigned char c : join(words, std::string(1, '\0'))) hash = (hash ^ c) * 0x100000001b3;
   std::array<char, 17> digits{};
   std::snprintf(digits.data(), digits.size(), "%016" PRIx64, hash);
   return digits.data();

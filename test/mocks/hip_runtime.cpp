@@ -2,6 +2,9 @@
 // the device has 64 lanes and capability 9.0. Kernels that a real hipcc built cannot run, so their launches are
 // printed.
 #include <dlfcn.h>
+#ifndef __HIP_PLATFORM_AMD__
+#define __HIP_PLATFORM_AMD__
+#endif
 #include <hip/hip_runtime_api.h>
 
 #include <cstdio>
@@ -40,10 +43,10 @@ static hipError_t result(int status) {
 // For functions whose arguments mean the same on both sides. On x86-64 each travels as one word.
 #define WORDS(word) word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k
 // The program has functions with the driver API's names too, so the cpu target's are looked up past it.
-#define FORWARD(name, target, preparation)                                                                  \
-  int name##_words(WORDS(long)) __asm__(#name);                                                             \
-  int name##_words(WORDS(long)) {                                                                           \
-    return preparation, result(reinterpret_cast<int (*)(WORDS(long))>(dlsym(RTLD_NEXT, #target))(WORDS())); \
+#define FORWARD(name, target, preparation)                                                                    \
+  int name##_words(WORDS(long)) __asm__(#name);                                                               \
+  int name##_words(WORDS(long)) {                                                                             \
+    return (preparation), result(reinterpret_cast<int (*)(WORDS(long))>(dlsym(RTLD_NEXT, #target))(WORDS())); \
   }
 #define RUNTIME(name) FORWARD(hip##name, cuda##name, (void)0)
 #define DRIVER(name, target) FORWARD(hip##name, cu##target, cudaFree(nullptr))
