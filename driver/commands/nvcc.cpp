@@ -127,7 +127,7 @@ int nvcc_command(const Home& home, Words words) {
   }
   // CMake asks for these with an input that it knows will be refused.
   if (invocation.has("verbose") || invocation.has("dryrun")) {
-    print_error(settings_text(toolkit, Toolchain::load(home.catalog(toolkit.user_folders), toolkit.target)));
+    print_error(settings_text(toolkit));
   }
   Words program;
   const int status = build(home, toolkit, invocation, program);

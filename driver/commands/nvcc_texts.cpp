@@ -46,9 +46,9 @@ std::string architecture_list(const Toolkit& toolkit, const std::string& prefix)
   return text;
 }
 
-std::string settings_text(const Toolkit& toolkit, const Toolchain& toolchain) {
+std::string settings_text(const Toolkit& toolkit) {
   std::string oldest = supported_capabilities(toolkit).front().text();
-  if (toolchain.takes_cuda_architectures() && !toolkit.architectures.empty()) {
+  if (!toolkit.capabilities.empty() && !toolkit.architectures.empty()) {
     const std::string& chosen = toolkit.architectures.front();
     oldest = chosen.substr(chosen.find('_') + 1);
   }
@@ -58,7 +58,7 @@ std::string settings_text(const Toolkit& toolkit, const Toolchain& toolchain) {
       {"NVVMIR_LIBRARY_DIR", toolkit.root / "nvvm/libdevice"},
       {"PATH", environment("PATH")},
       {"INCLUDES", display(toolkit_include_flags(toolkit))},
-      {"SYSTEM_INCLUDES", display(toolkit_system_include_flags(toolchain, toolkit))},
+      {"SYSTEM_INCLUDES", display(toolkit_system_include_flags(toolkit))},
       // CMake takes the last command that holds this very text for the link line.
       {"LIBRARIES", "  " + display(toolkit_library_flags(toolkit))},
       // CMake takes the default architecture from these words, wherever they stand.

@@ -10,6 +10,6 @@ std::string help_text();
 /// For -arch-ls and -code-ls; `prefix` is "compute_" or "sm_".
 std::string architecture_list(const Toolkit& toolkit, const std::string& prefix);
 /// The NAME=value lines that -v and --dryrun begin with.
-std::string settings_text(const Toolkit& toolkit, const Toolchain& toolchain);
+std::string settings_text(const Toolkit& toolkit);
 
 }  // namespace cuferry::driver

@@ -41,7 +41,7 @@ Words Draft::version_macros() const {
 }
 
 Words Draft::include_flags() const {
-  return toolkit_include_flags(context.toolkit) + toolkit_system_include_flags(context.toolchain, context.toolkit);
+  return toolkit_include_flags(context.toolkit) + toolkit_system_include_flags(context.toolkit);
 }
 
 Words Draft::library_path_flags() const {
@@ -63,9 +63,9 @@ Words Draft::only_rule_flags(Unit& unit, const std::string& label) const {
 
 Words toolkit_include_flags(const Toolkit& toolkit) { return {"-I" + (toolkit.root / "include").string()}; }
 
-Words toolkit_system_include_flags(const Toolchain& toolchain, const Toolkit& toolkit) {
+Words toolkit_system_include_flags(const Toolkit& toolkit) {
   // CUDA 13 moved Thrust, CUB and libcu++ into a folder of their own.
-  if (!toolchain.takes_cuda_architectures() || std::stoi(toolkit.version_part(0)) < 13) return {};
+  if (toolkit.capabilities.empty() || std::stoi(toolkit.version_part(0)) < 13) return {};
   return {"-isystem", toolkit.root / "include/cccl"};
 }
 

@@ -71,7 +71,7 @@ struct Draft {
 
 /// The toolkit's folders as nvcc's -v output lists them.
 Words toolkit_include_flags(const Toolkit& toolkit);
-Words toolkit_system_include_flags(const Toolchain& toolchain, const Toolkit& toolkit);
+Words toolkit_system_include_flags(const Toolkit& toolkit);
 Words toolkit_library_flags(const Toolkit& toolkit);
 
 }  // namespace cuferry::driver
