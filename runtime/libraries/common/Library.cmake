@@ -1,0 +1,68 @@
+# cuferry_library(NAME BACKEND cpu|hip EXPORTS glob... SOURCES file...
+#                 [ALIASES name...] [HEADERS file...] [INCLUDES folder...] [LIBRARIES file...])
+#
+# Makes libNAME.so and libNAME_static.a, and the same for each alias. BACKEND cpu serves the `cpu` targets; hip serves
+# `amd` and the layer over HIP's headers, to which HEADERS adds those files of runtime/include. Only the symbols that
+# match EXPORTS stay global. LIBRARIES are the shared libraries that the code calls, by their paths.
+#
+# Both names are linker scripts over one archive. A shared library would need LD_LIBRARY_PATH wherever nvcc does not
+# link: CMake leaves the toolkit's lib64 out of the run path.
+
+function(cuferry_library_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include")
+  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+endfunction()
+
+function(cuferry_write_file path text)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/${path}" CONTENT "${text}\n" @ONLY)
+  get_filename_component(folder "${path}" DIRECTORY)
+  install(FILES "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${folder}")
+endfunction()
+
+# As with the runtime, the C++ library is merged in and hidden, so that a C compiler can link the result.
+function(cuferry_library_archive name platform place runtime)
+  set(target ${platform}_${name})
+  set(merged "${CMAKE_CURRENT_BINARY_DIR}/${target}.o")
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  list(TRANSFORM library_EXPORTS PREPEND -G OUTPUT_VARIABLE exports)
+  add_custom_command(OUTPUT "${merged}" DEPENDS ${ARGN} ${objects}
+    COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o "${merged}.all"
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--weaken-symbol=_Z*" "${merged}.all"
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard ${exports} "${merged}.all"
+    COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--gc-sections,--gc-keep-exported "${merged}.all" -o "${merged}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${target} STATIC "${merged}")
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME cuferry-${platform}-${name} LINKER_LANGUAGE C)
+  cuferry_place_target(${target} "${place}")
+  add_dependencies(toolkits ${target})
+
+  list(TRANSFORM library_LIBRARIES REPLACE ".+" "\"\\0\"" OUTPUT_VARIABLE needed)
+  list(JOIN needed " " needed)
+  foreach(link_name ${name} ${library_ALIASES})
+    foreach(suffix .so _static.a)
+      cuferry_write_file("${place}/lib${link_name}${suffix}"
+        "INPUT(libcuferry-${platform}-${name}.a ${runtime} AS_NEEDED(${needed} -lm -lrt -lpthread -ldl))")
+    endforeach()
+  endforeach()
+endfunction()
+
+function(cuferry_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "EXPORTS;SOURCES;ALIASES;HEADERS;INCLUDES;LIBRARIES")
+  set(objects cuferry_${name}_${library_BACKEND})
+  cuferry_library_objects(${objects} ${library_SOURCES})
+  target_include_directories(${objects} SYSTEM PRIVATE ${library_INCLUDES})
+  if(library_BACKEND STREQUAL "cpu")
+    cuferry_library_archive(${name} cpu ${CUFERRY_PRIVATE_DIR}/cpu libcudart_static.a ${objects} cuferry_libraries_cpu)
+    return()
+  endif()
+  list(APPEND objects cuferry_libraries_loader)
+  if(TARGET amd_cudart_static)
+    cuferry_library_archive(${name} amd ${CUFERRY_PRIVATE_DIR}/amd libcudart_static.a ${objects} cuferry_libraries_amd)
+  endif()
+  cuferry_library_archive(${name} hip ${CUFERRY_PRIVATE_DIR}/hip-libraries/lib64 "" ${objects} cuferry_libraries_hip)
+  foreach(header IN LISTS library_HEADERS)
+    cuferry_write_file(${CUFERRY_PRIVATE_DIR}/hip-libraries/include/${header} "#include <cuferry/portable/${header}>")
+  endforeach()
+endfunction()

@@ -1,0 +1,38 @@
+// The devices that HIP's runtime shows.
+#include "runtime/include/nvml.h"
+#include "runtime/libraries/common/hip_library.hpp"
+#include "runtime/libraries/common/status.hpp"
+#include "runtime/libraries/nvml/devices.hpp"
+
+namespace cuferry::libraries::nvml {
+namespace {
+
+template <class... Arguments>
+bool call_hip(const char* name, Arguments... arguments) {
+  static const HipLibrary hip("amdhip64", "NVML");
+  auto* function = hip.find<int(Arguments...)>(name);
+  require(function != nullptr, NVML_ERROR_DRIVER_NOT_LOADED);
+  return function(arguments...) == 0;
+}
+
+}  // namespace
+
+int count_devices() {
+  int count = 0;
+  return call_hip("hipGetDeviceCount", &count) ? count : 0;
+}
+
+std::string name_of(int device) {
+  char name[256] = {};
+  require(call_hip("hipDeviceGetName", +name, int{sizeof name - 1}, device), NVML_ERROR_UNKNOWN);
+  return name;
+}
+
+void measure_memory(int device, std::size_t& free, std::size_t& total) {
+  int current = 0;
+  require(call_hip("hipGetDevice", &current) && call_hip("hipSetDevice", device), NVML_ERROR_UNKNOWN);
+  const bool measured = call_hip("hipMemGetInfo", &free, &total);
+  require(call_hip("hipSetDevice", current) && measured, NVML_ERROR_UNKNOWN);
+}
+
+}  // namespace cuferry::libraries::nvml
