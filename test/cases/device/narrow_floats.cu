@@ -2,6 +2,7 @@
 // Half, bfloat16 and the 8-bit types: every value converts and rounds correctly, on the device and on the host.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp4.h>
 #include <cuda_fp8.h>
 
 #include "check.h"
@@ -78,6 +79,10 @@ __global__ void on_device(float one, half* sum, nv_bfloat162* pair_sum) {
   const float4 wide = float4(__nv_fp8x4_e4m3(make_float4(one, -1e9f, 0.3f, 17)));
   CHECK(wide.x == 1 && wide.y == -448 && wide.z == 0.3125f && wide.w == 16);
   CHECK_EQUAL(__nv_cvt_float_to_fp8(1e9f * one, __NV_NOSAT, __NV_E5M2), 0x7c);
+  const __nv_fp4x4_e2m1 nibbles(make_float4(one, -1e9f, 0.26f, 2.5f));
+  CHECK(nibbles.__x == 0x41f2 && float4(nibbles).y == -6 && float4(nibbles).z == 0.5f && sizeof nibbles == 2);
+  CHECK_EQUAL(__nv_cvt_float2_to_fp6x2(make_float2(1.24f * one, -9), __NV_E2M3, cudaRoundZero), 0x3f09);
+  CHECK_EQUAL(float(__nv_fp6_e3m2(27 * one)), 28);
   atomicAdd(sum + 1, half(0.5f));
   atomicAdd(pair_sum, __floats2bfloat162_rn(1, -1));
 }

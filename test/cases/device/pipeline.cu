@@ -1,6 +1,7 @@
 // nvcc: -arch=sm_80 -std=c++17
 // cuda::pipeline keeps producers and consumers in step, and a thread's own pipeline delivers its copies.
 #include <cooperative_groups.h>
+#include <cuda_awbarrier_primitives.h>
 #include <cuda/pipeline>
 
 #include "check.h"
@@ -34,7 +35,21 @@ __global__ void stream_through(const int* in) {
   CHECK_EQUAL(own[threadIdx.x], lane);
 }
 
+__global__ void meet_twice() {
+  __shared__ __mbarrier_t barrier;
+  __shared__ int values[2 * WIDTH];
+  if (threadIdx.x == 0) __mbarrier_init(&barrier, blockDim.x);
+  __syncthreads();
+  values[threadIdx.x] = threadIdx.x;
+  const __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+  while (!__mbarrier_test_wait(&barrier, token)) __nanosleep(20);
+  CHECK_EQUAL(values[threadIdx.x ^ WIDTH], threadIdx.x ^ WIDTH);
+  __mbarrier_arrive_and_drop(&barrier);
+  while (!__mbarrier_test_wait_parity(&barrier, true)) __nanosleep(20);
+}
+
 int main() {
+  meet_twice<<<2, 2 * WIDTH>>>();
   int* in = managed<int>(BATCHES * WIDTH);
   for (int i = 0; i < BATCHES * WIDTH; i++) in[i] = i;
   stream_through<<<2, 2 * WIDTH>>>(in);
