@@ -75,7 +75,7 @@ def load(modules, contents):
 def test_every_form_of_module_loads(modules):
     forms = [(modules / form).read_bytes() for form in ("ptx", "cubin", "fatbin")]
     for contents in [*forms, b"\xef\xbb\xbf" + forms[0].replace(b"\n", b"\r\n")]:
-        assert load(modules, contents).stdout == "42\n42\n"
+        assert load(modules, contents).stdout == "42\n" * 3
 
 
 def with_newer_descriptor(path):
@@ -115,6 +115,7 @@ def declarations(include):
     structures = re.findall(r"struct\s+((?:cuda|CU)\w+)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}", text)
     members = set()
     for name, body in structures:
+        body = re.sub(r"union\s*\{([^{}]*)\};", r"\1", body)
         outer = re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}", "", body)
         members |= {f"offsetof({name}, {member})" for member in re.findall(r"(\w+)(?:\[[^]]*\])?\s*[,;]", outer)}
     return enumerators | members

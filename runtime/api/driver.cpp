@@ -80,11 +80,28 @@ void api::cuDeviceGetPCIBusId(char* text, int length, CUdevice ordinal) {
   api::cudaDeviceGetPCIBusId(text, length, ordinal);
 }
 
+void api::cuDeviceGetByPCIBusId(CUdevice* ordinal, const char* text) { api::cudaDeviceGetByPCIBusId(ordinal, text); }
+
 void api::cuDeviceCanAccessPeer(int* can, CUdevice ordinal, CUdevice peer) {
   api::cudaDeviceCanAccessPeer(can, ordinal, peer);
 }
 
 void api::cuCtxDetach(CUcontext context) { api::cuCtxDestroy(context); }
+
+// Every context is on the one device, which is not its own peer.
+void api::cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+  find<Context>(peer);
+  api::cudaDeviceEnablePeerAccess(0, flags);
+}
+
+void api::cuCtxDisablePeerAccess(CUcontext peer) {
+  find<Context>(peer);
+  api::cudaDeviceDisablePeerAccess(0);
+}
+
+void api::cuProfilerStart() { api::cudaProfilerStart(); }
+
+void api::cuProfilerStop() { api::cudaProfilerStop(); }
 
 void api::cuCtxSynchronize() { api::cudaDeviceSynchronize(); }
 
@@ -216,6 +233,10 @@ void api::cuEventCreate(CUevent* event, unsigned flags) { api::cudaEventCreateWi
 void api::cuEventDestroy(CUevent event) { api::cudaEventDestroy(event); }
 
 void api::cuEventRecord(CUevent event, CUstream stream) { api::cudaEventRecord(event, stream); }
+
+void api::cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) {
+  api::cudaEventRecordWithFlags(event, stream, flags);
+}
 
 void api::cuEventQuery(CUevent event) { api::cudaEventQuery(event); }
 

@@ -153,6 +153,24 @@ void api::cuMemAllocAsync(CUdeviceptr* address, size_t size, CUstream stream) {
 
 void api::cuMemFreeAsync(CUdeviceptr address, CUstream stream) { api::cudaFreeAsync(pointer_of(address), stream); }
 
+void api::cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t size, CUmemoryPool pool, CUstream stream) {
+  receive(address, api::cudaMallocFromPoolAsync, size, pool, stream);
+}
+
+void api::cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice ordinal) {
+  api::cudaDeviceGetDefaultMemPool(pool, ordinal);
+}
+
+void api::cuMemPoolTrimTo(CUmemoryPool pool, size_t keep) { api::cudaMemPoolTrimTo(pool, keep); }
+
+void api::cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  api::cudaMemPoolGetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value);
+}
+
+void api::cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  api::cudaMemPoolSetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value);
+}
+
 void api::cuMemAllocHost(void** pointer, size_t size) { api::cudaMallocHost(pointer, size); }
 
 void api::cuMemHostAlloc(void** pointer, size_t size, unsigned flags) { api::cudaHostAlloc(pointer, size, flags); }
@@ -234,6 +252,14 @@ void api::cuMemcpyAtoH(void* to, CUarray from, size_t offset, size_t size) {
 void api::cuMemcpy2D(const CUDA_MEMCPY2D* described) { transfer(copy_2d(given(described))); }
 
 void api::cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* described) { api::cuMemcpy2D(described); }
+
+void api::cuMemcpyPeer(CUdeviceptr to, CUcontext, CUdeviceptr from, CUcontext, size_t size) {
+  api::cuMemcpyDtoD(to, from, size);
+}
+
+void api::cuMemcpyPeerAsync(CUdeviceptr to, CUcontext, CUdeviceptr from, CUcontext, size_t size, CUstream stream) {
+  api::cuMemcpyDtoDAsync(to, from, size, stream);
+}
 
 void api::cuMemcpy2DAsync(const CUDA_MEMCPY2D* described, CUstream stream) {
   transfer(copy_2d(given(described)), stream);

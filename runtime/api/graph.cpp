@@ -54,8 +54,8 @@ std::shared_ptr<UserObject> graph_reference(const std::shared_ptr<UserObject>& o
 }
 
 const char* label_of(const Node& node) {
-  constexpr const char* kinds[] = {"",      "MEMCPY",     "MEMSET",       "HOST",      "GRAPH",
-                                   "EMPTY", "EVENT_WAIT", "EVENT_RECORD", "MEM_ALLOC", "MEM_FREE"};
+  constexpr const char* kinds[] = {"",           "MEMCPY",       "MEMSET",    "HOST",     "GRAPH",      "EMPTY",
+                                   "EVENT_WAIT", "EVENT_RECORD", "MEM_ALLOC", "MEM_FREE", "CONDITIONAL"};
   const auto* kernel = std::get_if<KernelOperation>(&node.operation);
   return kernel ? kernel->launch.kernel->name.c_str() : kinds[node.operation.index()];
 }
@@ -69,7 +69,14 @@ Graph::~Graph() {
 cudaGraphNodeType type_of(const Operation& operation) {
   if (std::holds_alternative<AllocateOperation>(operation)) return cudaGraphNodeTypeMemAlloc;
   if (std::holds_alternative<FreeOperation>(operation)) return cudaGraphNodeTypeMemFree;
+  if (std::holds_alternative<ConditionalOperation>(operation)) return cudaGraphNodeTypeConditional;
   return static_cast<cudaGraphNodeType>(operation.index());
+}
+
+std::span<ChildOperation> children_of(Operation& operation) {
+  if (auto* child = std::get_if<ChildOperation>(&operation)) return {child, 1};
+  if (auto* conditional = std::get_if<ConditionalOperation>(&operation)) return conditional->bodies;
+  return {};
 }
 
 std::span<const cudaGraphNode_t> node_list(const cudaGraphNode_t* nodes, std::size_t count) {
@@ -95,9 +102,10 @@ Node& add_node(Graph& graph, Operation operation, std::span<const cudaGraphNode_
 std::shared_ptr<Graph> clone(const Graph& graph) {
   auto copy = std::make_shared<Graph>();
   copy->references = graph.references;
+  copy->conditions = graph.conditions;
   for (const auto& node : graph.nodes) {
-    const auto* child = std::get_if<ChildOperation>(&node->operation);
-    Node& twin = add_node(*copy, child ? describe_child(*child->graph) : node->operation, {});
+    Node& twin = add_node(*copy, node->operation, {});
+    for (ChildOperation& child : children_of(twin.operation)) child = describe_child(*child.graph);
     twin.attributes = node->attributes;
     copy->clones[node->handle] = handle_of(twin);
   }

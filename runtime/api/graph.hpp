@@ -32,11 +32,15 @@ struct Graph final : Resource {
   std::list<std::shared_ptr<Node>> nodes;
   std::unordered_map<const void*, cudaGraphNode_t> clones;  // of the nodes of the graph that this is a copy of
   std::multimap<const void*, std::shared_ptr<UserObject>> references;  // by handle
+  std::vector<std::shared_ptr<Condition>> conditions;
   bool is_child = false;
   std::vector<Node*> order;  // empty when it must be worked out again
 };
 
 cudaGraphNodeType type_of(const Operation& operation);
+
+// The graphs inside a child node or a conditional one.
+std::span<ChildOperation> children_of(Operation& operation);
 
 Node& add_node(Graph& graph, Operation operation, std::span<const cudaGraphNode_t> after);
 
@@ -51,6 +55,9 @@ std::span<const cudaGraphNode_t> node_list(const cudaGraphNode_t* nodes, std::si
 
 KernelOperation describe_launch(const cudaKernelNodeParams& launch, const Node* replaced = nullptr);
 HostOperation describe_host_call(const cudaHostNodeParams& call);
+
+// Gives the node the new description, which must be of its kind. Nodes that own memory or a condition cannot change.
+void redescribe(Node& node, const cudaGraphNodeParams& description);
 
 // The node's operation, which must be of this kind.
 template <class Kind>

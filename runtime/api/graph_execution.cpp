@@ -4,7 +4,7 @@
 
 #include "runtime/api/capture.hpp"
 #include "runtime/api/event.hpp"
-#include "runtime/api/graph.hpp"
+#include "runtime/api/graph_conditions.hpp"
 #include "runtime/api/pool.hpp"
 
 namespace cuferry::runtime {
@@ -23,7 +23,7 @@ struct Executable final : Resource {
 void each_node(Graph& graph, const std::function<void(Node&)>& visit) {
   for (Node* node : in_order(graph)) {
     visit(*node);
-    if (const auto* child = std::get_if<ChildOperation>(&node->operation)) each_node(*child->graph, visit);
+    for (const ChildOperation& child : children_of(node->operation)) each_node(*child.graph, visit);
   }
 }
 
@@ -33,11 +33,12 @@ std::shared_ptr<Graph> snapshot(cudaGraph_t graph) {
   return copy;
 }
 
-// Queued launches have their own copies of most things, but not of a graph's memory or its user objects.
+// Queued launches have their own copies of most things, but not of a graph's memory, conditions or user objects.
 void wait_if_in_use(const Executable& executable) {
   bool holds_resources = false;
   each_node(*executable.graph, [&](const Node& node) {
-    holds_resources |= !node.graph->references.empty() || std::holds_alternative<AllocateOperation>(node.operation);
+    holds_resources |= !node.graph->references.empty() || !node.graph->conditions.empty() ||
+                       std::holds_alternative<AllocateOperation>(node.operation);
   });
   if (const auto launch = executable.last_launch; launch && holds_resources) wait_for(launch);
 }
@@ -57,18 +58,20 @@ void replace(cudaGraphExec_t executable, cudaGraphNode_t node, Kind operation) {
 // Nodes are paired in the order of their creation, and so must their dependencies be.
 cudaGraphExecUpdateResultInfo compare(const Graph& old, const Graph& wanted) {
   if (old.nodes.size() != wanted.nodes.size()) return {cudaGraphExecUpdateErrorTopologyChanged};
-  std::unordered_map<const Node*, const Node*> old_of;
+  std::unordered_map<const Node*, Node*> old_of;
   auto next_old = old.nodes.begin();
   for (const auto& node : wanted.nodes) old_of[node.get()] = next_old++->get();
   for (const auto& node : wanted.nodes) {
-    const Node& twin = *old_of[node.get()];
+    Node& twin = *old_of[node.get()];
     const auto paired = [&](const Node* a, const Node* b) { return old_of[a] == b; };
     if (!std::ranges::equal(node->dependencies, twin.dependencies, paired))
       return {cudaGraphExecUpdateErrorTopologyChanged, handle_of(*node)};
     if (node->operation.index() != twin.operation.index())
       return {cudaGraphExecUpdateErrorNodeTypeChanged, handle_of(*node)};
-    if (const auto* child = std::get_if<ChildOperation>(&node->operation)) {
-      const auto inner = compare(*std::get<ChildOperation>(twin.operation).graph, *child->graph);
+    const auto children = children_of(node->operation), old_children = children_of(twin.operation);
+    if (children.size() != old_children.size()) return {cudaGraphExecUpdateErrorParametersChanged, handle_of(*node)};
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      const auto inner = compare(*old_children[i].graph, *children[i].graph);
       if (inner.result != cudaGraphExecUpdateSuccess) return inner;
     }
   }
@@ -97,6 +100,15 @@ void api::cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t
   api::cudaGraphInstantiate(executable, graph, flags);
 }
 
+void api::cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                         cudaGraphInstantiateParams* parameters) {
+  given(parameters).errNode_out = nullptr;
+  parameters->result_out = cudaGraphInstantiateError;
+  if (parameters->flags & cudaGraphInstantiateFlagUpload) find_healthy_stream(parameters->uploadStream);
+  api::cudaGraphInstantiate(executable, graph, parameters->flags);
+  parameters->result_out = cudaGraphInstantiateSuccess;
+}
+
 void api::cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {
   given(flags) = find<Executable>(executable)->flags;
 }
@@ -123,6 +135,10 @@ void api::cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle) {
             (executable->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
   });
   await(*stream, executable->last_launch);
+  each_node(*executable->graph, [&](const Node& node) {
+    if (const auto* conditional = std::get_if<ConditionalOperation>(&node.operation))
+      reset_condition(*conditional->condition, *stream);
+  });
   enqueue(*stream, ChildOperation{executable->graph});
   executable->last_launch = stream->queue->mark();
   limit_backlog(*stream);
@@ -138,6 +154,14 @@ void api::cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph, cudaGra
   auto source = wanted->nodes.begin();
   for (const auto& node : executable->graph->nodes) node->operation = std::move((*source++)->operation);
   executable->graph->references = wanted->references;
+  executable->graph->conditions = wanted->conditions;
+}
+
+void api::cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                     cudaGraphNodeParams* description) {
+  if (given(description).type == cudaGraphNodeTypeGraph)
+    return api::cudaGraphExecChildGraphNodeSetParams(executable, node, description->graph.graph);
+  redescribe(node_in(executable, node), *description);
 }
 
 void api::cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,

@@ -1,6 +1,6 @@
 // The runtime API's functions that add each kind of node, and read and change its parameters.
 #include "runtime/api/event.hpp"
-#include "runtime/api/graph.hpp"
+#include "runtime/api/graph_conditions.hpp"
 #include "runtime/api/pool.hpp"
 
 namespace cuferry::runtime {
@@ -19,6 +19,30 @@ Kind& operation_at(cudaGraphNode_t node) {
   return operation_of<Kind>(*find<Node>(node));
 }
 
+// For the kinds of node whose description has nothing to be filled in.
+Operation describe_node(const cudaGraphNodeParams& description, const Node* replaced = nullptr) {
+  switch (description.type) {
+    case cudaGraphNodeTypeKernel:
+      return describe_launch(description.kernel, replaced);
+    case cudaGraphNodeTypeMemcpy:
+      return describe_copy(description.memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return describe_fill(description.memset);
+    case cudaGraphNodeTypeHost:
+      return describe_host_call(description.host);
+    case cudaGraphNodeTypeGraph:
+      return describe_child(*find<Graph>(description.graph.graph));
+    case cudaGraphNodeTypeEmpty:
+      return EmptyOperation{};
+    case cudaGraphNodeTypeWaitEvent:
+      return WaitOperation{find<Event>(description.eventWait.event)};
+    case cudaGraphNodeTypeEventRecord:
+      return RecordOperation{find<Event>(description.eventRecord.event)};
+    default:
+      fail(cudaErrorInvalidValue);
+  }
+}
+
 }  // namespace
 
 KernelOperation describe_launch(const cudaKernelNodeParams& launch, const Node* replaced) {
@@ -33,6 +57,31 @@ KernelOperation describe_launch(const cudaKernelNodeParams& launch, const Node* 
 HostOperation describe_host_call(const cudaHostNodeParams& call) {
   require(call.fn != nullptr);
   return {call};
+}
+
+void redescribe(Node& node, const cudaGraphNodeParams& description) {
+  require(description.type == type_of(node.operation));
+  node.operation = describe_node(description, &node);
+}
+
+void api::cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, Nodes after, size_t count,
+                           cudaGraphNodeParams* description) {
+  switch (given(description).type) {
+    case cudaGraphNodeTypeMemAlloc:
+      return api::cudaGraphAddMemAllocNode(node, graph, after, count, &description->alloc);
+    case cudaGraphNodeTypeMemFree:
+      return api::cudaGraphAddMemFreeNode(node, graph, after, count, description->free.dptr);
+    case cudaGraphNodeTypeConditional:
+      add(node, graph, after, count, describe_conditional(description->conditional));
+      operation_at<ConditionalOperation>(*node).condition->has_node = true;
+      return;
+    default:
+      add(node, graph, after, count, describe_node(*description));
+  }
+}
+
+void api::cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* description) {
+  redescribe(*find<Node>(node), given(description));
 }
 
 void api::cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, Nodes after, size_t count) {

@@ -29,6 +29,13 @@ CopyOperation copy_2d_from_array(void* to, size_t pitch, cudaArray_const_t from,
   return describe_copy(rows(to, pitch, extent.width, extent.height), array_place(from, at, extent), extent, kind);
 }
 
+CopyOperation copy_between_peers(const cudaMemcpy3DPeerParms& c) {
+  require_device(c.dstDevice);
+  require_device(c.srcDevice);
+  return describe_copy(cudaMemcpy3DParms{c.srcArray, c.srcPos, c.srcPtr, c.dstArray, c.dstPos, c.dstPtr, c.extent,
+                                         cudaMemcpyDeviceToDevice});
+}
+
 CopyOperation copy_between_peers(void* to, int to_device, const void* from, int from_device, size_t size) {
   require_device(to_device);
   require_device(from_device);
@@ -81,6 +88,12 @@ void api::cudaMemcpy3D(const cudaMemcpy3DParms* copy) { transfer(describe_copy(g
 
 void api::cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
   transfer(describe_copy(given(copy)), stream);
+}
+
+void api::cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* copy) { transfer(copy_between_peers(given(copy))); }
+
+void api::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* copy, cudaStream_t stream) {
+  transfer(copy_between_peers(given(copy)), stream);
 }
 
 void api::cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind) {

@@ -11,18 +11,6 @@ namespace {
 
 constexpr int nominal_registers = 32;
 
-std::string read_file(const char* path) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path, "rbe"));
-  require(file != nullptr, cudaErrorFileNotFound);
-  std::string bytes;
-  char piece[4096];
-  while (!std::feof(file.get()) && !std::ferror(file.get()))
-    bytes.append(piece, std::fread(piece, 1, sizeof piece, file.get()));
-  require(!std::ferror(file.get()), cudaErrorFileNotFound);
-  return bytes;
-}
-
 CUmodule load_into_context(const ImageSource& source) {
   const auto context = healthy_context().shared_from_this();
   const auto module = load_module(source);
@@ -98,10 +86,33 @@ const char* unwrap_image(const void* data) {
                                                                              : text;
 }
 
+std::string read_module_file(const char* path) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path, "rbe"));
+  require(file != nullptr, cudaErrorFileNotFound);
+  std::string bytes;
+  char piece[4096];
+  while (!std::feof(file.get()) && !std::ferror(file.get()))
+    bytes.append(piece, std::fread(piece, 1, sizeof piece, file.get()));
+  require(!std::ferror(file.get()), cudaErrorFileNotFound);
+  return bytes;
+}
+
+void answer_compiler_options(unsigned count, const CUjit_option* options, void** values) {
+  require(count == 0 || (options && values));
+  std::unordered_map<int, void**> slots;
+  for (unsigned i = 0; i < count; ++i) slots[options[i]] = &values[i];
+  for (const int log : {CU_JIT_INFO_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER}) {
+    void **buffer = slots[log], **size = slots[log + 1];
+    if (buffer && size && *buffer && std::exchange(*size, nullptr)) *static_cast<char*>(*buffer) = '\0';
+  }
+  if (void** wall_time = slots[CU_JIT_WALL_TIME]) *wall_time = nullptr;
+}
+
 void api::cuModuleLoad(CUmodule* module, const char* path) {
   require(module && path);
   current_context();
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_module_file(path);
   *module = load_into_context({bytes.data(), bytes.size(), path});
 }
 
@@ -112,22 +123,15 @@ void api::cuModuleLoadData(CUmodule* module, const void* image) {
 
 void api::cuModuleLoadFatBinary(CUmodule* module, const void* image) { api::cuModuleLoadData(module, image); }
 
-// The module is compiled already, so the options of a compiler have nothing to change, and its logs are empty.
 void api::cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options,
                              void** values) {
-  require(count == 0 || (options && values));
-  std::unordered_map<int, void**> slots;
-  for (unsigned i = 0; i < count; ++i) slots[options[i]] = &values[i];
-  for (const int log : {CU_JIT_INFO_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER}) {
-    void **buffer = slots[log], **size = slots[log + 1];
-    if (buffer && size && *buffer && std::exchange(*size, nullptr)) *static_cast<char*>(*buffer) = '\0';
-  }
-  if (void** wall_time = slots[CU_JIT_WALL_TIME]) *wall_time = nullptr;
+  answer_compiler_options(count, options, values);
   api::cuModuleLoadData(module, image);
 }
 
 void api::cuModuleUnload(CUmodule handle) {
   const auto module = find<Module>(handle);
+  require(module->context != nullptr, cudaErrorNotPermitted);  // it is a library's
   withdraw(*module);
   wait_for_all_streams(*module->context);
   finish_waiting(*module->context);

@@ -36,4 +36,9 @@ std::shared_ptr<Module> load_module(const ImageSource& source);
 // The image inside what the compiler passes for a fat binary, or the argument if it is not such a wrapper.
 const char* unwrap_image(const void* data);
 
+std::string read_module_file(const char* path);
+
+// Modules are compiled already, so the options of a compiler have nothing to change, and its logs are empty.
+void answer_compiler_options(unsigned count, const CUjit_option* options, void** values);
+
 }  // namespace cuferry::runtime

@@ -3,7 +3,7 @@
 
 #include "runtime/api/capture.hpp"
 #include "runtime/api/event.hpp"
-#include "runtime/api/graph.hpp"
+#include "runtime/api/graph_conditions.hpp"
 #include "runtime/api/pool.hpp"
 #include "runtime/api/stream.hpp"
 
@@ -33,7 +33,8 @@ void enqueue(Stream& stream, Operation operation) {
                         [&](const WaitOperation& wait) { await(stream, wait.event->marker); },
                         [&](const RecordOperation& record) { record_event(*record.event, stream); },
                         [](const AllocateOperation& allocate) { allocate.memory->allocated = true; },
-                        [&](const FreeOperation& free) { free_in_order(free.pointer, stream); }},
+                        [&](const FreeOperation& free) { free_in_order(free.pointer, stream); },
+                        [&](const ConditionalOperation& conditional) { run_conditional(conditional, stream); }},
              operation);
 }
 

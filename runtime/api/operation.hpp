@@ -7,6 +7,7 @@
 
 namespace cuferry::runtime {
 
+struct Condition;
 struct Event;
 struct Graph;
 struct GraphMemory;
@@ -50,9 +51,16 @@ struct FreeOperation {
   void* pointer = nullptr;
 };
 
+struct ConditionalOperation {
+  std::shared_ptr<Condition> condition;
+  cudaGraphConditionalNodeType type = cudaGraphCondTypeIf;
+  std::vector<ChildOperation> bodies;
+  std::shared_ptr<std::vector<cudaGraph_t>> handles;  // of the first bodies: the program holds a pointer to these
+};
+
 // In the order of cudaGraphNodeType.
 using Operation = std::variant<KernelOperation, CopyOperation, Fill, HostOperation, ChildOperation, EmptyOperation,
-                               WaitOperation, RecordOperation, AllocateOperation, FreeOperation>;
+                               WaitOperation, RecordOperation, AllocateOperation, FreeOperation, ConditionalOperation>;
 
 // The arguments come one by one, or packed in `extra`.
 KernelOperation describe_launch(const void* function, Geometry geometry, void** arguments, void** extra);

@@ -55,6 +55,23 @@ struct Pools {
   std::set<std::shared_ptr<Pool>> all{standard};
 };
 
+// A block is given back on the thread of the queue that used it last.
+constinit std::atomic<std::uint64_t> graph_bytes{0};
+constinit std::uint64_t graph_bytes_high[2] = {};  // used, reserved
+
+std::shared_ptr<void> allocate_graph_storage(std::size_t size) {
+  const auto block = platform().allocate(size, Residence::device);
+  graph_bytes += size;
+  for (std::uint64_t& high : graph_bytes_high) high = std::max(high, graph_bytes.load());
+  return {block.get(), [block, size](void*) { graph_bytes -= size; }};
+}
+
+// Null for an attribute that gives the present amount.
+std::uint64_t* high_mark_of(cudaGraphMemAttributeType attribute) {
+  require(static_cast<unsigned>(attribute) <= cudaGraphMemAttrReservedMemHigh);
+  return attribute % 2 ? &graph_bytes_high[attribute / 2] : nullptr;
+}
+
 void require_device_location(const cudaMemLocation& location) {
   require(location.type == cudaMemLocationTypeDevice);
   require_device(location.id);
@@ -69,7 +86,7 @@ int* policy_of(Pool& pool, cudaMemPoolAttr attribute) {
 }  // namespace
 
 std::shared_ptr<GraphMemory> make_graph_memory(std::size_t size) {
-  auto storage = platform().allocate(size, Residence::device);
+  auto storage = allocate_graph_storage(size);
   const auto memory = std::make_shared<GraphMemory>(GraphMemory{storage.get()});
   add_allocation({Allocation::Kind::graph, static_cast<char*>(memory->address), size, std::move(storage), nullptr, 0,
                   nullptr, memory});
@@ -212,5 +229,20 @@ void api::cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cu
   require_device_location(given(location));
   given(flags) = cudaMemAccessFlagsProtReadWrite;
 }
+
+void api::cudaDeviceGetGraphMemAttribute(int ordinal, cudaGraphMemAttributeType attribute, void* value) {
+  require_device(ordinal);
+  const std::uint64_t* high = high_mark_of(attribute);
+  given(static_cast<std::uint64_t*>(value)) = high ? *high : graph_bytes.load();
+}
+
+void api::cudaDeviceSetGraphMemAttribute(int ordinal, cudaGraphMemAttributeType attribute, void* value) {
+  require_device(ordinal);
+  require(given(static_cast<std::uint64_t*>(value)) == 0);
+  given(high_mark_of(attribute)) = graph_bytes;
+}
+
+// No block is kept once its graph and its allocation have both ended, so there is nothing to give back.
+void api::cudaDeviceGraphMemTrim(int ordinal) { require_device(ordinal); }
 
 }  // namespace cuferry::runtime

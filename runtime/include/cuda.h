@@ -26,6 +26,7 @@ CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
 CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
 CUresult cuDeviceGetPCIBusId(char* text, int length, CUdevice device);
+CUresult cuDeviceGetByPCIBusId(CUdevice* device, const char* text);
 CUresult cuDeviceCanAccessPeer(int* can, CUdevice device, CUdevice peer);
 
 /* Contexts */
@@ -52,6 +53,10 @@ CUresult cuCtxGetLimit(size_t* value, CUlimit limit);
 CUresult cuCtxSetCacheConfig(CUfunc_cache config);
 CUresult cuCtxGetCacheConfig(CUfunc_cache* config);
 CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest);
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags);
+CUresult cuCtxDisablePeerAccess(CUcontext peer);
+CUresult cuProfilerStart(void);
+CUresult cuProfilerStop(void);
 
 /* Modules and kernels */
 CUresult cuModuleLoad(CUmodule* module, const char* path);
@@ -84,6 +89,29 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, voi
     __CUFERRY_USES_STREAM(cuLaunchKernelEx);
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* userData) __CUFERRY_USES_STREAM(cuLaunchHostFunc);
 
+/* Libraries, and linking */
+CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* options, void** values,
+                           unsigned int count, CUlibraryOption* libraryOptions, void** libraryValues,
+                           unsigned int libraryCount);
+CUresult cuLibraryLoadFromFile(CUlibrary* library, const char* path, CUjit_option* options, void** values,
+                               unsigned int count, CUlibraryOption* libraryOptions, void** libraryValues,
+                               unsigned int libraryCount);
+CUresult cuLibraryUnload(CUlibrary library);
+CUresult cuLibraryGetModule(CUmodule* module, CUlibrary library);
+CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* name);
+CUresult cuLibraryGetGlobal(CUdeviceptr* pointer, size_t* size, CUlibrary library, const char* name);
+CUresult cuLibraryGetManaged(CUdeviceptr* pointer, size_t* size, CUlibrary library, const char* name);
+CUresult cuKernelGetName(const char** name, CUkernel kernel);
+CUresult cuKernelGetAttribute(int* value, CUfunction_attribute attribute, CUkernel kernel, CUdevice device);
+CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel, CUdevice device);
+CUresult cuLinkCreate(unsigned int count, CUjit_option* options, void** values, CUlinkState* state);
+CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void* data, size_t size, const char* name,
+                       unsigned int count, CUjit_option* options, void** values);
+CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char* path, unsigned int count,
+                       CUjit_option* options, void** values);
+CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size);
+CUresult cuLinkDestroy(CUlinkState state);
+
 /* Allocation */
 CUresult cuMemGetInfo(size_t* free, size_t* total);
 CUresult cuMemAlloc(CUdeviceptr* pointer, size_t size);
@@ -92,6 +120,12 @@ CUresult cuMemAllocManaged(CUdeviceptr* pointer, size_t size, unsigned int flags
 CUresult cuMemFree(CUdeviceptr pointer);
 CUresult cuMemAllocAsync(CUdeviceptr* pointer, size_t size, CUstream stream) __CUFERRY_USES_STREAM(cuMemAllocAsync);
 CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) __CUFERRY_USES_STREAM(cuMemFreeAsync);
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* pointer, size_t size, CUmemoryPool pool, CUstream stream)
+    __CUFERRY_USES_STREAM(cuMemAllocFromPoolAsync);
+CUresult cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice device);
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t keep);
+CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value);
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value);
 CUresult cuMemAllocHost(void** pointer, size_t size);
 CUresult cuMemHostAlloc(void** pointer, size_t size, unsigned int flags);
 CUresult cuMemFreeHost(void* pointer);
@@ -140,6 +174,10 @@ CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr from, size_t size, CUstream str
     __CUFERRY_USES_STREAM(cuMemcpyDtoHAsync);
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream)
     __CUFERRY_USES_STREAM(cuMemcpyDtoDAsync);
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcontext fromContext, size_t size)
+    __CUFERRY_USES_STREAM(cuMemcpyPeer);
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcontext fromContext, size_t size,
+                           CUstream stream) __CUFERRY_USES_STREAM(cuMemcpyPeerAsync);
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream) __CUFERRY_USES_STREAM(cuMemcpy2DAsync);
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, CUstream stream) __CUFERRY_USES_STREAM(cuMemcpy3DAsync);
 CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count) __CUFERRY_USES_STREAM(cuMemsetD8);
@@ -187,6 +225,8 @@ CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) __C
 CUresult cuEventCreate(CUevent* event, unsigned int flags);
 CUresult cuEventDestroy(CUevent event);
 CUresult cuEventRecord(CUevent event, CUstream stream) __CUFERRY_USES_STREAM(cuEventRecord);
+CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned int flags)
+    __CUFERRY_USES_STREAM(cuEventRecordWithFlags);
 CUresult cuEventQuery(CUevent event);
 CUresult cuEventSynchronize(CUevent event);
 CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);

@@ -128,6 +128,9 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms* copy) __CUFERRY_USES_STREAM(cudaMemcpy3D);
 cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms* copy, cudaStream_t stream __CUFERRY_DEFAULT(0))
     __CUFERRY_USES_STREAM(cudaMemcpy3DAsync);
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms* copy) __CUFERRY_USES_STREAM(cudaMemcpy3DPeer);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms* copy, cudaStream_t stream __CUFERRY_DEFAULT(0))
+    __CUFERRY_USES_STREAM(cudaMemcpy3DPeerAsync);
 cudaError_t cudaMemset(void* to, int value, size_t size) __CUFERRY_USES_STREAM(cudaMemset);
 cudaError_t cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t stream __CUFERRY_DEFAULT(0))
     __CUFERRY_USES_STREAM(cudaMemsetAsync);
@@ -269,6 +272,17 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
                                                                    size_t sharedBytes, unsigned int flags);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
                                                       int blockSize);
+
+/* Libraries */
+cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* image, enum cudaJitOption* options, void** values,
+                                unsigned int count, enum cudaLibraryOption* libraryOptions, void** libraryValues,
+                                unsigned int libraryCount);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* library, const char* path, enum cudaJitOption* options,
+                                    void** values, unsigned int count, enum cudaLibraryOption* libraryOptions,
+                                    void** libraryValues, unsigned int libraryCount);
+cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t* kernel, cudaLibrary_t library, const char* name);
+cudaError_t cudaLibraryGetGlobal(void** pointer, size_t* size, cudaLibrary_t library, const char* name);
 
 #include "cuferry/api/runtime_graph_functions.h"
 

@@ -32,6 +32,7 @@ typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef struct CUfunc_st* cudaFunction_t;
 typedef struct CUkern_st* cudaKernel_t;
+typedef struct CUlib_st* cudaLibrary_t;
 typedef struct CUmemPoolHandle_st* cudaMemPool_t;
 typedef struct CUgraph_st* cudaGraph_t;
 typedef struct CUgraphNode_st* cudaGraphNode_t;
@@ -45,5 +46,7 @@ typedef const struct cudaMipmappedArray* cudaMipmappedArray_const_t;
 #include "cuferry/api/runtime_device_types.h"
 #include "cuferry/api/runtime_memory_types.h"
 #include "cuferry/api/runtime_work_types.h"
+
+#include "cuferry/api/runtime_node_types.h"
 
 #endif

@@ -231,6 +231,84 @@ static void mixed_capture() {
   EXPECT(result_of(instantiate(graph)), 123);
 }
 
+__global__ void decide(cudaGraphConditionalHandle condition, unsigned value) { cudaGraphSetConditional(condition, value); }
+
+__global__ void stop_above(cudaGraphConditionalHandle condition, const int* digits, int limit) {
+  if (*digits > limit) cudaGraphSetConditional(condition, 0);
+}
+
+// Body i appends i + 1, and a 9 follows. A loop ends once it has three digits.
+static int result_of_conditional(cudaGraphConditionalNodeType type, unsigned bodies, unsigned value) {
+  cudaGraph_t graph = new_graph();
+  cudaGraphConditionalHandle condition;
+  OK(cudaGraphConditionalHandleCreate(&condition, graph, value, cudaGraphCondAssignDefault));
+  int limit = 100;
+  void *deciding[] = {&condition, &value}, *stopping[] = {&condition, &digits, &limit};
+  cudaGraphNodeParams kernel = {cudaGraphNodeTypeKernel}, branch = {cudaGraphNodeTypeConditional};
+  kernel.kernel.func = reinterpret_cast<void*>(decide);
+  kernel.kernel.gridDim = kernel.kernel.blockDim = dim3(1);
+  kernel.kernel.kernelParams = deciding;
+  cudaGraphNode_t first = nullptr, node, last;
+  if (type != cudaGraphCondTypeWhile) OK(cudaGraphAddNode(&first, graph, nullptr, nullptr, 0, &kernel));
+  branch.conditional = {condition, type, bodies, nullptr};
+  OK(cudaGraphAddNode(&node, graph, first ? &first : nullptr, nullptr, first != nullptr, &branch));
+  for (unsigned i = 0; i < bodies; ++i) last = add_append(branch.conditional.phGraph_out[i], i + 1);
+  kernel.kernel.func = reinterpret_cast<void*>(stop_above);
+  kernel.kernel.kernelParams = stopping;
+  if (!first) OK(cudaGraphAddNode(&first, branch.conditional.phGraph_out[0], &last, nullptr, 1, &kernel));
+  add_append(graph, 9, {node});
+  cudaGraphExec_t executable = instantiate(graph);
+  OK(cudaGraphDestroy(graph));
+  const int result = result_of(executable);
+  EXPECT(result_of(executable), result);
+  OK(cudaGraphExecDestroy(executable));
+  return result;
+}
+
+static void conditional_nodes() {
+  EXPECT(result_of_conditional(cudaGraphCondTypeIf, 1, 7), 19);
+  EXPECT(result_of_conditional(cudaGraphCondTypeIf, 1, 0), 9);
+  EXPECT(result_of_conditional(cudaGraphCondTypeIf, 2, 0), 29);
+  EXPECT(result_of_conditional(cudaGraphCondTypeSwitch, 3, 2), 39);
+  EXPECT(result_of_conditional(cudaGraphCondTypeSwitch, 3, 3), 9);
+  EXPECT(result_of_conditional(cudaGraphCondTypeWhile, 1, 1), 1119);
+  EXPECT(result_of_conditional(cudaGraphCondTypeWhile, 1, 0), 9);
+}
+
+static void nodes_of_any_kind() {
+  cudaGraph_t graph = new_graph();
+  cudaGraphNodeParams fill = {cudaGraphNodeTypeMemset}, allocation = {cudaGraphNodeTypeMemAlloc};
+  fill.memset.dst = digits;
+  fill.memset.elementSize = 4;
+  fill.memset.width = fill.memset.height = 1;
+  cudaGraphNode_t node;
+  OK(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &fill));
+  fill.memset.value = 5;
+  OK(cudaGraphNodeSetParams(node, &fill));
+  cudaGraphExec_t executable;
+  cudaGraphInstantiateParams how = {};
+  OK(cudaGraphInstantiateWithParams(&executable, graph, &how));
+  EXPECT(result_of(executable), 5);
+  fill.memset.value = 6;
+  OK(cudaGraphExecNodeSetParams(executable, node, &fill));
+  EXPECT(result_of(executable), 6);
+
+  allocation.alloc.poolProps.allocType = cudaMemAllocationTypePinned;
+  allocation.alloc.poolProps.location.type = cudaMemLocationTypeDevice;
+  allocation.alloc.bytesize = 64 << 20;
+  OK(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &allocation));
+  EXPECT(result_of(executable = instantiate(graph)), 5);
+  unsigned long long held = 0, left = 0;
+  OK(cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &held));
+  OK(cudaFree(allocation.alloc.dptr));
+  OK(cudaGraphExecDestroy(executable));
+  OK(cudaGraphDestroy(graph));
+  OK(cudaDeviceSynchronize());
+  OK(cudaDeviceGraphMemTrim(0));
+  OK(cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &left));
+  CHECK(held >= allocation.alloc.bytesize && left < held);
+}
+
 int main() {
   digits = device_array<int>(1);
   OK(cudaStreamCreate(&stream));
@@ -238,6 +316,8 @@ int main() {
   explicit_nodes();
   other_nodes();
   graph_memory();
+  conditional_nodes();
+  nodes_of_any_kind();
   user_objects();
   mixed_capture();
   capture_rules();

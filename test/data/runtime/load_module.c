@@ -16,9 +16,27 @@ static void report(CUresult status, CUmodule module) {
   if (!status) status = cuModuleGetFunction(&function, module, "compute");
   if (!status) status = cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, arguments, NULL);
   if (!status) status = cuMemcpyDtoH(&result, base, sizeof result);
-  if (!status) status = cuModuleUnload(module);
   cuGetErrorName(status, &name);
   status ? puts(name) : printf("%d\n", result);
+}
+
+/* The same through the run-time linker and a library. */
+static void report_linked(const char* path) {
+  CUlinkState link;
+  CUlibrary library;
+  CUmodule module = NULL;
+  CUkernel kernel;
+  void* linked;
+  CUresult status = cuLinkCreate(0, NULL, NULL, &link);
+  if (!status) status = cuLinkAddFile(link, CU_JIT_INPUT_FATBINARY, path, 0, NULL, NULL);
+  if (!status && cuLinkAddFile(link, CU_JIT_INPUT_FATBINARY, path, 0, NULL, NULL) != CUDA_ERROR_NOT_SUPPORTED) abort();
+  if (!status) status = cuLinkComplete(link, &linked, NULL);
+  if (!status) status = cuLibraryLoadData(&library, linked, NULL, NULL, 0, NULL, NULL, 0);
+  if (!status) status = cuLinkDestroy(link);
+  if (!status) status = cuLibraryGetKernel(&kernel, library, "compute");
+  if (!status) status = cuLibraryGetModule(&module, library);
+  report(status, module);
+  if (!status && (cuModuleUnload(module) != CUDA_ERROR_NOT_PERMITTED || cuLibraryUnload(library))) abort();
 }
 
 int main(int count, char** words) {
@@ -30,7 +48,9 @@ int main(int count, char** words) {
   fread(image, 1, sizeof image - 1, file);
   status = cuModuleLoad(&module, words[1]);
   report(status, module);
+  if (!status && cuModuleUnload(module)) abort();
   status = cuModuleLoadData(&module, image);
   report(status, module);
+  if (!status) report_linked(words[1]);
   return cuCtxDestroy(context);
 }

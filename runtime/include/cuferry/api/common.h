@@ -28,6 +28,7 @@ struct CUgraph_st;
 struct CUgraphExec_st;
 struct CUgraphNode_st;
 struct CUkern_st;
+struct CUlib_st;
 struct CUmemPoolHandle_st;
 struct CUstream_st;
 struct CUuserObject_st;

@@ -59,6 +59,10 @@ static inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size,
                                                unsigned int flags, cudaStream_t stream = 0) {
   return ::cudaMemPrefetchAsync_v2(pointer, size, location, flags, stream);
 }
+static inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                           const cudaGraphEdgeData*, size_t count, cudaGraphNodeParams* description) {
+  return ::cudaGraphAddNode(node, graph, after, count, description);
+}
 static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                                    const cudaGraphNode_t* to, const cudaGraphEdgeData*, size_t count) {
   return ::cudaGraphAddDependencies(graph, from, to, count);

@@ -29,6 +29,11 @@ __CUFERRY_INTRINSIC void __prof_trigger(int) {}
 __CUFERRY_INTRINSIC void cudaTriggerProgrammaticLaunchCompletion() {}
 __CUFERRY_INTRINSIC void cudaGridDependencySynchronize() {}
 
+// A cudaGraphConditionalHandle is the address of the condition.
+__CUFERRY_INTRINSIC void cudaGraphSetConditional(unsigned long long __condition, unsigned __value) {
+  *reinterpret_cast<unsigned*>(__condition) = __value;
+}
+
 __CUFERRY_INTRINSIC dim3 __clusterDim() {
   return dim3(__cuferry_cluster_size(0), __cuferry_cluster_size(1), __cuferry_cluster_size(2));
 }
