@@ -24,3 +24,4 @@ add_subdirectory(cpu/execution)
 add_subdirectory(profile)
 cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_cpu cuferry_cpu_execution
   cuferry_profile cuferry_profile_log)
+add_subdirectory(libraries)

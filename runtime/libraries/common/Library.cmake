@@ -1,9 +1,10 @@
 # cuferry_library(NAME BACKEND cpu|hip EXPORTS glob... SOURCES file...
-#                 [ALIASES name...] [HEADERS file...] [INCLUDES folder...] [LIBRARIES file...])
+#                 [OBJECTS target...] [ALIASES name...] [HEADERS file...] [INCLUDES folder...] [LIBRARIES file...])
 #
 # Makes libNAME.so and libNAME_static.a, and the same for each alias. BACKEND cpu serves the `cpu` targets; hip serves
 # `amd` and the layer over HIP's headers, to which HEADERS adds those files of runtime/include. Only the symbols that
-# match EXPORTS stay global. LIBRARIES are the shared libraries that the code calls, by their paths.
+# match EXPORTS stay global. LIBRARIES are the shared libraries that the code calls, by their paths. OBJECTS, from
+# cuferry_library_objects, hold what two back ends share.
 #
 # Both names are linker scripts over one archive. A shared library would need LD_LIBRARY_PATH wherever nvcc does not
 # link: CMake leaves the toolkit's lib64 out of the run path.
@@ -49,10 +50,11 @@ function(cuferry_library_archive name platform place runtime)
 endfunction()
 
 function(cuferry_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "EXPORTS;SOURCES;ALIASES;HEADERS;INCLUDES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "EXPORTS;SOURCES;OBJECTS;ALIASES;HEADERS;INCLUDES;LIBRARIES")
   set(objects cuferry_${name}_${library_BACKEND})
   cuferry_library_objects(${objects} ${library_SOURCES})
   target_include_directories(${objects} SYSTEM PRIVATE ${library_INCLUDES})
+  list(APPEND objects ${library_OBJECTS})
   if(library_BACKEND STREQUAL "cpu")
     cuferry_library_archive(${name} cpu ${CUFERRY_PRIVATE_DIR}/cpu libcudart_static.a ${objects} cuferry_libraries_cpu)
     return()

@@ -1,0 +1,37 @@
+// nvcc: -lnvidia-ml
+// NVML counts and names the devices, and refuses what is out of range.
+#include <nvml.h>
+
+#include <cstdio>
+#include <cstring>
+
+#define CHECK(condition) \
+  if (!(condition)) return printf("line %d: %s\n", __LINE__, #condition), 1
+
+int main() {
+  unsigned count = 0, index = 9;
+  CHECK(nvmlDeviceGetCount(&count) == NVML_ERROR_UNINITIALIZED);
+  CHECK(nvmlInit() == NVML_SUCCESS);
+  CHECK(nvmlDeviceGetCount(&count) == NVML_SUCCESS && count > 0);
+
+  nvmlDevice_t device;
+  CHECK(nvmlDeviceGetHandleByIndex(count, &device) == NVML_ERROR_INVALID_ARGUMENT);
+  CHECK(nvmlDeviceGetHandleByIndex(0, &device) == NVML_SUCCESS);
+  CHECK(nvmlDeviceGetIndex(device, &index) == NVML_SUCCESS && index == 0);
+
+  char name[NVML_DEVICE_NAME_V2_BUFFER_SIZE];
+  cudaDeviceProp properties;
+  CHECK(cudaGetDeviceProperties(&properties, 0) == cudaSuccess);
+  CHECK(nvmlDeviceGetName(device, name, 2) == NVML_ERROR_INSUFFICIENT_SIZE);
+  CHECK(nvmlDeviceGetName(device, name, sizeof name) == NVML_SUCCESS);
+  CHECK(strncmp(name, properties.name, sizeof name - 1) == 0);
+
+  nvmlMemory_t memory;
+  CHECK(nvmlDeviceGetMemoryInfo(device, &memory) == NVML_SUCCESS);
+  CHECK(memory.total >= properties.totalGlobalMem && memory.free + memory.used == memory.total);
+
+  CHECK(strcmp(nvmlErrorString(NVML_ERROR_NOT_SUPPORTED), "Not Supported") == 0);
+  CHECK(nvmlShutdown() == NVML_SUCCESS);
+  CHECK(nvmlShutdown() == NVML_ERROR_UNINITIALIZED);
+  puts("PASSED");
+}
