@@ -11,6 +11,7 @@
 #include "lowering/cpu/debugging.hpp"
 #include "lowering/cpu/descriptor.hpp"
 #include "lowering/cpu/gang_parameter.hpp"
+#include "lowering/cpu/object_code.hpp"
 #include "lowering/cpu/optimiser.hpp"
 #include "lowering/cpu/primitive_lowering.hpp"
 #include "lowering/cpu/resumable.hpp"
@@ -40,6 +41,15 @@ bool reads_rows(Function& body) {
   });
 }
 
+// All the rows of a block would do the same work in such a kernel, and a second program would cost a third of the
+// build.
+bool is_for_one_row(const Kernel& kernel) {
+  constexpr unsigned long_kernel = 250;
+  Function& body = *kernel.scalar.function;
+  const bool has_own_bound = kernel.facts.launch_bound && !kernel.facts.default_bound;
+  return has_own_bound && body.getInstructionCount() > long_kernel && !reads_rows(body);
+}
+
 class Backend {
  public:
   Backend(Module& module, const Options& options, Target& target)
@@ -53,9 +63,9 @@ class Backend {
     if (Error error = place_shared_variables(module_, kernels_, options_)) return error;
     if (Error error = make_state_machines()) return error;
     finish();
-    if (is_switched_on("print")) errs() << module_;
+    if (is_switched_on("print")) buffer_ostream(errs()) << module_;
     if (verifyModule(module_, &errs())) return createStringError("internal error: the CPU back end made invalid code");
-    return target_.emit(module_, object);
+    return options_.sanitize_address ? target_.emit(module_, object) : emit_side_by_side(module_, target_, object);
   }
 
  private:
@@ -116,7 +126,7 @@ class Backend {
         continue;
       }
       kernel.vector = *vector;
-      if (!vector->facts.whole_warps) {
+      if (!vector->facts.whole_warps || is_for_one_row(kernel)) {
         std::exchange(kernel.scalar.function, nullptr)->eraseFromParent();
       } else if (!reads_rows(body)) {
         // The scalar program is for blocks with rows that are not whole warps, which this kernel will hardly meet.

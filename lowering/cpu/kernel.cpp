@@ -142,7 +142,7 @@ void make_runnable(Translation& translation, bool inline_body) {
   translation.function = run;
   if (!inline_body || body->getSubprogram()) return;
   InlineFunctionInfo inlining;
-  if (InlineFunction(*call, inlining).isSuccess()) body->eraseFromParent();
+  if (InlineFunction(*call, inlining, false, nullptr, /*InsertLifetime=*/false).isSuccess()) body->eraseFromParent();
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -9,6 +9,7 @@
 
 #include "lowering/cpu/effects.hpp"
 #include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/unrolling.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -20,9 +21,9 @@ constexpr char tidy[] = "sroa,early-cse,simplifycfg";
 
 // No jump threading or unswitching, which would take lanes apart that the source brings together, and no widening of
 // induction variables, which would double their vectors.
+constexpr char find_loops[] = "instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate,loop-deletion)";
 constexpr char simplify[] =
-    "instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate,loop-deletion,loop-unroll-full),"
-    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop(loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-mssa(licm,loop-rotate),loop(loop-unroll-full),sroa,gvn<no-pre;no-load-pre>,dse,"
     "instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
@@ -85,7 +86,10 @@ class Inliner {
 void simplify_all(Module& module, Target& target) {
   target.run("globaldce", module);
   for (Function& function : module) {
-    if (!function.isDeclaration()) target.run(simplify, function);
+    if (function.isDeclaration()) continue;
+    target.run(find_loops, function);
+    limit_unrolling(function);
+    target.run(simplify, function);
   }
 }
 

@@ -141,9 +141,12 @@ void Target::run(StringRef pipeline, Module& module) {
   passes_->modules.clear();
 }
 
-Error Target::emit(Module& module, raw_pwrite_stream& object) {
+Error Target::emit(Module& module, raw_pwrite_stream& object) const {
+  const std::unique_ptr<TargetMachine> machine(machine_->getTarget().createTargetMachine(
+      machine_->getTargetTriple(), machine_->getTargetCPU(), machine_->getTargetFeatureString(), machine_->Options,
+      Reloc::PIC_, std::nullopt, machine_->getOptLevel()));
   legacy::PassManager manager;
-  if (machine_->addPassesToEmitFile(manager, object, nullptr, CodeGenFileType::ObjectFile)) {
+  if (machine->addPassesToEmitFile(manager, object, nullptr, CodeGenFileType::ObjectFile)) {
     return createStringError("this LLVM cannot write x86-64 objects");
   }
   manager.run(module);

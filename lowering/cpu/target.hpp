@@ -35,7 +35,8 @@ class Target {
   void run(llvm::StringRef pipeline, llvm::Function& function);
   void run(llvm::StringRef pipeline, llvm::Module& module);
 
-  llvm::Error emit(llvm::Module& module, llvm::raw_pwrite_stream& object);
+  // May be called from several threads at once, with modules of different contexts.
+  llvm::Error emit(llvm::Module& module, llvm::raw_pwrite_stream& object) const;
 
  private:
   struct Passes;

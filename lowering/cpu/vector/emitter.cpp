@@ -19,9 +19,9 @@ constexpr std::array parts{&Emitted::vector, &Emitted::base, &Emitted::valid, &E
 
 class Emitter {
  public:
-  Emitter(BasicBlock& entry, const Plan& plan, bool has_mask_registers)
+  Emitter(BasicBlock& entry, const Plan& plan)
       : plan_(plan),
-        lanes_(entry, plan, has_mask_registers),
+        lanes_(entry, plan),
         builder_(lanes_.builder),
         places_(plan.stages.size()),
         may_split_(any_of(plan.stages, [](const Stage& stage) { return stage.splits; })) {}
@@ -94,6 +94,9 @@ class Emitter {
                  : stage.has_parents_lanes ? still_ours(places_[plan_.order.parents[position]].mask)
                                            : still_ours(read(place.pending));
     lanes_.mask = place.mask;
+    lanes_.alone = !may_split_ && all_of(stage.others, [&](const auto& pending) {
+      return isa<ReturnInst>(plan_.order.blocks[pending.first]->front());
+    });
     for (const unsigned child : place.children) reset(child);
     Records records;
     for (Instruction& instruction : block) {
@@ -264,11 +267,11 @@ class Emitter {
 
 }  // namespace
 
-void emit_lanes(Function& function, const Plan& plan, const Plan* hopeful, bool has_mask_registers) {
+void emit_lanes(Function& function, const Plan& plan, const Plan* hopeful) {
   BasicBlock* entry = BasicBlock::Create(function.getContext(), "", &function, &function.front());
-  BasicBlock* start = Emitter(*entry, plan, has_mask_registers).emit(nullptr);
+  BasicBlock* start = Emitter(*entry, plan).emit(nullptr);
   if (hopeful) {
-    Emitter(*entry, *hopeful, has_mask_registers).emit(start);
+    Emitter(*entry, *hopeful).emit(start);
   } else {
     BranchInst::Create(start, entry);
   }

@@ -47,11 +47,11 @@ Value* resize(IRBuilderBase& builder, Value* value, Type* type) {
 
 }  // namespace
 
-Lanes::Lanes(BasicBlock& entry, const Plan& plan, bool has_mask_registers)
+Lanes::Lanes(BasicBlock& entry, const Plan& plan)
     : builder(entry.getContext(), InstSimplifyFolder(entry.getDataLayout())),
       plan(plan),
       width(plan.shapes.width()),
-      has_mask_registers(has_mask_registers),
+      has_mask_registers(plan.style.has_mask_registers),
       entry_(entry) {
   builder.SetInsertPoint(&entry);
 }
@@ -234,7 +234,8 @@ Value* Lanes::each_lane(Type* type, function_ref<Value*(Lane&)> body) {
 Value* Lanes::run_in_each_lane(const Instruction& original) {
   const auto in_a_loop = [&] { return each_lane(original.getType(), [&](Lane& lane) { return lane.run(original); }); };
   const auto* update = dyn_cast<AtomicRMWInst>(&original);
-  if (!update || !update->use_empty() || update->getSyncScopeID() != SyncScope::SingleThread) return in_a_loop();
+  if (!update || !update->use_empty() || update->getSyncScopeID() != SyncScope::SingleThread || plan.style.compact)
+    return in_a_loop();
   // A histogram in shared memory. In a loop, the load of each lane's index would wait for the store before it.
   const auto from_registers = [&] {
     for (unsigned index = 0; index < width; ++index) Lane(*this, builder.getInt64(index), nullptr).run(original);

@@ -44,13 +44,14 @@ class Lanes {
     llvm::DenseMap<llvm::Value*, llvm::Value*> known_;
   };
 
-  Lanes(llvm::BasicBlock& entry, const Plan& plan, bool has_mask_registers);
+  Lanes(llvm::BasicBlock& entry, const Plan& plan);
 
   Builder builder;
   const Plan& plan;
   const unsigned width;
   const bool has_mask_registers;
   llvm::Value* mask = nullptr;  // an integer with a bit for each active lane; never 0
+  bool alone = false;           // the other lanes have nothing left to do
 
   Shape shape(const llvm::Value* original) const { return plan.shapes.of(original); }
   Emitted emitted(llvm::Value* original);

@@ -15,6 +15,31 @@ Value* voters(Lanes& lanes, Value* predicate) {
   return lanes.builder.CreateAnd(lanes.mask, lanes.to_bits(lanes.builder.CreateIsNotNull(lanes.vector(predicate))));
 }
 
+// Null unless it takes less than a gather.
+Value* permute_cheaply(Lanes& lanes, Value* values, Value* source) {
+  Lanes::Builder& builder = lanes.builder;
+  Value* sources = lanes.vector(source);
+  if (isa<ConstantDataVector, ConstantAggregateZero>(sources)) {
+    return builder.CreateShuffleVector(values, PoisonValue::get(values->getType()),
+                                       builder.CreateAnd(sources, lanes.width - 1));
+  }
+  const Shape shape = lanes.shape(source);
+  if (shape.is_linear() && shape.exact && shape.stride == 1) {
+    // A rotation is a window on two copies.
+    Value* memory = lanes.new_variable(ArrayType::get(values->getType(), 2));
+    for (const unsigned copy : {0, 1}) {
+      builder.CreateStore(values, builder.CreateConstGEP1_32(values->getType(), memory, copy));
+    }
+    Value* first = builder.CreateAnd(builder.CreateFreeze(lanes.base(source)), lanes.width - 1);
+    return builder.CreateAlignedLoad(values->getType(), builder.CreateGEP(source->getType(), memory, first), Align(4));
+  }
+  // A lane whose source is out of range keeps its own value.
+  auto* choice = dyn_cast<SelectInst>(source);
+  Value* if_true = choice ? permute_cheaply(lanes, values, choice->getTrueValue()) : nullptr;
+  Value* if_false = if_true ? permute_cheaply(lanes, values, choice->getFalseValue()) : nullptr;
+  return if_false ? builder.CreateSelect(lanes.vector(choice->getCondition()), if_true, if_false) : nullptr;
+}
+
 void shuffle(Lanes& lanes, CallInst& call) {
   Lanes::Builder& builder = lanes.builder;
   Value* values = lanes.vector(call.getArgOperand(1));
@@ -24,12 +49,8 @@ void shuffle(Lanes& lanes, CallInst& call) {
     return lanes.define_uniform(
         &call, builder.CreateExtractElement(values, builder.CreateAnd(lanes.base(source), lanes.width - 1)));
   }
-  Value* sources = lanes.vector(source);
-  if (!isa<ConstantDataVector>(sources)) sources = builder.CreateFreeze(sources);
-  sources = builder.CreateAnd(sources, lanes.width - 1);
-  if (isa<ConstantDataVector, ConstantAggregateZero>(sources)) {
-    return lanes.define(&call, {builder.CreateShuffleVector(values, PoisonValue::get(values->getType()), sources)});
-  }
+  if (Value* permuted = permute_cheaply(lanes, values, source)) return lanes.define(&call, {permuted});
+  Value* sources = builder.CreateAnd(builder.CreateFreeze(lanes.vector(source)), lanes.width - 1);
   Value* memory = lanes.new_variable(values->getType());
   builder.CreateStore(values, memory);
   lanes.define(&call, {builder.CreateMaskedGather(values->getType(), builder.CreateGEP(call.getType(), memory, sources),

@@ -128,9 +128,11 @@ class AccessEmitter {
       }
       return has_masked_moves() ? builder_.CreateMaskedStore(value, start, alignment_, active()) : scattered(original_);
     };
+    if (lanes_.alone && is_interleaved(original_)) return store_all(value);
     // AVX2's masked store is many times slower than a plain one.
-    return lanes_.has_mask_registers ? store_some()
-                                     : lanes_.either(lanes_.all_active(), [&] { return store_all(value); }, store_some);
+    return lanes_.has_mask_registers || (is_ours && lanes_.plan.style.compact)
+               ? store_some()
+               : lanes_.either(lanes_.all_active(), [&] { return store_all(value); }, store_some);
   }
 
   // This access, and those after it to other fields of the same record with nothing in the way.
@@ -169,7 +171,12 @@ class AccessEmitter {
   Value* start_of(const Fields& fields) {
     return lanes_.advance(address_.base, builder_.getInt64(fields.begin()->first * size_));
   }
-  Value* is_whole() { return builder_.CreateAnd(address_.addressable, lanes_.all_active()); }
+  Value* is_whole() {
+    // The shuffles for more than this take long to compile, and gain little.
+    constexpr std::int64_t most_bytes = 256;
+    if (lanes_.plan.style.compact && shape_.stride * lanes_.width > most_bytes) return builder_.getFalse();
+    return builder_.CreateAnd(address_.addressable, lanes_.all_active());
+  }
 
   void store_records(const Fields& fields) {
     const auto together = [&] {

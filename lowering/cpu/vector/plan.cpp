@@ -25,8 +25,8 @@ bool merge(Pending& into, const Pending& from) {
 
 }  // namespace
 
-Plan::Plan(Function& function, unsigned width, bool hopeful)
-    : hopeful(hopeful), order(function), shapes(width), stages(order.blocks.size()) {
+Plan::Plan(Function& function, Style style, bool hopeful)
+    : style(style), hopeful(hopeful), order(function), shapes(style.width), stages(order.blocks.size()) {
   // Blocks run in order, so none before the first effect or loop can have had one.
   for (const BasicBlock* block : order.blocks) {
     const bool has_effect = any_of(*block, [](const Instruction& step) { return step.mayWriteToMemory(); });

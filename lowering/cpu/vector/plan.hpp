@@ -30,12 +30,21 @@ struct Stage {
   std::array<Jump, 2> next;  // for each successor; only the first where lanes disagree
 };
 
+// What a vector program is made for.
+struct Style {
+  unsigned width;
+  bool has_mask_registers;
+  bool compact;  // the kernel is long, so second copies of code for the usual case are not worth their build time
+};
+
 class Plan {
  public:
   // The function has been through shape_control_flow, and its loops are in simplified and closed form.
-  Plan(llvm::Function& function, unsigned width, bool hopeful);
+  Plan(llvm::Function& function, Style style, bool hopeful);
 
   bool lanes_disagree(const llvm::BasicBlock& block) const;
+
+  const Style style;
 
   // A hopeful plan is for full gangs. Until it has had an effect, it takes a guarded condition such as i < n to be
   // uniform: if the guard fails, the gang starts again under the other plan.

@@ -16,6 +16,7 @@ using namespace llvm;
 namespace {
 
 constexpr char locals_mark[] = "cpu.locals";
+constexpr char interleaved_mark[] = "cpu.interleaved";
 
 std::uint64_t access_size(Instruction& access) {
   return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
@@ -73,6 +74,7 @@ void interleave(Instruction& access, Value* start, std::uint64_t element, unsign
   if (size <= element) {
     access.setOperand(store ? StoreInst::getPointerOperandIndex() : 0, address);
     setLoadStoreAlignment(&access, Align(size));
+    if (size == element) access.setMetadata(interleaved_mark, MDNode::get(access.getContext(), {}));
     return;
   }
   Type* part = builder.getIntNTy(8 * element);
@@ -117,6 +119,8 @@ std::uint32_t widen_private_arrays(Function& function, unsigned width) {
   }
   return end;
 }
+
+bool is_interleaved(const Instruction& access) { return access.getMetadata(interleaved_mark); }
 
 bool is_private(const Value& pointer) {
   const auto* origin = dyn_cast<Instruction>(getUnderlyingObject(&pointer, 0));

@@ -5,6 +5,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 class Value;
 }  // namespace llvm
 
@@ -14,5 +15,8 @@ namespace cuferry::lowering::cpu {
 std::uint32_t widen_private_arrays(llvm::Function& function, unsigned width);
 
 bool is_private(const llvm::Value& pointer);
+
+// Each lane of this access reaches only its own memory, even if the lane is inactive.
+bool is_interleaved(const llvm::Instruction& access);
 
 }  // namespace cuferry::lowering::cpu

@@ -17,6 +17,9 @@ using namespace llvm;
 
 namespace {
 
+// Instructions times lanes.
+constexpr unsigned compact_from = 16'000;
+
 const char* find_obstacle(Function& body, const Effects& effects) {
   for (const Instruction& instruction : instructions(body)) {
     if (effects.of(instruction) & ~own_effects(instruction) & effect_suspends) {
@@ -60,7 +63,8 @@ Expected<Translation> vectorise(Function& body, const Effects& effects, const Op
 
   prefetch_grid_strides(function);
 
-  Plan plan(function, facts.width, false);
+  const Style style{facts.width, target.has("avx512bw"), function.getInstructionCount() * facts.width > compact_from};
+  Plan plan(function, style, false);
   if (const char* obstacle = check_lockstep(plan, facts.whole_warps)) {
     function.eraseFromParent();
     return createStringError(obstacle);
@@ -69,10 +73,10 @@ Expected<Translation> vectorise(Function& body, const Effects& effects, const Op
   constexpr unsigned short_kernel = 250;
   std::optional<Plan> hopeful;
   if (function.getInstructionCount() < short_kernel) {
-    hopeful.emplace(function, facts.width, true);
+    hopeful.emplace(function, style, true);
     if (check_lockstep(*hopeful, facts.whole_warps)) hopeful.reset();
   }
-  emit_lanes(function, plan, hopeful ? &*hopeful : nullptr, target.has("avx512bw"));
+  emit_lanes(function, plan, hopeful ? &*hopeful : nullptr);
   // In closed form, what a loop leaves for after a barrier is saved once and not in every round.
   target.run("mem2reg,instsimplify,adce,lcssa", function);
   return translation;

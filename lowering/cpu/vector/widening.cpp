@@ -87,6 +87,24 @@ Value* reinterpret(Lanes& lanes, BitCastInst& original) {
   return from ? builder.CreateBitCast(result, lanes.vector_type(original.getType())) : result;
 }
 
+// A field of a 128-bit number, vectors of which the code generator would take apart lane by lane.
+Value* take_field(Lanes& lanes, TruncInst& original) {
+  Value* whole = original.getOperand(0);
+  const unsigned bits = original.getType()->getIntegerBitWidth();
+  if (!whole->getType()->isIntegerTy(128) || (bits != 32 && bits != 64)) return nullptr;
+  unsigned field = 0;
+  auto* shift = dyn_cast<LShrOperator>(whole);
+  if (const auto* distance = shift ? dyn_cast<ConstantInt>(shift->getOperand(1)) : nullptr;
+      distance && distance->getValue().ult(128) && distance->getZExtValue() % bits == 0) {
+    whole = shift->getOperand(0);
+    field = distance->getZExtValue() / bits;
+  }
+  const unsigned fields = 128 / bits;
+  Value* parts =
+      lanes.builder.CreateBitCast(lanes.vector(whole), FixedVectorType::get(original.getType(), fields * lanes.width));
+  return lanes.builder.CreateShuffleVector(parts, createStrideMask(field, fields, lanes.width));
+}
+
 Value* move_parts(Lanes& lanes, Instruction& original) {
   Lanes::Builder& builder = lanes.builder;
   const auto operand = [&](unsigned index) { return lanes.vector(original.getOperand(index)); };
@@ -112,6 +130,7 @@ Value* widen_directly(Lanes& lanes, Instruction& original) {
   if (!is_choice && !has_only_elements(original)) {
     return isa<BitCastInst>(original) ? reinterpret(lanes, cast<BitCastInst>(original)) : nullptr;
   }
+  if (Value* field = isa<TruncInst>(original) ? take_field(lanes, cast<TruncInst>(original)) : nullptr) return field;
   if (original.isIntDivRem()) return divide(lanes, original);
   if (original.getOpcode() == Instruction::FRem || isa<CallInst>(original)) return nullptr;
 

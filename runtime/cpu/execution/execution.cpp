@@ -50,6 +50,11 @@ const char* describe(Fault fault) {
 Outcome run_grid(const Launch& launch) {
   Grid grid{launch, choose_program(launch), std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]};
   if (grid.block_count == 0) return {};
+  if (!grid.program.run) {
+    return {Fault::trap, "kernel " + demangled(launch.kernel->name) +
+                             " never reads threadIdx.y or threadIdx.z, so it was built only for blocks whose rows are "
+                             "whole warps. Launch it so, or build it with CUFERRY_CPU_LOWERING=scalar"};
+  }
   run_with_helpers(std::min<std::uint64_t>(worker_count(), grid.block_count) - 1, [&] { work_on(grid); });
   if (grid.fault == Fault::none) return {};
   std::string message = "kernel " + demangled(launch.kernel->name) + " " + describe(grid.fault);
