@@ -128,7 +128,7 @@ def test_flags(mock, name, arguments, present, absent):
 @pytest.mark.parametrize(
     ("name", "libraries"),
     [
-        ("hygon", "-lhipblas -lamdhip64"),
+        ("hygon", "-lcublas -lamdhip64"),
         ("iluvatar", "-lcublas -lcudart"),
         ("metax", "-lmcblas -lmcruntime"),
         ("musa", "-lmublas -lmusart"),

@@ -44,9 +44,7 @@ endforeach()
 forward_headers(hip cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh)
 forward_headers(hip cooperative_groups.h cooperative_groups/memcpy_async.h cooperative_groups/reduce.h
   cooperative_groups/scan.h)
-foreach(layer hip musa)
-  forward_headers(${layer} cublas_v2.h cublas_api.h)
-endforeach()
+forward_headers(musa cublas_v2.h cublas_api.h)
 
 # It stands in for a library that a link may name and an SDK does not have.
 file(CONFIGURE OUTPUT "${built}/empty.a" CONTENT "!<arch>\n")

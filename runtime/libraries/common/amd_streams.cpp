@@ -1,11 +1,13 @@
 // On `amd`, streams and graphs are our runtime's, so it makes the call.
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <utility>
 
 #include "runtime/libraries/common/hip_streams.hpp"
 
-extern "C" cudaError_t __cudaLaunchNative(cudaStream_t stream, cudaError_t (*enqueue)(void* hip_stream, void* data),
-                                          void (*release)(void* data), void* data);
+extern "C" cudaError_t __cudaSubmitToStream(cudaStream_t stream, void (*submit)(void* hip_stream, void* data),
+                                            void* data, void (*release)(void* data));
 
 namespace cuferry::libraries {
 namespace {
@@ -15,14 +17,16 @@ using Submit = std::function<void(ihipStream_t*)>;
 // Null during a graph's launch, when no caller is there to catch.
 thread_local std::exception_ptr* thrown;
 
-cudaError_t enqueue(void* stream, void* submit) {
+void enqueue(void* stream, void* submit) {
   try {
     (*static_cast<Submit*>(submit))(static_cast<ihipStream_t*>(stream));
   } catch (...) {
-    if (!thrown) return cudaErrorUnknown;
+    if (!thrown) {
+      std::fputs("cuferry: a library's call in a graph failed.\n", stderr);
+      std::abort();
+    }
     *thrown = std::current_exception();
   }
-  return cudaSuccess;
 }
 
 void release(void* submit) { delete static_cast<Submit*>(submit); }
@@ -33,7 +37,7 @@ cudaError_t submit_to_hip(cudaStream_t stream, Submit submit) {
   auto* kept = new Submit(std::move(submit));
   std::exception_ptr exception;
   thrown = &exception;
-  const cudaError_t error = __cudaLaunchNative(stream, enqueue, release, kept);
+  const cudaError_t error = __cudaSubmitToStream(stream, enqueue, kept, release);
   thrown = nullptr;
   if (exception) std::rethrow_exception(exception);
   return error;

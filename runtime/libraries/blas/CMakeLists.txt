@@ -1,0 +1,22 @@
+# cuBLAS and cuBLASLt, as one library: over OpenBLAS on the CPU, and over hipBLAS on HIP's targets.
+
+include(Generate.cmake)
+include(Routines.cmake)
+blas_write_files()
+
+set(generated "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${CMAKE_CURRENT_BINARY_DIR}")
+cuferry_library_objects(cuferry_blas call.cpp handles.cpp lt.cpp routines.cpp types.cpp)
+target_include_directories(cuferry_blas SYSTEM PRIVATE ${generated})
+set(common EXPORTS "cublas*" ALIASES cublasLt OBJECTS cuferry_blas INCLUDES ${generated})
+
+cuferry_library(cublas BACKEND hip ${common} SOURCES hip/backend.cpp
+  HEADERS cublas.h cublasLt.h cublas_api.h cublas_v2.h)
+
+find_library(CUFERRY_OPENBLAS NAMES openblas libopenblas.so.0 DOC "OpenBLAS, with LAPACK and 32-bit indices")
+if(NOT CUFERRY_OPENBLAS)
+  message(STATUS "OpenBLAS was not found, so target cpu has no cuBLAS. scripts/setup installs it.")
+  return()
+endif()
+cuferry_library(cublas BACKEND cpu ${common}
+  SOURCES cpu/backend.cpp cpu/elements.cpp cpu/matrices.cpp cpu/openblas.cpp cpu/product.cpp cpu/vectors.cpp)
+set_source_files_properties(cpu/openblas.cpp PROPERTIES COMPILE_DEFINITIONS CUFERRY_OPENBLAS="${CUFERRY_OPENBLAS}")

@@ -1,0 +1,26 @@
+// The entry points of the numerical routines. Each packs its arguments for the check of its family.
+#include "runtime/libraries/blas/checks.hpp"
+
+using namespace cuferry::libraries::blas;
+using namespace cuferry::libraries::blas::checks;
+
+namespace {
+
+template <class... Parameters>
+void accept_all(void (*)(Call&, Parameters...), Call& call, const Word (&words)[sizeof...(Parameters)]) {
+  call.arguments.reserve(sizeof...(Parameters));
+  for (const Kind kind : {Parameters::kind...}) call.accept(kind, words[call.arguments.size()]);
+}
+
+template <auto family, std::size_t count>
+[[gnu::noinline]] cublasStatus_t enter(cublasHandle_t handle, const Routine& routine, const Word (&words)[count]) {
+  return entry([&] {
+    Call call{context_of(handle), routine};
+    accept_all(family, call, words);
+    apply(family, call);
+  });
+}
+
+}  // namespace
+
+#include "entries.def"
