@@ -66,15 +66,15 @@ bool is_addressable(const void* begin, std::size_t size) {
   return begin && size <= PTRDIFF_MAX && (msync(page, lead + size, MS_ASYNC) == 0 || errno != ENOMEM);
 }
 
-std::shared_ptr<void> allocate_storage(std::size_t size, Residence residence) {
+std::shared_ptr<void> allocate_storage(std::size_t size, Residence residence, int ordinal) {
   try {
-    return platform().allocate(size, residence);
+    return platform().allocate(size, residence, ordinal);
   } catch (const Error&) {
-    if (size > device().memory) throw;
+    if (size > device(ordinal).memory) throw;
   }
   empty_pools();
   wait_for_all_streams(current_context());
-  return platform().allocate(size, residence);
+  return platform().allocate(size, residence, ordinal);
 }
 
 void* allocate(std::size_t size, Allocation::Kind kind, unsigned flags) {

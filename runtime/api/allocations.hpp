@@ -9,7 +9,20 @@ struct GraphMemory;
 struct Pool;
 
 struct Allocation {
-  enum class Kind { device, managed, pinned, registered, pooled, graph, array, variable, managed_variable, mapped };
+  // An alias is the device's address for registered memory, where that is not the host's.
+  enum class Kind {
+    device,
+    managed,
+    pinned,
+    registered,
+    alias,
+    pooled,
+    graph,
+    array,
+    variable,
+    managed_variable,
+    mapped
+  };
 
   bool on_host() const { return kind == Kind::pinned || kind == Kind::registered; }
   bool managed() const { return kind == Kind::managed || kind == Kind::managed_variable; }
@@ -23,6 +36,7 @@ struct Allocation {
   unsigned flags = 0;
   std::shared_ptr<Pool> pool;
   std::shared_ptr<GraphMemory> graph_memory;
+  int ordinal = current_ordinal();
   unsigned long long id = next_id();
 };
 
@@ -44,7 +58,7 @@ bool spans(const Allocation& first, const void* begin, std::size_t size,
 bool is_addressable(const void* begin, std::size_t size);
 
 // Takes memory from the platform. If there is none, first gets back what pools and queued frees hold.
-std::shared_ptr<void> allocate_storage(std::size_t size, Residence residence);
+std::shared_ptr<void> allocate_storage(std::size_t size, Residence residence, int ordinal = current_ordinal());
 
 // Allocates and records a block of the current context's. A size of 0 gives null.
 void* allocate(std::size_t size, Allocation::Kind kind, unsigned flags = 0);

@@ -32,7 +32,7 @@ pthread_key_t create_thread_key() {
   return key;
 }
 
-// Scripts hide every device to make a program take its path without CUDA. Any other list is about real GPUs.
+// Scripts hide every device to make a program take its path without CUDA. Any other list is for a GPU's driver.
 bool devices_are_hidden() {
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
   return visible && (*visible == '\0' || *visible == '-');
@@ -50,7 +50,9 @@ Thread& this_thread() {
 }
 
 void initialize() {
-  require(initialized || !devices_are_hidden(), cudaErrorNoDevice);
+  if (initialized) return;
+  require(!devices_are_hidden(), cudaErrorNoDevice);
+  platform().device_count();
   initialized = true;
 }
 

@@ -1,7 +1,9 @@
 // The life of a context, and the driver API's functions for contexts.
 #include "runtime/api/context.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <map>
 
 #include "runtime/api/allocations.hpp"
 #include "runtime/api/capture.hpp"
@@ -11,8 +13,10 @@
 namespace cuferry::runtime {
 namespace {
 
-std::shared_ptr<Context> make_context() {
+std::shared_ptr<Context> make_context(int ordinal) {
+  require_device(ordinal);
   auto context = std::make_shared<Context>();
+  context->ordinal = ordinal;
   publish(context);
   return context;
 }
@@ -21,7 +25,7 @@ std::shared_ptr<Context> make_context() {
 
 void Context::start() {
   if (active()) return;
-  session = platform().open_session(device());
+  session = platform().open_session(device(ordinal));
   id = next_id();
   legacy = make_stream(*this, cudaStreamDefault, 0);
 }
@@ -40,6 +44,7 @@ void Context::stop() {
   ahead_of_legacy = {};
   legacy.reset();
   session.reset();
+  peers.clear();
   used_by_runtime = false;
   cache_config = cudaFuncCachePreferNone;
 }
@@ -56,24 +61,41 @@ void Context::synchronize() {
   finish_waiting(*this);
 }
 
-const Device& device() {
-  static const Device& described = *new Device(platform().describe(registered_images()));
-  return described;
+void require_device(int ordinal) {
+  require(ordinal >= 0 && ordinal < platform().device_count(), cudaErrorInvalidDevice);
 }
 
-void require_device(int ordinal) { require(ordinal == 0, cudaErrorInvalidDevice); }
+int current_ordinal() {
+  const auto& stack = this_thread().contexts;
+  return stack.empty() ? 0 : stack.back()->ordinal;
+}
 
-Context& primary_context() {
-  static Context& primary = *make_context();
-  return primary;
+const Device& device(int ordinal) {
+  auto& devices = immortal<std::map<int, Device>>();
+  if (const auto known = devices.find(ordinal); known != devices.end()) return known->second;
+  require_device(ordinal);
+  return devices.emplace(ordinal, platform().describe(ordinal, registered_images())).first->second;
+}
+
+Context& primary_context(int ordinal) {
+  auto& primaries = immortal<std::map<int, Context*>>();
+  if (!primaries.contains(ordinal))
+    primaries.emplace(ordinal, make_context(ordinal).get()).first->second->primary = true;
+  return *primaries.at(ordinal);
+}
+
+void open_peer(int ordinal, int peer) {
+  require_device(peer);
+  require(std::ranges::count(device(ordinal).peers, peer), cudaErrorPeerAccessUnsupported);
+  platform().open_peer(ordinal, peer);
 }
 
 Context& current_context() {
   Thread& thread = this_thread();
-  if (!thread.call.driver && (thread.contexts.empty() || thread.contexts.back().get() == &primary_context())) {
-    primary_context().start();
-    primary_context().used_by_runtime = true;
-    if (thread.contexts.empty()) make_current(primary_context());
+  if (!thread.call.driver && (thread.contexts.empty() || thread.contexts.back()->primary)) {
+    if (thread.contexts.empty()) make_current(primary_context(0));
+    thread.contexts.back()->start();
+    thread.contexts.back()->used_by_runtime = true;
   }
   require(!thread.contexts.empty(), Context::bad_handle);
   require(thread.contexts.back()->active(), cudaErrorContextIsDestroyed);
@@ -102,42 +124,34 @@ unsigned long long next_id() {
 }
 
 void api::cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice ordinal) {
-  require_device(ordinal);
-  Context& primary = primary_context();
+  Context& primary = primary_context(ordinal);
   given(context) = handle_of(primary);
   primary.start();
   ++primary.retains;
 }
 
 void api::cuDevicePrimaryCtxRelease(CUdevice ordinal) {
-  require_device(ordinal);
-  Context& primary = primary_context();
+  Context& primary = primary_context(ordinal);
   require(primary.retains > 0, Context::bad_handle);
   if (--primary.retains == 0 && !primary.used_by_runtime) primary.stop();
 }
 
-void api::cuDevicePrimaryCtxReset(CUdevice ordinal) {
-  require_device(ordinal);
-  primary_context().stop();
-}
+void api::cuDevicePrimaryCtxReset(CUdevice ordinal) { primary_context(ordinal).stop(); }
 
 void api::cuDevicePrimaryCtxSetFlags(CUdevice ordinal, unsigned flags) {
-  require_device(ordinal);
   require_context_flags(flags);
-  primary_context().flags = flags;
+  primary_context(ordinal).flags = flags;
 }
 
 void api::cuDevicePrimaryCtxGetState(CUdevice ordinal, unsigned* flags, int* active) {
-  require_device(ordinal);
-  given(flags) = primary_context().flags;
-  given(active) = primary_context().active();
+  given(flags) = primary_context(ordinal).flags;
+  given(active) = primary_context(ordinal).active();
 }
 
 void api::cuCtxCreate(CUcontext* handle, unsigned flags, CUdevice ordinal) {
   require(handle != nullptr);
-  require_device(ordinal);
   require_context_flags(flags);
-  const auto context = make_context();
+  const auto context = make_context(ordinal);
   context->flags = flags;
   context->start();
   this_thread().contexts.push_back(context);
@@ -152,7 +166,7 @@ void api::cuCtxCreate_v4(CUcontext* handle, CUctxCreateParams* parameters, unsig
 void api::cuCtxDestroy(CUcontext handle) {
   require(handle != nullptr);
   const auto context = find<Context>(handle);
-  require(context.get() != &primary_context(), Context::bad_handle);
+  require(!context->primary, Context::bad_handle);
   context->stop();
   withdraw(*context);
   auto& stack = this_thread().contexts;
@@ -182,10 +196,7 @@ void api::cuCtxGetCurrent(CUcontext* handle) {
   given(handle) = stack.empty() ? nullptr : handle_of(*stack.back());
 }
 
-void api::cuCtxGetDevice(CUdevice* ordinal) {
-  current_context();
-  given(ordinal) = 0;
-}
+void api::cuCtxGetDevice(CUdevice* ordinal) { given(ordinal) = current_context().ordinal; }
 
 void api::cuCtxGetFlags(unsigned* flags) { given(flags) = current_context().flags; }
 

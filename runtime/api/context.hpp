@@ -1,4 +1,4 @@
-// Contexts: the device's primary one, which the runtime API starts on first use, and those that a program creates.
+// Contexts: each device's primary one, which the runtime API starts on first use, and those that a program creates.
 #pragma once
 
 #include <set>
@@ -32,12 +32,15 @@ struct Context final : Resource, std::enable_shared_from_this<Context> {
   void require_healthy() const;
   void synchronize();
 
+  int ordinal = 0;
+  bool primary = false;
   unsigned flags = 0;
   unsigned retains = 0;
   bool used_by_runtime = false;  // which counts as one more retain
   unsigned long long id = 0;
   cudaFuncCache cache_config = cudaFuncCachePreferNone;
   std::shared_ptr<Session> session;
+  std::set<int> peers;  // to which the program has enabled access
 
   std::shared_ptr<Stream> legacy;
   // Streams that have had work since the context last synchronized, and since the legacy stream last waited for them.
@@ -48,10 +51,15 @@ struct Context final : Resource, std::enable_shared_from_this<Context> {
   std::unordered_map<const void*, std::shared_ptr<Function>> functions;
 };
 
-const Device& device();
 void require_device(int ordinal);
 
-Context& primary_context();
+// That of the calling thread's context, or 0 if it has none.
+int current_ordinal();
+const Device& device(int ordinal = current_ordinal());
+Context& primary_context(int ordinal = current_ordinal());
+
+// Lets kernels on one device reach the other's memory.
+void open_peer(int ordinal, int peer);
 
 // The calling thread's. The runtime API falls back on the primary context; the driver API fails.
 Context& current_context();

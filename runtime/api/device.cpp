@@ -1,4 +1,6 @@
-// The runtime API's functions for the device as a whole. There is one device, so it has no peers.
+// The runtime API's functions for a device as a whole, and for its peers.
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "runtime/api/context.hpp"
@@ -6,12 +8,27 @@
 namespace cuferry::runtime {
 namespace {
 
-constexpr char bus_id[] = "0000:00:00.0";
 constexpr std::size_t max_stack_bytes = 512 << 10;
 
 std::atomic<std::size_t>& limit_of(Context& context, cudaLimit limit) {
   require(static_cast<std::size_t>(limit) < context.session->limits.size());
   return context.session->limits[limit];
+}
+
+// DOMAIN:BUS:DEVICE.FUNCTION, in which the domain and the function may be left out.
+Device::BusAddress parse_bus_address(const char* text) {
+  const auto colons = std::ranges::count(std::string_view(text), ':');
+  require(colons == 1 || colons == 2);
+  const auto next = [&] {
+    char* end = nullptr;
+    const int number = std::strtol(text, &end, 16);
+    require(end != text, cudaErrorInvalidDevice);
+    text = end + (*end != '\0');
+    return number;
+  };
+  const Device::BusAddress address{colons == 2 ? next() : 0, next(), next()};
+  require(*text == '\0' || next() == 0, cudaErrorInvalidDevice);
+  return address;
 }
 
 }  // namespace
@@ -23,60 +40,68 @@ void api::cudaRuntimeGetVersion(int* version) { given(version) = CUDART_VERSION;
 void api::cudaGetDeviceCount(int* count) {
   given(count) = 0;
   initialize();
-  *count = 1;
+  *count = platform().device_count();
 }
 
-void api::cudaGetDevice(int* ordinal) { given(ordinal) = 0; }
+void api::cudaGetDevice(int* ordinal) { given(ordinal) = current_ordinal(); }
 
 void api::cudaSetDevice(int ordinal) {
-  require_device(ordinal);
-  make_current(primary_context());
+  make_current(primary_context(ordinal));
   current_context();
 }
 
 void api::cudaInitDevice(int ordinal, unsigned device_flags, unsigned flags) {
   require_device(ordinal);
   require(flags <= cudaInitDeviceFlagsAreValid);
-  if (flags) api::cudaSetDeviceFlags(device_flags);
-  primary_context().start();
+  if (flags) api::cuDevicePrimaryCtxSetFlags(ordinal, device_flags & ~cudaDeviceMapHost);
+  primary_context(ordinal).start();
 }
 
 void api::cudaChooseDevice(int* ordinal, const cudaDeviceProp* wanted) {
   require(wanted != nullptr);
+  const auto merit = [&](int candidate) {
+    const Device& found = device(candidate);
+    return (found.memory >= wanted->totalGlobalMem) + (found.processors >= wanted->multiProcessorCount) +
+           (found.name.compare(0, std::string::npos, wanted->name, strnlen(wanted->name, sizeof wanted->name)) == 0);
+  };
   given(ordinal) = 0;
+  for (int candidate = 1; candidate < platform().device_count(); ++candidate) {
+    if (merit(candidate) > merit(*ordinal)) *ordinal = candidate;
+  }
 }
 
 void api::cudaSetValidDevices(int* ordinals, int count) {
-  require(count == 0 || (count == 1 && ordinals));
-  if (count) require_device(*ordinals);
+  require(count == 0 || (count > 0 && count <= platform().device_count() && ordinals));
+  for (const int ordinal : std::span(ordinals, count)) require_device(ordinal);
+  if (count && this_thread().contexts.empty()) make_current(primary_context(*ordinals));
 }
 
 void api::cudaGetDeviceProperties(cudaDeviceProp* properties, int ordinal) {
-  require_device(ordinal);
-  given(properties) = device().properties();
+  given(properties) = device(ordinal).properties();
 }
 
 void api::cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int ordinal) {
-  require_device(ordinal);
-  const auto found = device().attribute(attribute);
+  const auto found = device(ordinal).attribute(attribute);
   require(found.has_value());
   given(value) = *found;
 }
 
 void api::cudaDeviceGetPCIBusId(char* text, int length, int ordinal) {
-  require_device(ordinal);
+  const Device::BusAddress address = device(ordinal).bus;
   require(text && length > 0);
-  std::snprintf(text, length, "%s", bus_id);
+  std::snprintf(text, length, "%04X:%02X:%02X.0", address.domain, address.bus, address.device);
 }
 
 void api::cudaDeviceGetByPCIBusId(int* ordinal, const char* text) {
-  // The domain and the function may be left out.
-  require(text && std::strchr(text, ':'));
-  require(text[std::strspn(text, "0:.")] == '\0', cudaErrorInvalidDevice);
-  given(ordinal) = 0;
+  const Device::BusAddress wanted = parse_bus_address(&given(text));
+  int found = 0;
+  while (device(found).bus != wanted) ++found;  // throws past the last one
+  given(ordinal) = found;
 }
 
-void api::cudaSetDeviceFlags(unsigned flags) { api::cuDevicePrimaryCtxSetFlags(0, flags & ~cudaDeviceMapHost); }
+void api::cudaSetDeviceFlags(unsigned flags) {
+  api::cuDevicePrimaryCtxSetFlags(current_ordinal(), flags & ~cudaDeviceMapHost);
+}
 
 void api::cudaGetDeviceFlags(unsigned* flags) { given(flags) = current_context().flags | cudaDeviceMapHost; }
 
@@ -123,20 +148,29 @@ void api::cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 void api::cudaCtxResetPersistingL2Cache() { healthy_context(); }
 
 void api::cudaDeviceCanAccessPeer(int* can, int ordinal, int peer) {
-  require_device(ordinal);
   require_device(peer);
-  given(can) = 0;
+  given(can) = std::ranges::count(device(ordinal).peers, peer);
 }
 
-void api::cudaDeviceEnablePeerAccess(int peer, unsigned) {
-  fail(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
+void api::cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  Context& context = healthy_context();
+  open_peer(context.ordinal, peer);
+  require(flags == cudaPeerAccessDefault);
+  require(context.peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
 }
 
 void api::cudaDeviceDisablePeerAccess(int peer) {
-  fail(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
+  require_device(peer);
+  require(current_context().peers.erase(peer), cudaErrorPeerAccessNotEnabled);
 }
 
-void api::cudaDeviceGetP2PAttribute(int*, cudaDeviceP2PAttr, int, int) { fail(cudaErrorInvalidDevice); }
+// Every link has the same rank, and none is promised to carry atomics.
+void api::cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int from, int to) {
+  require(from != to, cudaErrorInvalidDevice);
+  api::cudaDeviceCanAccessPeer(value, from, to);
+  require(attribute >= cudaDevP2PAttrPerformanceRank && attribute <= cudaDevP2PAttrCudaArrayAccessSupported);
+  if (attribute == cudaDevP2PAttrPerformanceRank || attribute == cudaDevP2PAttrNativeAtomicSupported) *value = 0;
+}
 
 // With no profiler attached these only start the context, as NVIDIA's do.
 void api::cudaProfilerStart() { current_context(); }

@@ -54,18 +54,12 @@ void api::cuDeviceGet(CUdevice* handle, int ordinal) {
 void api::cuDeviceGetName(char* name, int length, CUdevice ordinal) {
   require_device(ordinal);
   require(name && length > 0);
-  std::snprintf(name, length, "%s", device().name.c_str());
+  std::snprintf(name, length, "%s", device(ordinal).name.c_str());
 }
 
-void api::cuDeviceGetUuid(CUuuid* uuid, CUdevice ordinal) {
-  require_device(ordinal);
-  given(uuid) = device().properties().uuid;
-}
+void api::cuDeviceGetUuid(CUuuid* uuid, CUdevice ordinal) { given(uuid) = device(ordinal).properties().uuid; }
 
-void api::cuDeviceTotalMem(std::size_t* bytes, CUdevice ordinal) {
-  require_device(ordinal);
-  given(bytes) = device().memory;
-}
+void api::cuDeviceTotalMem(std::size_t* bytes, CUdevice ordinal) { given(bytes) = device(ordinal).memory; }
 
 void api::cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice ordinal) {
   api::cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), ordinal);
@@ -88,16 +82,11 @@ void api::cuDeviceCanAccessPeer(int* can, CUdevice ordinal, CUdevice peer) {
 
 void api::cuCtxDetach(CUcontext context) { api::cuCtxDestroy(context); }
 
-// Every context is on the one device, which is not its own peer.
 void api::cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
-  find<Context>(peer);
-  api::cudaDeviceEnablePeerAccess(0, flags);
+  api::cudaDeviceEnablePeerAccess(find<Context>(peer)->ordinal, flags);
 }
 
-void api::cuCtxDisablePeerAccess(CUcontext peer) {
-  find<Context>(peer);
-  api::cudaDeviceDisablePeerAccess(0);
-}
+void api::cuCtxDisablePeerAccess(CUcontext peer) { api::cudaDeviceDisablePeerAccess(find<Context>(peer)->ordinal); }
 
 void api::cuProfilerStart() { api::cudaProfilerStart(); }
 

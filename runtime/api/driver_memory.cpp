@@ -117,7 +117,7 @@ void get_pointer_attribute(void* value, CUpointer_attribute attribute, CUdevicep
     case CU_POINTER_ATTRIBUTE_IS_MANAGED:
       return store(unsigned{found && found->managed()});
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-      return store(found ? 0 : CU_DEVICE_INVALID);
+      return store(found ? found->ordinal : int{CU_DEVICE_INVALID});
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
       return store(found ? found->begin : nullptr);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE:

@@ -78,9 +78,10 @@ void api::cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle, cu
   require(milliseconds != nullptr);
   const auto start = find_uncaptured_event(start_handle), end = find_uncaptured_event(end_handle);
   require(start->marker && end->marker && start->timed() && end->timed(), Event::bad_handle);
+  require(start->context->ordinal == end->context->ordinal, Event::bad_handle);
   poll(*start->marker, *start->context);
   poll(*end->marker, *end->context);
-  *milliseconds = std::chrono::duration<float, std::milli>(end->marker->time() - start->marker->time()).count();
+  *milliseconds = std::chrono::duration<float, std::milli>(end->marker->since(*start->marker)).count();
 }
 
 }  // namespace cuferry::runtime

@@ -29,7 +29,7 @@ bool has_valid_size(const cudaConditionalNodeParams& conditional) {
 }  // namespace
 
 Condition::Condition(unsigned initial, bool resets)
-    : word(platform().allocate(sizeof initial, Residence::host)), initial(initial), resets(resets) {
+    : word(platform().allocate(sizeof initial, Residence::host, current_ordinal())), initial(initial), resets(resets) {
   value_of(*this) = initial;
 }
 

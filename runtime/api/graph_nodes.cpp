@@ -243,14 +243,16 @@ void api::cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, Nod
                                    cudaMemAllocNodeParams* allocation) {
   require(given(allocation).bytesize > 0 && allocation->poolProps.allocType == cudaMemAllocationTypePinned);
   require_device(allocation->poolProps.location.id);
-  const auto memory = make_graph_memory(allocation->bytesize);
+  const auto memory = make_graph_memory(allocation->bytesize, allocation->poolProps.location.id);
   add(node, graph, after, count, AllocateOperation{memory, allocation->bytesize});
   allocation->dptr = memory->address;
 }
 
 void api::cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* allocation) {
   const auto& [memory, size] = operation_at<AllocateOperation>(node);
-  given(allocation) = {{cudaMemAllocationTypePinned, cudaMemHandleTypeNone, {cudaMemLocationTypeDevice, 0}},
+  given(allocation) = {{cudaMemAllocationTypePinned,
+                        cudaMemHandleTypeNone,
+                        {cudaMemLocationTypeDevice, allocation_at(memory->address)->ordinal}},
                        nullptr,
                        0,
                        size,

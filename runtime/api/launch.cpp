@@ -209,7 +209,7 @@ void api::cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* shared_bytes, c
   api::cudaOccupancyMaxActiveBlocksPerMultiprocessor(&most_blocks, kernel, threads, 0);
   require(blocks > 0 && blocks <= most_blocks);
   const cudaFuncAttributes attributes = find_kernel(kernel)->attributes;
-  given(shared_bytes) = std::min<std::size_t>(device().shared_per_processor() / blocks - attributes.sharedSizeBytes,
+  given(shared_bytes) = std::min<std::size_t>(device().shared_per_processor / blocks - attributes.sharedSizeBytes,
                                               attributes.maxDynamicSharedSizeBytes);
 }
 

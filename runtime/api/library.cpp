@@ -19,8 +19,13 @@ CUmodule module_of(CUlibrary library) {
   return handle_of(*module);
 }
 
+// For the current device, whichever of its contexts then uses it.
+std::shared_ptr<Module> load_apart(const ImageSource& source) {
+  return load_module(source, platform().open_session(device()));
+}
+
 CUlibrary load_library(const ImageSource& source) {
-  return static_cast<CUlibrary>(publish_resource(load_module(source)));
+  return static_cast<CUlibrary>(publish_resource(load_apart(source)));
 }
 
 // This toolkit's modules are linked already, and the runtime has no compiler with which to join two.
@@ -32,7 +37,7 @@ void add_input(CUlinkState state, CUjitInputType type, std::string bytes, const 
          name + " cannot be linked at run time, where only one whole module is taken; link it with nvcc -dlink");
   }
   // A text's size may count its terminator.
-  load_module({bytes.c_str(), type == CU_JIT_INPUT_PTX ? std::string_view(bytes.c_str()).size() : bytes.size(), name});
+  load_apart({bytes.c_str(), type == CU_JIT_INPUT_PTX ? std::string_view(bytes.c_str()).size() : bytes.size(), name});
   link->image = std::move(bytes);
 }
 

@@ -11,6 +11,11 @@ namespace {
 
 using Kind = Allocation::Kind;
 
+void* device_address(const Allocation& allocation, void* address) {
+  if (allocation.kind != Kind::registered) return address;
+  return static_cast<char*>(allocation.storage.get()) + (static_cast<char*>(address) - allocation.begin);
+}
+
 // Queued work may still use the block.
 void free_when_idle(void* pointer, std::initializer_list<Kind> kinds) {
   Context& context = healthy_context();
@@ -24,7 +29,8 @@ void free_when_idle(void* pointer, std::initializer_list<Kind> kinds) {
   found = allocation_at(pointer);
   require(found != nullptr);
   if (found->kind == Kind::pooled || found->kind == Kind::graph) return free_in_order(pointer, *owner->legacy);
-  remove_allocation(pointer);
+  const Allocation freed = remove_allocation(pointer);
+  if (void* alias = device_address(freed, pointer); alias != pointer) remove_allocation(alias);
 }
 
 void require_managed(const void* pointer, std::size_t size) {
@@ -39,6 +45,10 @@ void require_location(cudaMemLocation location) {
 
 cudaMemLocation location_of(int ordinal) {
   return {ordinal == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, ordinal};
+}
+
+int ordinal_of(cudaMemLocation location) {
+  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
 }
 
 const Allocation& host_allocation(const void* pointer) {
@@ -90,7 +100,9 @@ void api::cudaHostRegister(void* pointer, std::size_t size, unsigned flags) {
   const Allocation* known = allocation_at(pointer);
   require(!known || known->kind == Kind::registered);
   require(!overlaps_allocation(pointer, size), cudaErrorHostMemoryAlreadyRegistered);
-  add_allocation({Kind::registered, static_cast<char*>(pointer), size, nullptr, &context, flags});
+  const auto pinned = platform().pin(pointer, size, context.ordinal);
+  add_allocation({Kind::registered, static_cast<char*>(pointer), size, pinned, &context, flags});
+  if (pinned.get() != pointer) add_allocation({Kind::alias, static_cast<char*>(pinned.get()), size, nullptr, &context});
 }
 
 void api::cudaHostUnregister(void* pointer) {
@@ -102,7 +114,7 @@ void api::cudaHostUnregister(void* pointer) {
 void api::cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
   const Allocation* found = allocation_at(on_host);
   require(flags == 0 && found && (found->on_host() || found->managed()));
-  given(on_device) = on_host;
+  given(on_device) = device_address(*found, on_host);
 }
 
 void api::cudaHostGetFlags(unsigned* flags, void* pointer) {
@@ -111,7 +123,7 @@ void api::cudaHostGetFlags(unsigned* flags, void* pointer) {
 
 void api::cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   healthy_context();
-  if (free) *free = platform().free_memory();
+  if (free) *free = platform().free_memory(current_ordinal());
   if (total) *total = device().memory;
 }
 
@@ -121,18 +133,18 @@ void api::cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void
   if (!found) {
     given(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
   } else if (found->on_host() || found->managed()) {
-    given(attributes) = {found->managed() ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, address, address};
+    given(attributes) = {found->managed() ? cudaMemoryTypeManaged : cudaMemoryTypeHost, found->ordinal,
+                         device_address(*found, address), address};
   } else {
-    given(attributes) = {cudaMemoryTypeDevice, 0, address, nullptr};
+    given(attributes) = {cudaMemoryTypeDevice, found->ordinal, address, nullptr};
   }
 }
-
-// Managed memory never moves, so hints about where it should be are checked and need nothing more.
 
 void api::cudaMemAdvise_v2(const void* pointer, std::size_t size, cudaMemoryAdvise advice, cudaMemLocation location) {
   require_managed(pointer, size);
   require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
   if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) require_location(location);
+  if (device().migrates_memory) platform().advise(pointer, size, advice, ordinal_of(location));
 }
 
 void api::cudaMemAdvise(const void* pointer, std::size_t size, cudaMemoryAdvise advice, int ordinal) {
@@ -140,11 +152,12 @@ void api::cudaMemAdvise(const void* pointer, std::size_t size, cudaMemoryAdvise 
 }
 
 void api::cudaMemPrefetchAsync_v2(const void* pointer, std::size_t size, cudaMemLocation location, unsigned flags,
-                                  cudaStream_t stream) {
-  find_healthy_stream(stream);
+                                  cudaStream_t handle) {
+  const auto stream = find_healthy_stream(handle);
   require(flags == 0);
   require_managed(pointer, size);
   require_location(location);
+  if (device().migrates_memory && !stream->capture) submit(*stream, Prefetch{pointer, size, ordinal_of(location)});
 }
 
 void api::cudaMemPrefetchAsync(const void* pointer, std::size_t size, int ordinal, cudaStream_t stream) {

@@ -9,11 +9,9 @@
 namespace cuferry::runtime {
 namespace {
 
-constexpr int nominal_registers = 32;
-
 CUmodule load_into_context(const ImageSource& source) {
   const auto context = healthy_context().shared_from_this();
-  const auto module = load_module(source);
+  const auto module = load_module(source, context->session);
   module->context = context;
   return publish(module);
 }
@@ -48,7 +46,7 @@ std::shared_ptr<Function> Module::find_function(const std::string& name) {
   attributes.constSizeBytes = constant_bytes;
   attributes.localSizeBytes = kernel->local_bytes;
   attributes.maxThreadsPerBlock = device().max_threads(bounds);
-  attributes.numRegs = nominal_registers;
+  attributes.numRegs = kernel->registers;
   attributes.ptxVersion = kernel->architecture;
   attributes.binaryVersion = device().capability;
   attributes.maxDynamicSharedSizeBytes = std::max<long>(0, device().shared_per_block - bounds.static_shared_bytes);
@@ -67,10 +65,10 @@ const Variable* Module::find_variable(const std::string& name) const {
   return found == variables.end() ? nullptr : &found->second;
 }
 
-std::shared_ptr<Module> load_module(const ImageSource& source) {
+std::shared_ptr<Module> load_module(const ImageSource& source, std::shared_ptr<Session> session) {
   const auto load = [&] {
     const Unlocked unlocked;
-    return platform().load(source);
+    return platform().load(source, session.get());
   };
   return std::make_shared<Module>(load());
 }

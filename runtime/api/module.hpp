@@ -30,8 +30,8 @@ struct Module final : Resource {
   std::size_t constant_bytes = 0;
 };
 
-// Blocks.
-std::shared_ptr<Module> load_module(const ImageSource& source);
+// Blocks. See Platform::load.
+std::shared_ptr<Module> load_module(const ImageSource& source, std::shared_ptr<Session> session);
 
 // The image inside what the compiler passes for a fat binary, or the argument if it is not such a wrapper.
 const char* unwrap_image(const void* data);

@@ -18,6 +18,7 @@ FreeOperation describe_free(void* pointer) {
 void enqueue(Stream& stream, Operation operation) {
   if (is_capturing(stream)) return capture(stream, std::move(operation));
   const auto call_host = [&](const HostOperation& host) {
+    if (host.library_call) return ordered_queue(stream).lend(host.library_call);
     submit(stream, HostCall{[call = host.call](cudaError_t fault) {
              if (fault == cudaSuccess) run_callback([&] { call.fn(call.userData); });
            }});

@@ -25,7 +25,8 @@ struct CopyOperation {
 };
 
 struct HostOperation {
-  cudaHostNodeParams call;
+  cudaHostNodeParams call{};
+  std::function<void(void*)> library_call;  // in the place of `call`: see Queue::lend
 };
 
 struct ChildOperation {

@@ -37,6 +37,8 @@ struct Pool final : Resource {
     return spare.extract(chosen).mapped().storage;
   }
 
+  int ordinal = 0;
+  std::set<int> peers;  // which have been given access
   std::multimap<std::size_t, Spare> spare;
   std::uint64_t used = 0, spare_bytes = 0, used_high = 0, reserved_high = 0, threshold = 0, max_size = 0;
   int reuse_policies[3] = {1, 1, 1};
@@ -47,29 +49,50 @@ namespace {
 // A pool that has none of the wanted size drops its spares beyond this, so that odd sizes do not pile up.
 constexpr std::uint64_t max_unwanted_bytes = 256 << 20;
 
-struct Pools {
-  Pools() { publish(standard); }
+using Pools = std::set<std::shared_ptr<Pool>>;
 
-  std::shared_ptr<Pool> standard = std::make_shared<Pool>();
-  std::shared_ptr<Pool> current = standard;
-  std::set<std::shared_ptr<Pool>> all{standard};
+struct DevicePools {
+  std::shared_ptr<Pool> standard, current;
 };
 
-// A block is given back on the thread of the queue that used it last.
-constinit std::atomic<std::uint64_t> graph_bytes{0};
-constinit std::uint64_t graph_bytes_high[2] = {};  // used, reserved
+// How much of a device's memory its graphs hold.
+struct GraphUsage {
+  std::atomic<std::uint64_t> bytes{0};  // a block is given back on the thread of the queue that used it last
+  std::uint64_t high[2] = {};           // used, reserved
 
-std::shared_ptr<void> allocate_graph_storage(std::size_t size) {
-  const auto block = platform().allocate(size, Residence::device);
-  graph_bytes += size;
-  for (std::uint64_t& high : graph_bytes_high) high = std::max(high, graph_bytes.load());
-  return {block.get(), [block, size](void*) { graph_bytes -= size; }};
+  // Null for an attribute that gives the present amount.
+  std::uint64_t* high_mark_of(cudaGraphMemAttributeType attribute) {
+    require(static_cast<unsigned>(attribute) <= cudaGraphMemAttrReservedMemHigh);
+    return attribute % 2 ? &high[attribute / 2] : nullptr;
+  }
+};
+
+GraphUsage& graph_usage(int ordinal) {
+  require_device(ordinal);
+  return immortal<std::map<int, GraphUsage>>()[ordinal];
 }
 
-// Null for an attribute that gives the present amount.
-std::uint64_t* high_mark_of(cudaGraphMemAttributeType attribute) {
-  require(static_cast<unsigned>(attribute) <= cudaGraphMemAttrReservedMemHigh);
-  return attribute % 2 ? &graph_bytes_high[attribute / 2] : nullptr;
+std::shared_ptr<void> allocate_graph_storage(std::size_t size, int ordinal) {
+  GraphUsage& usage = graph_usage(ordinal);
+  const auto block = platform().allocate(size, Residence::device, ordinal);
+  usage.bytes += size;
+  for (std::uint64_t& high : usage.high) high = std::max(high, usage.bytes.load());
+  return {block.get(), [block, size, &usage](void*) { usage.bytes -= size; }};
+}
+
+std::shared_ptr<Pool> make_pool(int ordinal) {
+  auto pool = std::make_shared<Pool>();
+  pool->ordinal = ordinal;
+  immortal<Pools>().insert(pool);
+  publish(pool);
+  return pool;
+}
+
+DevicePools& pools_of(int ordinal) {
+  require_device(ordinal);
+  DevicePools& pools = immortal<std::map<int, DevicePools>>()[ordinal];
+  if (!pools.standard) pools.current = pools.standard = make_pool(ordinal);
+  return pools;
 }
 
 void require_device_location(const cudaMemLocation& location) {
@@ -85,11 +108,11 @@ int* policy_of(Pool& pool, cudaMemPoolAttr attribute) {
 
 }  // namespace
 
-std::shared_ptr<GraphMemory> make_graph_memory(std::size_t size) {
-  auto storage = allocate_graph_storage(size);
+std::shared_ptr<GraphMemory> make_graph_memory(std::size_t size, int ordinal) {
+  auto storage = allocate_graph_storage(size, ordinal);
   const auto memory = std::make_shared<GraphMemory>(GraphMemory{storage.get()});
   add_allocation({Allocation::Kind::graph, static_cast<char*>(memory->address), size, std::move(storage), nullptr, 0,
-                  nullptr, memory});
+                  nullptr, memory, ordinal});
   return {memory.get(), [](GraphMemory* released) {
             released->has_graph = false;
             if (!released->allocated) remove_allocation(released->address);
@@ -111,11 +134,11 @@ void free_in_order(void* pointer, Stream& stream) {
 }
 
 void trim_pools() {
-  for (const auto& pool : immortal<Pools>().all) pool->trim(pool->threshold);
+  for (const auto& pool : immortal<Pools>()) pool->trim(pool->threshold);
 }
 
 void empty_pools() {
-  for (const auto& pool : immortal<Pools>().all) pool->trim(0);
+  for (const auto& pool : immortal<Pools>()) pool->trim(0);
 }
 
 void api::cudaMallocFromPoolAsync(void** pointer, std::size_t size, cudaMemPool_t handle, cudaStream_t stream_handle) {
@@ -124,7 +147,7 @@ void api::cudaMallocFromPoolAsync(void** pointer, std::size_t size, cudaMemPool_
   const auto pool = find<Pool>(handle);
   if (size == 0) return;
   if (is_capturing(*stream)) {
-    const auto memory = make_graph_memory(size);
+    const auto memory = make_graph_memory(size, pool->ordinal);
     enqueue(*stream, AllocateOperation{memory, size});
     *pointer = memory->address;
     return;
@@ -133,17 +156,19 @@ void api::cudaMallocFromPoolAsync(void** pointer, std::size_t size, cudaMemPool_
   auto storage = pool->reuse(size, *stream);
   if (!storage) {
     pool->trim(std::max(pool->threshold, pool->used + max_unwanted_bytes));
-    storage = allocate_storage(size, Residence::device);
+    storage = allocate_storage(size, Residence::device, pool->ordinal);
   }
   pool->used += size;
   pool->used_high = std::max(pool->used_high, pool->used);
   pool->reserved_high = std::max(pool->reserved_high, pool->reserved());
   *pointer = storage.get();
-  add_allocation({Allocation::Kind::pooled, static_cast<char*>(*pointer), size, std::move(storage), nullptr, 0, pool});
+  add_allocation({Allocation::Kind::pooled, static_cast<char*>(*pointer), size, std::move(storage), nullptr, 0, pool,
+                  nullptr, pool->ordinal});
 }
 
 void api::cudaMallocAsync(void** pointer, std::size_t size, cudaStream_t stream) {
-  api::cudaMallocFromPoolAsync(pointer, size, handle_of(*immortal<Pools>().current), stream);
+  api::cudaMallocFromPoolAsync(pointer, size, handle_of(*pools_of(find_stream(stream)->context->ordinal).current),
+                               stream);
 }
 
 void api::cudaFreeAsync(void* pointer, cudaStream_t handle) {
@@ -152,36 +177,34 @@ void api::cudaFreeAsync(void* pointer, cudaStream_t handle) {
 }
 
 void api::cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int ordinal) {
-  require_device(ordinal);
-  given(pool) = handle_of(*immortal<Pools>().standard);
+  given(pool) = handle_of(*pools_of(ordinal).standard);
 }
 
 void api::cudaDeviceGetMemPool(cudaMemPool_t* pool, int ordinal) {
-  require_device(ordinal);
-  given(pool) = handle_of(*immortal<Pools>().current);
+  given(pool) = handle_of(*pools_of(ordinal).current);
 }
 
 void api::cudaDeviceSetMemPool(int ordinal, cudaMemPool_t pool) {
-  require_device(ordinal);
-  immortal<Pools>().current = find<Pool>(pool);
+  DevicePools& pools = pools_of(ordinal);
+  require(find<Pool>(pool)->ordinal == ordinal);
+  pools.current = find<Pool>(pool);
 }
 
 void api::cudaMemPoolCreate(cudaMemPool_t* handle, const cudaMemPoolProps* properties) {
   require(handle && given(properties).allocType == cudaMemAllocationTypePinned);
   require_device_location(properties->location);
   require(properties->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
-  const auto pool = std::make_shared<Pool>();
+  const auto pool = make_pool(properties->location.id);
   pool->max_size = properties->maxSize;
-  immortal<Pools>().all.insert(pool);
-  *handle = publish(pool);
+  *handle = handle_of(*pool);
 }
 
 void api::cudaMemPoolDestroy(cudaMemPool_t handle) {
-  auto& pools = immortal<Pools>();
   const auto pool = find<Pool>(handle);
+  DevicePools& pools = pools_of(pool->ordinal);
   require(pool != pools.standard);
   if (pool == pools.current) pools.current = pools.standard;
-  pools.all.erase(pool);
+  immortal<Pools>().erase(pool);
   pool->trim(0);
   withdraw(*pool);
 }
@@ -214,32 +237,40 @@ void api::cudaMemPoolGetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribut
   given(static_cast<std::uint64_t*>(value)) = amounts[index];
 }
 
-// The one device owns every pool, and an owner cannot give up its access.
-void api::cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, std::size_t count) {
-  find<Pool>(pool);
+void api::cudaMemPoolSetAccess(cudaMemPool_t handle, const cudaMemAccessDesc* list, std::size_t count) {
+  const auto pool = find<Pool>(handle);
   require(list || count == 0);
-  for (const cudaMemAccessDesc& access : std::span(list, count)) {
-    require_device_location(access.location);
-    require(access.flags == cudaMemAccessFlagsProtReadWrite, cudaErrorInvalidDevice);
+  for (const auto& [location, flags] : std::span(list, count)) {
+    require_device_location(location);
+    if (location.id == pool->ordinal) {
+      require(flags == cudaMemAccessFlagsProtReadWrite, cudaErrorInvalidDevice);
+    } else if (flags == cudaMemAccessFlagsProtNone) {
+      pool->peers.erase(location.id);
+    } else {
+      require(flags == cudaMemAccessFlagsProtReadWrite);
+      open_peer(location.id, pool->ordinal);
+      pool->peers.insert(location.id);
+    }
   }
 }
 
-void api::cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location) {
-  find<Pool>(pool);
+void api::cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t handle, cudaMemLocation* location) {
+  const auto pool = find<Pool>(handle);
   require_device_location(given(location));
-  given(flags) = cudaMemAccessFlagsProtReadWrite;
+  const bool allowed = location->id == pool->ordinal || pool->peers.contains(location->id);
+  given(flags) = allowed ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
 }
 
 void api::cudaDeviceGetGraphMemAttribute(int ordinal, cudaGraphMemAttributeType attribute, void* value) {
-  require_device(ordinal);
-  const std::uint64_t* high = high_mark_of(attribute);
-  given(static_cast<std::uint64_t*>(value)) = high ? *high : graph_bytes.load();
+  GraphUsage& usage = graph_usage(ordinal);
+  const std::uint64_t* high = usage.high_mark_of(attribute);
+  given(static_cast<std::uint64_t*>(value)) = high ? *high : usage.bytes.load();
 }
 
 void api::cudaDeviceSetGraphMemAttribute(int ordinal, cudaGraphMemAttributeType attribute, void* value) {
-  require_device(ordinal);
+  GraphUsage& usage = graph_usage(ordinal);
   require(given(static_cast<std::uint64_t*>(value)) == 0);
-  given(high_mark_of(attribute)) = graph_bytes;
+  given(usage.high_mark_of(attribute)) = usage.bytes;
 }
 
 // No block is kept once its graph and its allocation have both ended, so there is nothing to give back.

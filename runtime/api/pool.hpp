@@ -13,7 +13,7 @@ struct GraphMemory {
 };
 
 // The graph's hold on a new block.
-std::shared_ptr<GraphMemory> make_graph_memory(std::size_t size);
+std::shared_ptr<GraphMemory> make_graph_memory(std::size_t size, int ordinal);
 
 void free_in_order(void* pointer, Stream& stream);
 

@@ -18,9 +18,10 @@ struct Registration final : Resource {
   const char* image = nullptr;
   std::vector<const void*> host_addresses;
   std::vector<std::weak_ptr<Context>> users;
-  std::optional<Error> failure;  // so that its message is printed once
+  std::map<int, cudaError_t> failures;  // by device, so that each message is printed once
 
-  // The host holds the addresses of managed variables, so a module with some is loaded once, for every context.
+  // The host holds the addresses of managed variables, so a module with some is loaded for good, and every
+  // context has it or an instance of it.
   std::shared_ptr<Module> permanent;
   std::vector<std::pair<void*, std::string>> initial_values;  // of its other variables
 };
@@ -39,19 +40,34 @@ struct Registry {
 
 const void* key_of(void** handle) { return static_cast<const void*>(handle); }
 
-std::shared_ptr<Module> load(Registration& registration) {
-  if (registration.failure) fail(registration.failure->code);
+std::shared_ptr<Module> instance_of(const std::shared_ptr<Module>& permanent, std::shared_ptr<Session> session) {
+  const auto instantiate = [&] {
+    const Unlocked unlocked;
+    return permanent->image->instance_for(*session);
+  };
+  auto image = instantiate();
+  return image == permanent->image ? permanent : std::make_shared<Module>(std::move(image));
+}
+
+std::shared_ptr<Module> load(Registration& registration, const Context* context) {
+  const int ordinal = context ? context->ordinal : cudaInvalidDeviceId;
+  for (const int place : {cudaInvalidDeviceId, ordinal}) {
+    if (registration.failures.contains(place)) fail(registration.failures.at(place));
+  }
   try {
-    return load_module({registration.image, std::nullopt, "the program's device code"});
+    if (context && registration.permanent) return instance_of(registration.permanent, context->session);
+    return load_module({registration.image, std::nullopt, "the program's device code"},
+                       context ? context->session : nullptr);
   } catch (const Error& error) {
-    registration.failure = error;
+    // Memory may be found at another try.
+    if (error.code != cudaErrorMemoryAllocation || !context) registration.failures[ordinal] = error.code;
     throw;
   }
 }
 
 void load_permanently(Registration& registration) {
   if (registration.permanent) return;
-  registration.permanent = load(registration);
+  registration.permanent = load(registration, nullptr);
   for (const auto& [name, variable] : registration.permanent->variables) {
     if (variable.managed) continue;
     std::string_view bytes(static_cast<const char*>(variable.address), variable.size);
@@ -74,7 +90,7 @@ std::shared_ptr<Module> module_in(const std::shared_ptr<Context>& context,
                                   const std::shared_ptr<Registration>& registration) {
   if (const auto known = context->modules.find(registration.get()); known != context->modules.end())
     return known->second;
-  const auto module = registration->permanent ? registration->permanent : load(*registration);
+  const auto module = load(*registration, context.get());
   require(context->active(), cudaErrorContextIsDestroyed);
   std::erase_if(registration->users, [&](const auto& user) { return user.expired() || user.lock() == context; });
   registration->users.push_back(context);
@@ -134,7 +150,7 @@ std::vector<const char*> registered_images() {
 void forget_registered_modules(Context& context) {
   context.functions.clear();
   for (const auto& [registration, module] : std::exchange(context.modules, {})) {
-    if (&context == &primary_context()) restore_initial_values(*registration);
+    if (context.primary) restore_initial_values(*registration);
   }
 }
 
@@ -158,6 +174,8 @@ Variable find_symbol(const void* address) {
   require(variables.contains(address), cudaErrorInvalidSymbol);
   const Symbol symbol = variables.at(address);
   const Variable* variable = module_in(context.shared_from_this(), symbol.registration)->find_variable(symbol.name);
+  if (const auto& permanent = symbol.registration->permanent; permanent && !variable)
+    variable = permanent->find_variable(symbol.name);
   require(variable != nullptr, cudaErrorInvalidSymbol);
   return *variable;
 }
@@ -204,7 +222,7 @@ void api::__cudaRegisterManagedVar(void** handle, void** pointer, char*, const c
 // Registering a managed variable has done the work already.
 char api::__cudaInitModule(void** handle) {
   return run_call({}, [&] {
-           require(!find<Registration>(key_of(handle))->failure, cudaErrorSharedObjectInitFailed);
+           require(find<Registration>(key_of(handle))->failures.empty(), cudaErrorSharedObjectInitFailed);
          }) == cudaSuccess;
 }
 

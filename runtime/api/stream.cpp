@@ -169,6 +169,8 @@ void api::cudaStreamDestroy(cudaStream_t handle) {
   const auto stream = find<Stream>(handle);
   abandon_capture(*stream);
   withdraw(*stream);
+  // Some platforms learn only from a marker that a queue has run dry, and can be reused.
+  stream->queue->mark();
   stream->context->require_healthy();
 }
 
@@ -179,8 +181,7 @@ void api::cudaStreamGetPriority(cudaStream_t stream, int* priority) { given(prio
 void api::cudaStreamGetId(cudaStream_t stream, unsigned long long* id) { given(id) = find_stream(stream)->id; }
 
 void api::cudaStreamGetDevice(cudaStream_t stream, int* ordinal) {
-  find_stream(stream);
-  given(ordinal) = 0;
+  given(ordinal) = find_stream(stream)->context->ordinal;
 }
 
 void api::cudaStreamSetAttribute(cudaStream_t handle, cudaLaunchAttributeID id, const cudaLaunchAttributeValue* value) {
@@ -223,6 +224,16 @@ void api::cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* u
   const auto stream = find_healthy_stream(handle);
   enqueue(*stream, HostOperation{{function, user_data}});
   limit_backlog(*stream);
+}
+
+void api::__cudaSubmitToStream(cudaStream_t handle, void (*submit)(void*, void*), void* data, void (*release)(void*)) {
+  const auto call = [submit, kept = std::shared_ptr<void>(data, release)](void* native) { submit(native, kept.get()); };
+  initialize();
+  const auto stream = find_healthy_stream(handle);
+  if (is_capturing(*stream)) return enqueue(*stream, HostOperation{.library_call = call});
+  Queue& queue = ordered_queue(*stream);
+  const Unlocked unlocked;
+  queue.lend(call);
 }
 
 }  // namespace cuferry::runtime

@@ -1,4 +1,4 @@
-// Texture and surface objects. Each is the address of a record in managed memory, which device code reads.
+// Texture and surface objects. Each is the address of a record in device memory, which device code reads.
 #include "runtime/api/allocations.hpp"
 #include "runtime/api/array.hpp"
 #include "runtime/api/stream.hpp"
@@ -101,8 +101,11 @@ unsigned long long make_object(const Record& record, const cudaResourceDesc& res
                                const cudaTextureDesc& sampling) {
   const auto object = std::make_shared<ImageObject<Record>>();
   object->context = healthy_context().shared_from_this();
-  object->record = allocate_storage(sizeof record, Residence::managed);
-  object->handle = new (object->record.get()) Record(record);
+  {
+    const Unlocked unlocked;
+    object->record = platform().upload(std::as_bytes(std::span(&record, 1)), object->context->ordinal);
+  }
+  object->handle = object->record.get();
   object->resource = resource;
   object->sampling = sampling;
   return reinterpret_cast<std::uintptr_t>(publish(object));

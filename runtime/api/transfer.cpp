@@ -101,7 +101,7 @@ CopyOperation describe_copy(Place to, Place from, cudaExtent extent, cudaMemcpyK
   const auto pitched = [&](const Place& place) {
     return cudaPitchedPtr{place.address, place.row_pitch, extent.width, extent.height};
   };
-  return {{to, from, extent, direction(to, from)},
+  return {{to, from, extent, direction(to, from), side_of(to) == Side::pageable || side_of(from) == Side::pageable},
           {.srcPtr = pitched(from), .dstPtr = pitched(to), .extent = extent, .kind = kind}};
 }
 
@@ -168,7 +168,13 @@ void transfer(CopyOperation operation, std::optional<cudaStream_t> handle) {
   const Side to = side_of(copy.to), from = side_of(copy.from);
   bool wait = to == Side::pageable || must_wait(*stream, !handle, from == Side::device ? to : Side::host);
   if (!wait && from == Side::pageable) wait = !stage(copy);
-  run(*stream, std::move(operation), wait);
+  if (!wait || !copy.pageable) return run(*stream, std::move(operation), wait);
+  {
+    Queue& queue = ordered_queue(*stream);
+    const Unlocked unlocked;
+    queue.submit(std::move(copy));
+  }
+  synchronize(*stream);
 }
 
 void transfer(const Fill& fill, std::optional<cudaStream_t> handle) {

@@ -33,6 +33,8 @@ void require_location(const CUmemLocation& location) {
   if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) require_device(location.id);
 }
 
+int ordinal_of(const CUmemLocation& location) { return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : 0; }
+
 // The first of the reservations that cover the range without a gap.
 AddressRange& reservation_of(CUdeviceptr address, std::size_t size) {
   const auto& reservations = immortal<Reservations>();
@@ -89,7 +91,7 @@ void api::cuMemCreate(CUmemGenericAllocationHandle* handle, std::size_t size, co
   require_location(properties->location);
   require(properties->requestedHandleTypes == CU_MEM_HANDLE_TYPE_NONE, cudaErrorNotSupported);
   const auto physical = std::make_shared<Physical>();
-  physical->memory = platform().create_physical(size);
+  physical->memory = platform().create_physical(size, ordinal_of(properties->location));
   physical->size = size;
   physical->properties = *properties;
   physical->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
@@ -111,12 +113,15 @@ void api::cuMemMap(CUdeviceptr address, std::size_t size, std::size_t offset, CU
   reservation_of(address, size);
   physical->memory->map(pointer_of(address), size);
   add_allocation({Allocation::Kind::mapped, pointer_of(address), size, physical->memory});
+  allocation_at(pointer_of(address))->ordinal = ordinal_of(physical->properties.location);
 }
 
 void api::cuMemUnmap(CUdeviceptr address, std::size_t size) {
   if (const auto& stack = this_thread().contexts; !stack.empty()) wait_for_all_streams(*stack.back());
-  for (const Allocation* mapping : mappings_of(address, size)) remove_allocation(mapping->begin);
-  reservation_of(address, size).unmap(pointer_of(address), size);
+  for (const Allocation* mapping : mappings_of(address, size)) {
+    reservation_of(address, size).unmap(mapping->begin, mapping->size);
+    remove_allocation(mapping->begin);
+  }
 }
 
 void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAccessDesc* list, std::size_t count) {
@@ -128,8 +133,14 @@ void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAcces
     access |= entry.flags;
   }
   require(access <= CU_MEM_ACCESS_FLAGS_PROT_READ || access == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
-  reservation_of(address, size).protect(pointer_of(address), size, static_cast<cudaMemAccessFlags>(access));
-  for (Allocation* mapping : mappings) mapping->flags = access;
+  std::map<int, unsigned> by_device;
+  for (const CUmemAccessDesc& entry : std::span(list, count)) by_device[ordinal_of(entry.location)] |= entry.flags;
+  AddressRange& range = reservation_of(address, size);
+  for (Allocation* mapping : mappings) {
+    for (const auto [ordinal, flags] : by_device)
+      range.protect(mapping->begin, mapping->size, static_cast<cudaMemAccessFlags>(flags), ordinal);
+    mapping->flags = access;
+  }
 }
 
 void api::cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location, CUdeviceptr address) {

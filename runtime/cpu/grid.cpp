@@ -5,11 +5,11 @@
 #include <map>
 #include <utility>
 
-#include "runtime/cpu/device_printf.hpp"
 #include "runtime/cpu/execution/execution.hpp"
 #include "runtime/cpu/image.hpp"
 #include "runtime/cpu/queue.hpp"
 #include "runtime/include/cuferry/device_calls.h"
+#include "runtime/platform/device_printf.hpp"
 
 namespace cuferry::runtime {
 namespace {

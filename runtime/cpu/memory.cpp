@@ -171,7 +171,7 @@ class HostAddresses final : public AddressRange {
   void unmap(void* address, std::size_t size) override {
     map_anonymous(address, size, PROT_NONE, MAP_NORESERVE | MAP_FIXED);
   }
-  void protect(void* address, std::size_t size, cudaMemAccessFlags access) override {
+  void protect(void* address, std::size_t size, cudaMemAccessFlags access, int) override {
     static_assert(cudaMemAccessFlagsProtRead == PROT_READ &&
                   cudaMemAccessFlagsProtReadWrite == (PROT_READ | PROT_WRITE));
     require(mprotect(address, size, access) == 0, cudaErrorMemoryAllocation);

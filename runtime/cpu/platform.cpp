@@ -35,10 +35,13 @@ std::string processor_name() {
 
 class HostPlatform final : public Platform {
  public:
+  int device_count() override { return 1; }
+
   // The device is the one that the program was compiled for, so that the host's choices match __CUDA_ARCH__.
-  Device describe(std::span<const char* const> images) override {
+  Device describe(int, std::span<const char* const> images) override {
     Device device;
     device.name = "cuferry CPU (" + processor_name() + ")";
+    device.uuid = device.name;
     device.memory = total_host_memory();
     device.processors = cpu::worker_count();
     device.blocks_per_processor = cpu::resident_blocks_per_worker;
@@ -62,19 +65,28 @@ class HostPlatform final : public Platform {
     device.threads_per_processor = std::max(device.threads_per_processor, device.threads_per_block);
     // Only NVIDIA's limit can be raised by a kernel's attribute.
     if (device.shared_per_block != Device().shared_per_block) device.shared_per_block_opt_in = device.shared_per_block;
+    device.shared_per_processor = device.shared_per_block_opt_in + 1024;
     poisons_memory_ = device.poisons_memory;
     return device;
   }
 
   std::shared_ptr<Session> open_session(const Device& device) override { return std::make_shared<HostSession>(device); }
-  std::shared_ptr<const Image> load(const ImageSource& source) override { return load_host_image(source); }
-  std::shared_ptr<void> allocate(std::size_t size, Residence residence) override {
+  std::shared_ptr<const Image> load(const ImageSource& source, Session*) override { return load_host_image(source); }
+  std::shared_ptr<void> allocate(std::size_t size, Residence residence, int) override {
     auto block = allocate_host_block(size);
     if (poisons_memory_ && residence != Residence::host) std::memset(block.get(), 0xFF, size);
     return block;
   }
-  std::size_t free_memory() override { return free_host_memory(); }
-  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size) override { return create_host_pages(size); }
+  std::shared_ptr<void> upload(std::span<const std::byte> bytes, int) override {
+    auto block = allocate_host_block(bytes.size());
+    std::memcpy(block.get(), bytes.data(), bytes.size());
+    return block;
+  }
+  std::shared_ptr<void> pin(void* address, std::size_t, int) override {
+    return {address, [](void*) {}};
+  }
+  std::size_t free_memory(int) override { return free_host_memory(); }
+  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int) override { return create_host_pages(size); }
   std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) override {
     return reserve_host_addresses(size, alignment, hint);
   }

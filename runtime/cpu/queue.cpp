@@ -39,7 +39,9 @@ struct HostMarker final : Marker {
   bool reached() const override;
   void hasten() const override;
   void wait() const override;
-  std::chrono::nanoseconds time() const override { return stamp.time_since_epoch(); }
+  std::chrono::nanoseconds since(const Marker& start) const override {
+    return stamp - static_cast<const HostMarker&>(start).stamp;
+  }
 
   std::shared_ptr<HostQueue> queue;
   Position position;
@@ -61,7 +63,7 @@ struct HostQueue final : Queue, std::enable_shared_from_this<HostQueue> {
   void submit(Command command) override;
   void await(std::shared_ptr<const Marker> marker) override;
   std::shared_ptr<const Marker> mark(bool timed) override;
-  std::size_t backlog() const override { return submitted - completed; }
+  std::size_t backlog() override { return submitted - completed; }
 
   bool starts_with_host_call() const {
     const auto* command = std::get_if<Command>(&items.front());

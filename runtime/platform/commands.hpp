@@ -21,6 +21,8 @@ struct KernelBounds {
   unsigned threads = 0;             // the most threads a block; 0 leaves it to the device
   bool threads_by_default = false;  // that bound is the target's, not from __launch_bounds__
   dim3 cluster{0, 0, 0};            // from __cluster_dims__
+  // How many blocks fit one processor, where the platform knows better than the device's limits tell.
+  std::function<int(int threads, std::size_t dynamic_shared_bytes)> resident_blocks;
 };
 
 struct Kernel {
@@ -34,6 +36,7 @@ struct Kernel {
   std::vector<Parameter> parameters;
   std::size_t parameter_bytes = 0;
   std::size_t local_bytes = 0;
+  int registers = 32;         // nominal where threads have none of their own
   unsigned architecture = 0;  // 75 for sm_75
   KernelBounds bounds;
 };
@@ -61,6 +64,7 @@ struct Copy {
   Place to, from;
   cudaExtent extent{};                             // the width counts bytes
   cudaMemcpyKind kind = cudaMemcpyDeviceToDevice;  // never cudaMemcpyDefault
+  bool pageable = false;                           // one side is memory that the device does not know
   std::shared_ptr<void> staging;                   // owns `from`, if that is a snapshot of the caller's memory
 };
 
@@ -69,6 +73,13 @@ struct Fill {
   cudaExtent extent{};  // the width counts bytes
   std::uint64_t value = 0;
   unsigned value_bytes = 1;
+};
+
+// Moves managed memory, as a hint.
+struct Prefetch {
+  const void* address = nullptr;
+  std::size_t size = 0;
+  int ordinal = 0;  // or cudaCpuDeviceId
 };
 
 // Runs on a thread of the platform's. The argument is the session's fault.
@@ -81,6 +92,6 @@ struct Release {
   std::shared_ptr<void> resource;
 };
 
-using Command = std::variant<Launch, Copy, Fill, HostCall, Release>;
+using Command = std::variant<Launch, Copy, Fill, Prefetch, HostCall, Release>;
 
 }  // namespace cuferry::runtime

@@ -39,7 +39,7 @@ void each_execution_fact(const Device& device, cudaDeviceProp& p, Row row) {
   row(cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor, 65536);
   row(cudaDevAttrMaxSharedMemoryPerBlock, p.sharedMemPerBlock, device.shared_per_block);
   row(cudaDevAttrMaxSharedMemoryPerBlockOptin, p.sharedMemPerBlockOptin, device.shared_per_block_opt_in);
-  row(cudaDevAttrMaxSharedMemoryPerMultiprocessor, p.sharedMemPerMultiprocessor, device.shared_per_processor());
+  row(cudaDevAttrMaxSharedMemoryPerMultiprocessor, p.sharedMemPerMultiprocessor, device.shared_per_processor);
   row(cudaDevAttrSingleToDoublePrecisionPerfRatio, p.singleToDoublePrecisionPerfRatio, 2);
   row(cudaDevAttrConcurrentKernels, p.concurrentKernels, 1);
   row(cudaDevAttrGpuOverlap, p.deviceOverlap, 1);
@@ -47,6 +47,10 @@ void each_execution_fact(const Device& device, cudaDeviceProp& p, Row row) {
   row(cudaDevAttrStreamPrioritiesSupported, p.streamPrioritiesSupported, 1);
   row(cudaDevAttrComputePreemptionSupported, p.computePreemptionSupported, 1);
   row(cudaDevAttrCooperativeLaunch, p.cooperativeLaunch, 1);
+  row(cudaDevAttrPciDomainId, p.pciDomainID, device.bus.domain);
+  row(cudaDevAttrPciBusId, p.pciBusID, device.bus.bus);
+  row(cudaDevAttrPciDeviceId, p.pciDeviceID, device.bus.device);
+  row(cudaDevAttrIntegrated, p.integrated, device.integrated);
   row(cudaDevAttrClusterLaunch, p.clusterLaunch, device.capability >= 90);
 }
 
@@ -57,9 +61,8 @@ void each_memory_fact(const Device& device, cudaDeviceProp& p, Row row) {
   row(cudaDevAttrTextureAlignment, p.textureAlignment, allocation_alignment);
   row(cudaDevAttrSurfaceAlignment, p.surfaceAlignment, allocation_alignment);
   row(cudaDevAttrTexturePitchAlignment, p.texturePitchAlignment, texture_pitch_alignment);
-  // Nominal: programs divide by these two.
-  row(cudaDevAttrMemoryClockRate, p.memoryClockRate, 1600000);
-  row(cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth, 128);
+  row(cudaDevAttrMemoryClockRate, p.memoryClockRate, device.memory_clock_khz);
+  row(cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth, device.memory_bus_bits);
   row(cudaDevAttrL2CacheSize, p.l2CacheSize, device.cache_bytes);
   row(cudaDevAttrGlobalL1CacheSupported, p.globalL1CacheSupported, 1);
   row(cudaDevAttrLocalL1CacheSupported, p.localL1CacheSupported, 1);
@@ -67,14 +70,14 @@ void each_memory_fact(const Device& device, cudaDeviceProp& p, Row row) {
   row(cudaDevAttrCanMapHostMemory, p.canMapHostMemory, 1);
   row(cudaDevAttrManagedMemory, p.managedMemory, 1);
   row(cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess, 1);
-  row(cudaDevAttrHostNativeAtomicSupported, p.hostNativeAtomicSupported, 1);
+  row(cudaDevAttrHostNativeAtomicSupported, p.hostNativeAtomicSupported, device.host_atomics);
   row(cudaDevAttrHostRegisterSupported, p.hostRegisterSupported, 1);
   row(cudaDevAttrHostRegisterReadOnlySupported, p.hostRegisterReadOnlySupported, 1);
-  row(cudaDevAttrCanUseHostPointerForRegisteredMem, p.canUseHostPointerForRegisteredMem, 1);
+  row(cudaDevAttrCanUseHostPointerForRegisteredMem, p.canUseHostPointerForRegisteredMem, device.pins_in_place);
   row(cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported, 1);
 
   int no_field = 0;
-  row(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, no_field, 1);
+  row(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, no_field, device.maps_memory);
   row(CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER, no_field, 1);
   row(cudaDevAttrMemSyncDomainCount, no_field, 1);
   row(cudaDevAttrNumaId, no_field, -1);
@@ -149,9 +152,10 @@ int Device::max_threads(const KernelBounds& kernel) const {
 
 int Device::resident_blocks(const KernelBounds& kernel, int threads, std::size_t dynamic_shared_bytes) const {
   if (threads > max_threads(kernel) || dynamic_shared_bytes > std::size_t(shared_per_block_opt_in)) return 0;
+  if (kernel.resident_blocks) return kernel.resident_blocks(threads, dynamic_shared_bytes);
   const int whole_warps = (threads + warp_size - 1) / warp_size * warp_size;
   const int shared = std::max<int>(1, kernel.static_shared_bytes + dynamic_shared_bytes);
-  return std::min({blocks_per_processor, threads_per_processor / whole_warps, shared_per_processor() / shared});
+  return std::min({blocks_per_processor, threads_per_processor / whole_warps, shared_per_processor / shared});
 }
 
 std::optional<int> Device::attribute(int which) const {
@@ -167,7 +171,7 @@ std::optional<int> Device::attribute(int which) const {
 cudaDeviceProp Device::properties() const {
   cudaDeviceProp properties{};
   name.copy(properties.name, sizeof properties.name - 1);
-  name.copy(properties.uuid.bytes, sizeof properties.uuid.bytes);
+  uuid.copy(properties.uuid.bytes, sizeof properties.uuid.bytes);
   properties.totalGlobalMem = memory;
   each_fact(*this, properties, [](int, auto& field, int value) { field = value; });
   return properties;

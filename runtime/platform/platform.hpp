@@ -24,12 +24,18 @@ struct Variable {
   bool managed = false;
 };
 
+class Session;
+
 // A loaded module, with variables of its own.
 class Image : public std::enable_shared_from_this<Image> {
  public:
   virtual ~Image() = default;
   virtual std::shared_ptr<const Kernel> find_kernel(std::string_view name) const = 0;  // null if absent
   virtual std::vector<Variable> variables() const = 0;
+
+  // Of an image that was loaded for no session: the one that a session runs. That is this one, or else one with the
+  // kernels and the other variables, which leaves the managed variables to this one. Blocks.
+  virtual std::shared_ptr<const Image> instance_for(Session&) const { return shared_from_this(); }
 };
 
 // The bytes of a module. Most callers of CUDA do not say how many there are.
@@ -44,19 +50,23 @@ class Marker {
  public:
   virtual ~Marker() = default;
   virtual bool reached() const = 0;
-  virtual void hasten() const = 0;                    // someone is polling it
-  virtual void wait() const = 0;                      // blocks
-  virtual std::chrono::nanoseconds time() const = 0;  // of a timed marker that has been reached
+  virtual void hasten() const = 0;  // someone is polling it
+  virtual void wait() const = 0;    // blocks
+  // Both are timed, and have been reached.
+  virtual std::chrono::nanoseconds since(const Marker& start) const = 0;
 };
 
 // Runs commands in order, independently of every other queue. Its work outlives it.
 class Queue {
  public:
   virtual ~Queue() = default;
-  virtual void submit(Command command) = 0;
+  virtual void submit(Command command) = 0;  // a pageable copy may block
   virtual void await(std::shared_ptr<const Marker> marker) = 0;
   virtual std::shared_ptr<const Marker> mark(bool timed = false) = 0;
-  virtual std::size_t backlog() const = 0;
+  virtual std::size_t backlog() = 0;  // may count work that has ended since the last marker
+
+  // Calls `submit` with the vendor's stream, for a library of that vendor's to put work in. May block.
+  virtual void lend(const std::function<void(void*)>& /*submit*/) { fail(cudaErrorNotSupported); }
 };
 
 // The device's side of a context.
@@ -89,23 +99,36 @@ class AddressRange {
  public:
   virtual ~AddressRange() = default;
   virtual char* begin() const = 0;
+  // Each takes one whole mapping.
   virtual void unmap(void* address, std::size_t size) = 0;
-  virtual void protect(void* address, std::size_t size, cudaMemAccessFlags access) = 0;
+  virtual void protect(void* address, std::size_t size, cudaMemAccessFlags access, int ordinal) = 0;
 };
 
 class Platform {
  public:
   virtual ~Platform() = default;
 
+  virtual int device_count() = 0;  // throws rather than say 0
   // `images` are those that the program holds, for a platform that takes its shape from them.
-  virtual Device describe(std::span<const char* const> images) = 0;
+  virtual Device describe(int ordinal, std::span<const char* const> images) = 0;
   virtual std::shared_ptr<Session> open_session(const Device& device) = 0;
-  virtual std::shared_ptr<const Image> load(const ImageSource& source) = 0;  // blocks
+  // With no session, it is loaded for the sake of its managed variables, and for good. Blocks.
+  virtual std::shared_ptr<const Image> load(const ImageSource& source, Session* session) = 0;
 
   // Aligned to allocation_alignment, and with one address on the host and the device.
-  virtual std::shared_ptr<void> allocate(std::size_t size, Residence residence) = 0;
-  virtual std::size_t free_memory() = 0;
-  virtual std::shared_ptr<PhysicalMemory> create_physical(std::size_t size) = 0;
+  virtual std::shared_ptr<void> allocate(std::size_t size, Residence residence, int ordinal) = 0;
+  // A block of the device's that holds these bytes at once. Blocks.
+  virtual std::shared_ptr<void> upload(std::span<const std::byte> bytes, int ordinal) = 0;
+  // The device's address for the program's own memory, which holds while the result lives.
+  virtual std::shared_ptr<void> pin(void* address, std::size_t size, int ordinal) = 0;
+  virtual std::size_t free_memory(int ordinal) = 0;
+
+  // Only for a device among the other's Device::peers. It may be repeated, and is never taken back.
+  virtual void open_peer(int /*ordinal*/, int /*peer*/) {}
+  // A hint about managed memory. The ordinal may be cudaCpuDeviceId.
+  virtual void advise(const void* /*address*/, std::size_t /*size*/, cudaMemoryAdvise, int /*ordinal*/) {}
+
+  virtual std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int ordinal) = 0;
   virtual std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) = 0;
 };
 

@@ -27,6 +27,13 @@ const char* name_of(cudaMemcpyKind kind) {
   }
 }
 
+}  // namespace
+
+std::int64_t next_stream() {
+  static std::atomic<std::int64_t> streams;
+  return streams++;
+}
+
 void record_command(const runtime::Command& command, std::int64_t stream, std::int64_t begin, std::int64_t end) {
   if (const auto* launch = std::get_if<runtime::Launch>(&command)) {
     const runtime::Geometry& geometry = launch->geometry;
@@ -40,12 +47,9 @@ void record_command(const runtime::Command& command, std::int64_t stream, std::i
   }
 }
 
-}  // namespace
-
 Executor timed(Executor execute) {
   if (!is_on()) return execute;
-  static std::atomic<std::int64_t> streams;
-  return [execute = std::move(execute), stream = streams++](runtime::Command& command) {
+  return [execute = std::move(execute), stream = next_stream()](runtime::Command& command) {
     const std::int64_t begin = now();
     execute(command);
     record_command(command, stream, begin, now());

@@ -25,6 +25,12 @@ void __cudaRegisterVar(void** module, char* shadow, char* deviceAddress, const c
 void __cudaRegisterManagedVar(void** module, void** pointer, char* deviceAddress, const char* name, int external,
                               size_t size, int constant, int global);
 char __cudaInitModule(void** module);
+
+typedef void (*__cuferry_submit)(void* vendorStream, void* data);
+
+/* For the libraries that forward to a vendor's. `submit` gets the vendor's stream, before this returns or, if the
+   stream is capturing, at each launch of the graph. `release` is called once, when `data` is no longer needed. */
+cudaError_t __cudaSubmitToStream(cudaStream_t stream, __cuferry_submit submit, void* data, void (*release)(void*));
 #endif
 
 #ifdef __cplusplus

@@ -1,5 +1,5 @@
 // Splits a format into its conversions, and hands each to the C library with its one value.
-#include "runtime/cpu/device_printf.hpp"
+#include "runtime/platform/device_printf.hpp"
 
 #include <cstdio>
 #include <cstring>
