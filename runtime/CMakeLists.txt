@@ -18,10 +18,13 @@ target_compile_definitions(cuferry_runtime_api PRIVATE __CUFERRY_BUILDING_RUNTIM
 
 file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_library(cuferry_runtime_cpu OBJECT ${sources})
-set_target_properties(cuferry_runtime_api cuferry_runtime_cpu PROPERTIES POSITION_INDEPENDENT_CODE ON
+file(GLOB sources CONFIGURE_DEPENDS amd/*.cpp)
+add_library(cuferry_runtime_amd OBJECT ${sources})
+set_target_properties(cuferry_runtime_api cuferry_runtime_cpu cuferry_runtime_amd PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden)
 add_subdirectory(cpu/execution)
 add_subdirectory(profile)
 cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_cpu cuferry_cpu_execution
   cuferry_profile cuferry_profile_log)
+cuferry_runtime_libraries(amd cuferry_runtime_api cuferry_runtime_amd cuferry_profile cuferry_profile_log)
 add_subdirectory(libraries)

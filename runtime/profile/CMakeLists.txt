@@ -8,12 +8,14 @@ set_target_properties(cuferry_profile_log cuferry_profile cuferry-nvtx PROPERTIE
 target_link_libraries(cuferry-nvtx PRIVATE cuferry_profile_log)
 cuferry_place_target(cuferry-nvtx ${CUFERRY_PRIVATE_DIR})
 
-add_library(nvToolsExt STATIC nvtx_library.cpp)
-set_target_properties(nvToolsExt PROPERTIES POSITION_INDEPENDENT_CODE ON)
-# A C or Fortran program links it without the C++ library.
-target_compile_options(nvToolsExt PRIVATE -fno-exceptions)
-cuferry_place_target(nvToolsExt ${CUFERRY_PRIVATE_DIR}/cpu)
-# Build files spell out this name. As a linker script, it leaves nothing to find when the program starts.
-set(script "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cpu/libnvToolsExt.so")
-file(CONFIGURE OUTPUT "${script}" CONTENT "INPUT(libnvToolsExt.a)\n")
-install(FILES "${script}" DESTINATION ${CUFERRY_PRIVATE_DIR}/cpu)
+foreach(platform cpu amd)
+  set(place "${CUFERRY_PRIVATE_DIR}/${platform}")
+  add_library(${platform}_nvToolsExt STATIC nvtx_library.cpp)
+  set_target_properties(${platform}_nvToolsExt PROPERTIES OUTPUT_NAME nvToolsExt POSITION_INDEPENDENT_CODE ON)
+  # A C or Fortran program links it without the C++ library.
+  target_compile_options(${platform}_nvToolsExt PRIVATE -fno-exceptions)
+  cuferry_place_target(${platform}_nvToolsExt "${place}")
+  # Build files spell out this name. As a linker script, it leaves nothing to find when the program starts.
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/${place}/libnvToolsExt.so" CONTENT "INPUT(libnvToolsExt.a)\n")
+  install(FILES "${PROJECT_BINARY_DIR}/${place}/libnvToolsExt.so" DESTINATION "${place}")
+endforeach()

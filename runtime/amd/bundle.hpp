@@ -1,0 +1,39 @@
+// Reads and checks a stored module, whose format is in kernel_abi.h.
+#pragma once
+
+#include <map>
+
+#include "runtime/amd/kernel_abi.h"
+#include "runtime/platform/platform.hpp"
+
+namespace cuferry::runtime {
+
+// A copy of a module's Description and of the tables after it. Every name and index in it has been checked.
+class ModuleDescription {
+ public:
+  ModuleDescription() = default;
+  explicit ModuleDescription(std::string_view bytes);
+
+  const amd::Description& header() const { return *reinterpret_cast<const amd::Description*>(bytes_.data()); }
+  std::span<const amd::Kernel> kernels() const;
+  std::span<const amd::Variable> variables() const;
+  std::span<const amd::Parameter> parameters(const amd::Kernel& kernel) const;
+  const char* name(std::uint32_t offset) const { return bytes_.c_str() + offset; }
+
+ private:
+  std::string bytes_;
+};
+
+struct Bundle {
+  // Takes a bundle, or the text that `nvcc -ptx` writes. Throws Refusal for anything else.
+  explicit Bundle(const ImageSource& source);
+  Bundle(const Bundle&) = delete;
+
+  ModuleDescription description;
+  std::map<std::string, std::string_view> code_objects;  // by architecture; they live as long as this and the source
+
+ private:
+  std::string decoded_;
+};
+
+}  // namespace cuferry::runtime

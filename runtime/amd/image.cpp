@@ -1,0 +1,265 @@
+// Gives HIP the one code object that fits the GPU, and connects it to managed memory and to its context's services.
+#include "runtime/amd/image.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+
+#include "runtime/amd/bundle.hpp"
+#include "runtime/platform/stored_module.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+// The first to read code objects of version 5 in full.
+constexpr int oldest_hip = 503;
+constexpr std::uint32_t service_needs = amd::needs_mailbox | amd::needs_heap | amd::needs_device;
+
+struct ManagedVariables {
+  std::vector<Variable> variables;
+  std::unordered_map<std::string, std::shared_ptr<void>> blocks;
+};
+
+struct GpuKernel : Kernel {
+  hip::Function function = nullptr;
+  std::uint32_t needs = 0;
+  std::size_t room_for_dynamic_shared = 0;
+};
+
+void start_kernel(hip::Function function, const Geometry& geometry, std::span<const std::byte> parameters,
+                  hip::Stream stream) {
+  const auto key = [](std::uintptr_t number) { return reinterpret_cast<void*>(number); };
+  std::byte nothing{};
+  std::size_t size = parameters.size();
+  void* packed[] = {key(1), size ? const_cast<std::byte*>(parameters.data()) : &nothing, key(2), &size, key(3)};
+  const dim3 grid = geometry.grid, block = geometry.block;
+  hip::runtime().launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, geometry.shared_bytes, stream,
+                        nullptr, packed);
+}
+
+std::string_view code_for(const Gpu& gpu, const Bundle& bundle) {
+  const auto found = bundle.code_objects.find(gpu.architecture());
+  if (found != bundle.code_objects.end()) return found->second;
+  std::string held;
+  for (const auto& [architecture, code] : bundle.code_objects) held += (held.empty() ? "" : ", ") + architecture;
+  throw Refusal{cudaErrorNoKernelImageForDevice, "was compiled for " + held + ", and device " +
+                                                     std::to_string(gpu.ordinal()) + " (" + gpu.name() + ") is a " +
+                                                     gpu.architecture() + "; compile with -arch=" + gpu.architecture()};
+}
+
+class GpuImage final : public Image {
+ public:
+  // It makes the managed variables that `shared` lacks. With null it has its own, and lists them.
+  GpuImage(const Bundle& bundle, Gpu& gpu, const std::shared_ptr<ManagedVariables>& shared)
+      : gpu_(gpu), description_(bundle.description), managed_(shared ? shared : std::make_shared<ManagedVariables>()) {
+    load(code_for(gpu, bundle));
+    for (const amd::Kernel& kernel : description_.kernels()) kernels_.emplace(description_.name(kernel.name), &kernel);
+    for (const amd::Variable& variable : description_.variables()) add_variable(variable);
+    if (!shared) variables_.insert(variables_.end(), managed_->variables.begin(), managed_->variables.end());
+    if (description_.header().needs & amd::needs_initializer) {
+      const hip::Function initializer = function(amd::initializer_kernel);
+      gpu_.run_now([&](hip::Stream stream) { start_kernel(initializer, {}, {}, stream); });
+    }
+  }
+
+  std::shared_ptr<const Kernel> find_kernel(std::string_view name) const override {
+    const auto found = kernels_.find(name);
+    if (found == kernels_.end()) return nullptr;
+    const amd::Kernel& entry = *found->second;
+    auto kernel = std::make_shared<GpuKernel>();
+    kernel->image = shared_from_this();
+    kernel->name = name;
+    kernel->function = function(kernel->name.c_str());
+    kernel->needs = entry.needs;
+    for (const auto [offset, size] : description_.parameters(entry)) kernel->parameters.push_back({offset, size});
+    kernel->parameter_bytes = entry.parameter_bytes;
+    kernel->architecture = entry.cuda_arch;
+
+    const auto attribute = [&](hip::FunctionAttribute which) {
+      int value = 0;
+      gpu_.use().get_function_attribute(&value, which, kernel->function);
+      return value;
+    };
+    kernel->local_bytes = attribute(hip::FunctionAttribute::local_bytes);
+    kernel->registers = attribute(hip::FunctionAttribute::registers);
+    kernel->room_for_dynamic_shared =
+        std::max(0, gpu_.attribute(hip::Attribute::shared_per_block) - attribute(hip::FunctionAttribute::shared_bytes));
+    const auto resident_blocks = [&gpu = gpu_, function = kernel->function](int threads, std::size_t shared_bytes) {
+      int blocks = 0;
+      gpu.use().get_occupancy(&blocks, function, threads, shared_bytes);
+      return blocks;
+    };
+    const auto& cluster = entry.cluster_size;
+    kernel->bounds = {entry.static_shared_bytes,
+                      entry.launch_bound,
+                      entry.default_bound != 0,
+                      {cluster[0], cluster[1], cluster[2]},
+                      resident_blocks};
+    return kernel;
+  }
+
+  std::vector<Variable> variables() const override { return variables_; }
+
+  Gpu& gpu() const { return gpu_; }
+
+  // A library's module may pass from one context to another.
+  void connect(GpuSession& session, std::uint32_t needs) const {
+    needs &= service_needs;
+    if (!needs) return;
+    const std::lock_guard lock(mutex_);
+    if (session_.get() == &session && !(needs & ~served_needs_)) return;
+    if (session_.get() == &session) needs |= served_needs_;
+    const amd::Services services = session.services(needs);
+    gpu_.copy_now(global(amd::services_symbol), &services, sizeof services);
+    session_ = session.shared_from_this();
+    served_needs_ = needs;
+  }
+
+ private:
+  void load(std::string_view code_object) {
+    const hip::Runtime& hip = gpu_.use();
+    if (hip.version < oldest_hip) {
+      throw Refusal{cudaErrorInsufficientDriver, "needs ROCm 5.3 or newer, and the HIP runtime is " +
+                                                     std::to_string(hip.version / 100) + "." +
+                                                     std::to_string(hip.version % 100)};
+    }
+    // HIP keeps pointers into the code.
+    const auto code = std::make_shared<std::string>(code_object);
+    hip::Module module = nullptr;
+    hip.load_module(&module, code->data());
+    module_ = {module, [&gpu = gpu_, code](hip::Module unused) {
+                 gpu.when_idle([unused, code](const hip::Runtime& idle) { idle.unload_module.attempt(unused); });
+               }};
+  }
+
+  hip::Function function(const char* name) const {
+    hip::Function found = nullptr;
+    gpu_.use().get_function(&found, module_.get(), name);
+    return found;
+  }
+
+  void* global(const std::string& name) const {
+    void* address = nullptr;
+    std::size_t size = 0;
+    gpu_.use().get_global(&address, &size, module_.get(), name.c_str());
+    return address;
+  }
+
+  void add_variable(const amd::Variable& variable) {
+    const std::string name = description_.name(variable.name);
+    if (variable.kind == amd::global_variable || variable.kind == amd::constant_variable) {
+      variables_.push_back(
+          {name, variable.size ? global(name) : nullptr, variable.size, variable.kind == amd::constant_variable});
+      return;
+    }
+    auto& block = managed_->blocks[name];
+    if (!block) {
+      block = gpu_.allocate(std::max<std::size_t>(variable.size, 1), Residence::managed);
+      std::memset(block.get(), 0, variable.size);
+      if (variable.kind == amd::managed_variable && variable.size)
+        gpu_.copy_now(block.get(), global(name + amd::initial_value_suffix), variable.size);
+      managed_->variables.push_back({name, block.get(), variable.size, false, true});
+    }
+    void* address = block.get();
+    gpu_.copy_now(global(name), static_cast<const void*>(&address), sizeof address);
+  }
+
+  Gpu& gpu_;
+  ModuleDescription description_;
+  std::shared_ptr<ManagedVariables> managed_;
+  std::shared_ptr<ihipModule_t> module_;
+  std::unordered_map<std::string_view, const amd::Kernel*> kernels_;
+  std::vector<Variable> variables_;
+
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<GpuSession> session_;
+  mutable std::uint32_t served_needs_ = 0;
+};
+
+template <class Load>
+std::shared_ptr<const Image> with_bundle(const ImageSource& source, Load load) {
+  try {
+    return load(Bundle(source));
+  } catch (const Refusal& refusal) {
+    fail(refusal.code, source.origin + " " + refusal.reason);
+  }
+}
+
+// The managed variables of one of the program's modules. Their initial values may point into the instance that gave
+// them, so that one is kept, and is the first context's on its GPU.
+class ManagedImage final : public Image {
+ public:
+  ManagedImage(ImageSource source, const Bundle& bundle) : source_(std::move(source)) {
+    int ordinal = hip::runtime().device_count - 1;
+    for (int earlier = ordinal; earlier-- > 0;) {
+      if (bundle.code_objects.contains(Gpu::at(earlier).architecture())) ordinal = earlier;
+    }
+    first_ = std::make_shared<GpuImage>(bundle, Gpu::at(ordinal), managed_);
+  }
+
+  std::shared_ptr<const Kernel> find_kernel(std::string_view) const override { return nullptr; }
+  std::vector<Variable> variables() const override { return managed_->variables; }
+
+  std::shared_ptr<const Image> instance_for(Session& session) const override {
+    Gpu& gpu = static_cast<GpuSession&>(session).gpu();
+    // Two threads of that context may ask at once.
+    const std::lock_guard lock(mutex_);
+    if (&gpu == &first_->gpu() && !std::exchange(first_is_taken_, true))
+      first_user_ = static_cast<GpuSession&>(session).weak_from_this();
+    if (first_user_.lock().get() == &session) return first_;
+    return with_bundle(source_,
+                       [&](const Bundle& bundle) { return std::make_shared<GpuImage>(bundle, gpu, managed_); });
+  }
+
+ private:
+  ImageSource source_;
+  std::shared_ptr<ManagedVariables> managed_ = std::make_shared<ManagedVariables>();
+  std::shared_ptr<GpuImage> first_;
+
+  mutable std::mutex mutex_;
+  mutable bool first_is_taken_ = false;
+  mutable std::weak_ptr<GpuSession> first_user_;
+};
+
+void check_limits(const GpuKernel& kernel, const Geometry& geometry) {
+  require(geometry.shared_bytes <= kernel.room_for_dynamic_shared);
+  if (std::uint64_t{geometry.grid.x} * geometry.block.x > UINT32_MAX)
+    fail(cudaErrorInvalidConfiguration, "a grid on an AMD GPU has fewer than 2^32 threads along x");
+  const dim3 cluster = geometry.cluster;
+  if ((kernel.needs & amd::needs_own_cluster) && !kernel.bounds.cluster.x && cluster.x * cluster.y * cluster.z > 1) {
+    fail(cudaErrorNotSupported,
+         "on an AMD GPU, kernel " + kernel.name + " must have its cluster's size in __cluster_dims__");
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Image> load_gpu_image(const ImageSource& source, const GpuSession* session) {
+  return with_bundle(source, [&](const Bundle& bundle) -> std::shared_ptr<const Image> {
+    if (session) return std::make_shared<GpuImage>(bundle, session->gpu(), nullptr);
+    return std::make_shared<ManagedImage>(source, bundle);
+  });
+}
+
+void launch_on_gpu(const Launch& launch, GpuSession& session, hip::Stream stream) {
+  const auto& kernel = static_cast<const GpuKernel&>(*launch.kernel);
+  const auto& image = static_cast<const GpuImage&>(*kernel.image);
+  Gpu& gpu = session.gpu();
+  if (&image.gpu() != &gpu)
+    fail(cudaErrorInvalidResourceHandle, "kernel " + kernel.name + " was launched in a stream of another device");
+  check_limits(kernel, launch.geometry);
+  image.connect(session, kernel.needs);
+  session.apply_stack_limit();
+  const hip::Runtime& hip = gpu.use();
+  const bool meets = launch.geometry.cooperative || (kernel.needs & amd::needs_grid_sync);
+  if (!meets) return start_kernel(kernel.function, launch.geometry, launch.parameters, stream);
+
+  // The API layer has seen that all blocks fit at once. They do so in the end unless another such grid holds a part.
+  const auto turn = gpu.take_turn();
+  if (gpu.last_turn) hip.await_event(stream, gpu.last_turn.get(), 0);
+  start_kernel(kernel.function, launch.geometry, launch.parameters, stream);
+  gpu.last_turn = gpu.take_event(false);
+  hip.record_event(gpu.last_turn.get(), stream);
+}
+
+}  // namespace cuferry::runtime

@@ -1,0 +1,114 @@
+// Reads the mailbox, and makes what kernels need of the runtime when the first one needs it.
+#include "runtime/amd/session.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "runtime/amd/queue.hpp"
+#include "runtime/platform/device_printf.hpp"
+
+namespace cuferry::runtime {
+namespace {
+
+constexpr auto patience_after_fault = std::chrono::seconds(2);
+
+// A record holds its format and strings, so it is larger than in CUDA's buffer.
+constexpr std::size_t mailbox_growth = 8;
+constexpr std::size_t least_mailbox_bytes = 1 << 20, most_mailbox_bytes = 1 << 30;
+
+// Frames are larger than on NVIDIA's GPUs, for which programs choose the limit.
+constexpr std::size_t stack_growth = 4;
+constexpr std::size_t least_stack_bytes = 4096, most_stack_bytes = (128 << 10) - 16;
+
+template <class T>
+T load_from_device(const T& word) {
+  return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+}
+
+}  // namespace
+
+std::shared_ptr<Queue> GpuSession::make_queue(int priority) { return make_gpu_queue(shared_from_this(), priority < 0); }
+
+std::shared_ptr<void> GpuSession::allocate_zeroed(std::size_t size) {
+  auto block = gpu_.allocate(size, Residence::device);
+  gpu_.run_now([&](hip::Stream stream) { hip::runtime().fill_8(block.get(), 0, size, stream); });
+  return blocks_.emplace_back(std::move(block));
+}
+
+void GpuSession::open_mailbox() {
+  const std::size_t wanted =
+      std::min<std::size_t>(limits[cudaLimitPrintfFifoSize], most_mailbox_bytes) * mailbox_growth;
+  capacity_ = std::bit_ceil(std::clamp(wanted, least_mailbox_bytes, most_mailbox_bytes));
+  const std::size_t size = sizeof(amd::Mailbox) + capacity_ + amd::largest_record;
+  services_.reserved = static_cast<std::uint64_t*>(allocate_zeroed(sizeof *services_.reserved).get());
+  void* block = blocks_.emplace_back(gpu_.allocate_coherent(size)).get();
+  mailbox_ = services_.mailbox = new (std::memset(block, 0, size)) amd::Mailbox{.capacity = capacity_};
+  hip::before_unloading(weak_from_this(), [this] { flush_output(); });
+}
+
+amd::Services GpuSession::services(std::uint32_t needs) {
+  const std::lock_guard lock(services_mutex_);
+  if ((needs & amd::needs_mailbox) && !services_.mailbox) open_mailbox();
+  if ((needs & amd::needs_heap) && !heap_in_use) {
+    services_.heap_bytes = limits[cudaLimitMallocHeapSize];
+    if (services_.heap_bytes) services_.heap = static_cast<char*>(allocate_zeroed(services_.heap_bytes).get());
+    heap_in_use = true;
+  }
+  if (!services_.processor_count) {
+    services_.processor_count = gpu_.attribute(hip::Attribute::processors);
+    services_.wall_clock_khz = gpu_.attribute(hip::Attribute::wall_clock_khz);
+  }
+  return services_;
+}
+
+// HIP uses it only for kernels whose stack has no known bound. Old versions have a fixed 16 KB instead.
+void GpuSession::apply_stack_limit() {
+  const std::size_t bytes = std::clamp(limits[cudaLimitStackSize] * stack_growth, least_stack_bytes, most_stack_bytes);
+  if (applied_stack_limit_.exchange(bytes) != bytes) gpu_.use().set_limit.attempt(hip::stack_limit, bytes);
+}
+
+void GpuSession::flush_output() {
+  amd::Mailbox* mailbox = mailbox_;
+  if (!mailbox || hip::is_unloading()) return;
+  const std::lock_guard lock(output_mutex_);
+  const std::uint64_t start = consumed_;
+  std::string text;
+  // One lap at most, as a kernel may print without end.
+  while (consumed_ - start < capacity_) {
+    auto* record = reinterpret_cast<amd::Record*>(reinterpret_cast<char*>(mailbox + 1) + consumed_ % capacity_);
+    const std::uint32_t size = load_from_device(record->size);
+    if (size < sizeof *record || size > amd::largest_record || size % alignof(amd::Record) != 0) break;
+    text.clear();
+    format_device_printf(text, record->format, record->arguments);
+    std::fwrite(text.data(), 1, text.size(), record->stream == 2 ? stderr : stdout);
+    std::memset(record, 0, size);
+    __atomic_store_n(&mailbox->consumed, consumed_ += size, __ATOMIC_RELEASE);
+  }
+  if (consumed_ != start) std::fflush(stdout);
+  if (load_from_device(mailbox->overflowed) && !std::exchange(reported_loss_, true))
+    complain("some output of device printf was lost; raise cudaLimitPrintfFifoSize before the first launch");
+}
+
+void GpuSession::notice_fault() {
+  const amd::Mailbox* mailbox = mailbox_;
+  if (!mailbox || hip::is_unloading() || fault != cudaSuccess) return;
+  const auto found = load_from_device(reinterpret_cast<const std::uint32_t&>(mailbox->fault));
+  if (found == amd::no_fault) return;
+  flush_output();
+  if (found == amd::assertion_fault) return record_fault(cudaErrorAssert, "");
+  record_fault(cudaErrorLaunchFailure, "a kernel executed a trap");
+}
+
+void GpuSession::record_fault(cudaError_t code, const std::string& message) {
+  cudaError_t none = cudaSuccess;
+  if (!fault.compare_exchange_strong(none, code)) return;
+  deadline_ = std::chrono::steady_clock::now() + patience_after_fault;
+  if (!message.empty()) complain(message);
+}
+
+bool GpuSession::is_abandoned() const {
+  return hip::is_unloading() || (fault != cudaSuccess && std::chrono::steady_clock::now() > deadline_.load());
+}
+
+}  // namespace cuferry::runtime
