@@ -210,10 +210,10 @@ inline void symm(Call& call, Side side, Fill, Size m, Size n, Scalar, Array, Int
   holds(std::min<int>(ldb, ldc), m);
   forward_unless_empty(call, m, n);
 }
-// A real beta marks the Hermitian routines, which conjugate; the complex symmetric ones cannot.
+// A real beta marks the Hermitian routines. NVIDIA's take either transposition for the one that suits them.
 template <class Beta>
 void syrk(Call& call, Fill, Operation trans, Size n, Size k, Beta, Array, Int lda, Beta, Array, Int ldc) {
-  check(!is_complex(call.routine.type) || trans != (Beta::kind == Kind::real_scalar ? CUBLAS_OP_T : CUBLAS_OP_C));
+  if (trans != CUBLAS_OP_N) call.arguments[1].word = Beta::kind == Kind::real_scalar ? CUBLAS_OP_C : CUBLAS_OP_T;
   holds(lda, rows_of(trans, n, k));
   holds(ldc, n);
   forward_unless_empty(call, n);
@@ -295,7 +295,8 @@ inline void gels(Call& call, Operation trans, Int m, Int n, Int nrhs, Arrays, In
                  Array, Int count) {
   const int rows = std::max<int>(m, 1);
   report(info, {{2, m >= 0}, {3, n >= 0}, {4, nrhs >= 0}, {6, lda >= rows}, {8, ldc >= rows}, {11, count >= 0}});
-  support(trans == CUBLAS_OP_N && m >= n);
+  support(trans == CUBLAS_OP_N && (m >= n || m == 0));
+  if (m == 0) return;
   forward_unless_empty(call, n, nrhs, count);
 }
 

@@ -17,6 +17,18 @@ std::string name_of(int device) {
   return properties.name;
 }
 
+int find_by_bus(const char* address) {
+  int device = 0;
+  return cudaDeviceGetByPCIBusId(&device, address) == cudaSuccess ? device : -1;
+}
+
+int clock_in_kilohertz(int device, bool of_memory) {
+  int clock = 0;
+  const auto attribute = of_memory ? cudaDevAttrMemoryClockRate : cudaDevAttrClockRate;
+  require(cudaDeviceGetAttribute(&clock, attribute, device) == cudaSuccess, NVML_ERROR_NOT_SUPPORTED);
+  return clock;
+}
+
 void measure_memory(int /*device*/, std::size_t& free, std::size_t& total) {
   require(cudaMemGetInfo(&free, &total) == cudaSuccess, NVML_ERROR_UNKNOWN);
 }

@@ -28,6 +28,20 @@ std::string name_of(int device) {
   return name;
 }
 
+int find_by_bus(const char* address) {
+  int device = 0;
+  return call_hip("hipDeviceGetByPCIBusId", &device, address) ? device : -1;
+}
+
+int clock_in_kilohertz(int device, bool of_memory) {
+  // hipDeviceAttribute_t, as numbered since ROCm 5.
+  constexpr int clock_rate = 5, memory_clock_rate = 60;
+  int clock = 0;
+  require(call_hip("hipDeviceGetAttribute", &clock, of_memory ? memory_clock_rate : clock_rate, device),
+          NVML_ERROR_NOT_SUPPORTED);
+  return clock;
+}
+
 void measure_memory(int device, std::size_t& free, std::size_t& total) {
   int current = 0;
   require(call_hip("hipGetDevice", &current) && call_hip("hipSetDevice", device), NVML_ERROR_UNKNOWN);

@@ -20,6 +20,8 @@ nvmlReturn_t entry(const void* result, const Body& body) {
   return result ? guarded(NVML_ERROR_UNKNOWN, body) : NVML_ERROR_INVALID_ARGUMENT;
 }
 
+nvmlDevice_t handle_of(std::uintptr_t index) { return reinterpret_cast<nvmlDevice_t>(index + 1); }
+
 int index_of(nvmlDevice_t device) {
   const auto index = reinterpret_cast<std::uintptr_t>(device) - 1;
   require(index < static_cast<unsigned>(nvml::count_devices()), NVML_ERROR_INVALID_ARGUMENT);
@@ -68,10 +70,15 @@ nvmlReturn_t nvmlDeviceGetCount(unsigned* count) {
 }
 
 nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t* device) {
+  return entry(device, [&] { *device = handle_of(index_of(handle_of(index))); });
+}
+
+nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char* address, nvmlDevice_t* device) {
   return entry(device, [&] {
-    auto* handle = reinterpret_cast<nvmlDevice_t>(std::uintptr_t{index} + 1);
-    index_of(handle);
-    *device = handle;
+    require(address != nullptr, NVML_ERROR_INVALID_ARGUMENT);
+    const int index = nvml::find_by_bus(address);
+    require(index >= 0, NVML_ERROR_NOT_FOUND);
+    *device = handle_of(index);
   });
 }
 
@@ -97,16 +104,22 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t* memory) 
   });
 }
 
+nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned* megahertz) {
+  return entry(megahertz, [&] {
+    require(static_cast<unsigned>(type) <= NVML_CLOCK_MEM, NVML_ERROR_NOT_SUPPORTED);
+    *megahertz = nvml::clock_in_kilohertz(index_of(device), type == NVML_CLOCK_MEM) / 1000;
+  });
+}
+
+// The runtime knows only the nominal rate.
+nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned* megahertz) {
+  return nvmlDeviceGetMaxClockInfo(device, type, megahertz);
+}
+
 nvmlReturn_t nvmlSystemGetDriverVersion(char* version, unsigned) {
   return entry(version, [] { refuse(NVML_ERROR_NOT_SUPPORTED); });
 }
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned) { return unsupported(device, uuid); }
-nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t, unsigned* megahertz) {
-  return unsupported(device, megahertz);
-}
-nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t, unsigned* megahertz) {
-  return unsupported(device, megahertz);
-}
 nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device, unsigned long long* reasons) {
   return unsupported(device, reasons);
 }

@@ -24,7 +24,7 @@ int main() {
   const cuDoubleComplex dot = cublasZdotu(2, (cuDoubleComplex*)a, 1, (cuDoubleComplex*)a, 1);
   CHECK(dot.x == -10 && dot.y == 28 && cublasGetError() == CUBLAS_STATUS_SUCCESS);
 
-  cublasDgemv('x', 2, 2, 1, a, 2, a, 1, 0, c, 1);
+  cublasDgemv('N', 2, 2, 1, a, 1, a, 1, 0, c, 1);
   CHECK(cublasGetError() == CUBLAS_STATUS_INVALID_VALUE && cublasGetError() == CUBLAS_STATUS_SUCCESS);
   CHECK(cublasFree(a) == 0 && cublasFree(c) == 0 && cublasShutdown() == 0);
   puts("PASSED");

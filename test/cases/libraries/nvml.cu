@@ -26,6 +26,15 @@ int main() {
   CHECK(nvmlDeviceGetName(device, name, sizeof name) == NVML_SUCCESS);
   CHECK(strncmp(name, properties.name, sizeof name - 1) == 0);
 
+  char address[NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE];
+  nvmlDevice_t found;
+  unsigned megahertz = 0;
+  int kilohertz = 0;
+  CHECK(cudaDeviceGetPCIBusId(address, sizeof address, 0) == cudaSuccess);
+  CHECK(nvmlDeviceGetHandleByPciBusId(address, &found) == NVML_SUCCESS && found == device);
+  CHECK(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, 0) == cudaSuccess);
+  CHECK(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_MEM, &megahertz) == NVML_SUCCESS && megahertz == kilohertz / 1000u);
+
   nvmlMemory_t memory;
   CHECK(nvmlDeviceGetMemoryInfo(device, &memory) == NVML_SUCCESS);
   CHECK(memory.total >= properties.totalGlobalMem && memory.free + memory.used == memory.total);

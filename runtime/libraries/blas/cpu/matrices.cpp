@@ -33,6 +33,16 @@ void trmm(const Call& call, cublasSideMode_t side, cublasFillMode_t fill, cublas
   Fortran(call.routine.type, "trmm")(side, fill, trans, diagonal, m, n, alpha, a, lda, c, ldc);
 }
 
+// OpenBLAS 0.3.21's complex syr2 reads the wrong elements when a step is negative.
+void syr2(const Call& call, cublasFillMode_t fill, int n, const void* alpha, void* x, int incx, void* y, int incy,
+          void* a, int lda) {
+  const Fortran gather(call.routine.type, "copy");
+  auto dense_x = scratch(call, n), dense_y = scratch(call, n);
+  gather(n, x, incx, dense_x.data(), 1);
+  gather(n, y, incy, dense_y.data(), 1);
+  Fortran(call.routine.type, "syr2")(fill, n, alpha, dense_x.data(), 1, dense_y.data(), 1, a, lda);
+}
+
 // One triangle of a general product.
 void syrkx(const Call& call, cublasFillMode_t fill, cublasOperation_t trans, int n, int k, const void* alpha, void* a,
            int lda, void* b, int ldb, const void* beta, void* c, int ldc) {
@@ -191,12 +201,19 @@ void gels(const Call& call, cublasOperation_t trans, int m, int n, int nrhs, Mem
 }
 
 constexpr Special routines[] = {
-    special<trmm>("trmm"),          special<syrkx>("rkx"),
-    special<geam>("geam"),          special<dgmm>("dgmm"),
-    special<tpttr>("tpttr"),        special<trttp>("trttp"),
-    special<getrf>("getrfBatched"), special<getrs>("getrsBatched"),
-    special<getri>("getriBatched"), special<matinv>("matinvBatched"),
-    special<geqrf>("geqrfBatched"), special<gels>("gelsBatched"),
+    special<syr2>("syr2"),
+    special<trmm>("trmm"),
+    special<syrkx>("rkx"),
+    special<geam>("geam"),
+    special<dgmm>("dgmm"),
+    special<tpttr>("tpttr"),
+    special<trttp>("trttp"),
+    special<getrf>("getrfBatched"),
+    special<getrs>("getrsBatched"),
+    special<getri>("getriBatched"),
+    special<matinv>("matinvBatched"),
+    special<geqrf>("geqrfBatched"),
+    special<gels>("gelsBatched"),
 };
 
 }  // namespace
