@@ -2,8 +2,8 @@ find_package(Boost 1.78 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp run/*.cpp steps/*.cpp
-  toolkit/*.cpp profile/*.cpp commands/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/launcher\\.cpp$")
+  cache/*.cpp remote/*.cpp toolkit/*.cpp profile/*.cpp commands/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(launcher|worker)\\.cpp$")
 add_library(cuferry_driver STATIC ${sources})
 target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)
 set_source_files_properties(config/toolkit.cpp PROPERTIES
@@ -11,16 +11,20 @@ set_source_files_properties(config/toolkit.cpp PROPERTIES
 target_link_libraries(cuferry_driver PUBLIC Boost::headers nlohmann_json::nlohmann_json)
 
 add_executable(cuferry main.cpp)
-target_link_libraries(cuferry PRIVATE cuferry_driver)
-# Loading the C++ library would take longer than all else that the driver does.
-target_link_options(cuferry PRIVATE -static-libstdc++ -static-libgcc)
-cuferry_place_target(cuferry bin)
+add_executable(cuferry-worker remote/worker.cpp)
+foreach(program cuferry cuferry-worker)
+  target_link_libraries(${program} PRIVATE cuferry_driver)
+  # Loading the C++ library would take longer than all else that the driver does.
+  target_link_options(${program} PRIVATE -static-libstdc++ -static-libgcc)
+  cuferry_place_target(${program} bin)
+endforeach()
 
 add_executable(launcher toolkit/launcher.cpp)
 target_link_options(launcher PRIVATE LINKER:--as-needed)
 cuferry_place_target(launcher ${CUFERRY_PRIVATE_DIR})
 
-cuferry_place_files(placeholder steps ${CUFERRY_PRIVATE_DIR} placeholder.image)
+cuferry_place_files(placeholder steps ${CUFERRY_PRIVATE_DIR} placeholder.image ccache-notice.h)
+cuferry_place_files(empty_source cache ${CUFERRY_PRIVATE_DIR} empty.cu)
 cuferry_place_files(self_test commands share/cuferry self_test.cu)
 foreach(folder flagmaps toolchains cmake-modules)
   cuferry_place_files(${folder} ../${folder} share/cuferry/${folder} *.json *.cmake)

@@ -1,4 +1,5 @@
 // Chooses the dialect's passes for one side, and has them run first.
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -18,12 +19,21 @@ void run_host_passes(llvm::Module& module, const PassOptions& options) {
   redirect_managed_variables(module);
 }
 
+// These offsets into clang's sources differ with a precompiled prelude, and would be stored in relocatable objects.
+void drop_source_offsets(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) instruction.setMetadata("srcloc", nullptr);
+  }
+}
+
 void run_device_passes(llvm::Module& module, const PassOptions& options) {
   apply_kernel_annotations(module);
   if (options.nvidia) {
     define_missing_virtuals(module);
     upgrade_device_launches(module);
     annotate_managed_variables(module);
+  } else {
+    drop_source_offsets(module);
   }
   if (!options.relocatable) {
     define_sized_shared_variables(module);

@@ -8,12 +8,14 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/FrontendTool/Utils.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 
 #include <array>
 #include <cstdlib>
 
 #include "dialect/ir/passes.hpp"
 #include "dialect/plugin/lambdas.hpp"
+#include "dialect/plugin/observations.hpp"
 #include "dialect/plugin/preprocessing.hpp"
 #include "dialect/plugin/repair_finder.hpp"
 
@@ -84,7 +86,10 @@ class Compilation : public clang::MultiplexConsumer {
     compiler_.getLangOpts().GPUAllowDeviceInit = invocation_->getLangOpts().GPUAllowDeviceInit;
     compiler_.getLangOpts().MicrosoftExt = invocation_->getLangOpts().MicrosoftExt;
     declarations_->finish();
-    if (compiler_.getDiagnostics().hasErrorOccurred() && attempt_.number < attempt_limit) {
+    // Repairs reach into the prelude. The driver starts a failed pass again without the precompiled one.
+    const bool can_repair =
+        attempt_.number < attempt_limit && compiler_.getPreprocessorOpts().ImplicitPCHInclude.empty();
+    if (compiler_.getDiagnostics().hasErrorOccurred() && can_repair) {
       Repairs repairs =
           find_repairs(attempt_.repairs, recorder_->recorded(), compiler_.getSema(), tokens_, *declarations_);
       if (repairs != attempt_.repairs) compile_again({std::move(repairs), attempt_.number + 1});
@@ -92,6 +97,7 @@ class Compilation : public clang::MultiplexConsumer {
     recorder_->replay();
     if (!compiler_.getDiagnostics().hasErrorOccurred()) {
       if (compiler_.getPreprocessor().isMacroDefined("__CUDACC_EXTENDED_LAMBDA__")) renumber_extended_lambdas(context);
+      if (compiler_.getCodeGenOpts().hasReducedDebugInfo()) announce_loaded_usings(*context.getTranslationUnitDecl());
       // Code generation can bring more declarations in.
       for (size_t i = 0; i < waiting_.size(); ++i) std::function(std::move(waiting_[i]))();
     }
@@ -99,6 +105,19 @@ class Compilation : public clang::MultiplexConsumer {
   }
 
  private:
+  // Debug information lists these, but clang does not hand them over from a precompiled prelude.
+  void announce_loaded_usings(const clang::DeclContext& scope) {
+    for (clang::Decl* declaration : scope.decls()) {
+      if (!declaration->isFromASTFile()) continue;
+      if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+        announce_loaded_usings(*llvm::cast<clang::DeclContext>(declaration));
+      } else if (llvm::isa<clang::UsingDecl, clang::UsingDirectiveDecl, clang::NamespaceAliasDecl>(declaration) &&
+                 !declaration->isImplicit()) {
+        MultiplexConsumer::HandleTopLevelDecl(clang::DeclGroupRef(declaration));
+      }
+    }
+  }
+
   void accept(unsigned error) { compiler_.getDiagnostics().setSeverity(error, clang::diag::Severity::Ignored, {}); }
 
   // The new attempt writes every output, so this one must not return to clang, which would delete them.
@@ -178,6 +197,7 @@ class DialectPlugin : public clang::PluginASTAction {
         [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
     match_host_layout(compiler);
     rewrite_files(compiler.getPreprocessor());
+    if (compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH) record_observations(compiler);
     return installer;
   }
 

@@ -53,8 +53,9 @@ bool is_in_prelude(const clang::Decl& declaration) {
   const clang::SourceLocation location = declaration.getLocation();
   return location.isInvalid() ||
          (sources.isInSystemHeader(location) &&
-          sources.isBeforeInTranslationUnit(sources.getExpansionLoc(location),
-                                            sources.getLocForStartOfFile(sources.getMainFileID())));
+          (sources.isLoadedSourceLocation(location) ||
+           sources.isBeforeInTranslationUnit(sources.getExpansionLoc(location),
+                                             sources.getLocForStartOfFile(sources.getMainFileID()))));
 }
 
 llvm::SmallVector<clang::FunctionDecl*> functions_of_same_name(const clang::FunctionDecl& function) {

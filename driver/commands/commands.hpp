@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/config/toolkit.hpp"
+#include "driver/plan/pass_command.hpp"
 
 namespace cuferry::driver {
 
@@ -17,6 +18,7 @@ int env_command(const Home& home, Words words);
 int nvcc_command(const Home& home, Words words);
 /// The small jobs that plans give to the driver itself.
 int step_command(const Home& home, Words words);
+int run_pass(const Home& home, const PassCommand& pass);
 
 /// Removes --json from `words`, and says whether it was there.
 inline bool take_json_flag(Words& words) { return std::erase(words, "--json") > 0; }

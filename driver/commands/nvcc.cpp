@@ -1,8 +1,11 @@
 // nvcc: parse, plan, run.
+#include <unistd.h>
+
 #include <cstdlib>
 #include <list>
 #include <thread>
 
+#include "driver/cache/store.hpp"
 #include "driver/commands/commands.hpp"
 #include "driver/commands/nvcc_texts.hpp"
 #include "driver/parse/parser.hpp"
@@ -67,6 +70,15 @@ void check_outputs(const Plan& plan, const Invocation& invocation) {
   }
 }
 
+/// sccache runs what --dryrun prints, caching each command by one pass's text and leaving out those that it does not
+/// know.
+void refuse_sccache() {
+  const std::string caller = "/proc/" + std::to_string(getppid()) + "/comm";
+  if (is_present(caller) && read_file(caller) == "sccache\n") {
+    throw Error("sccache would give stale or missing objects with cuferry. For CUDA files use ccache, or no launcher.");
+  }
+}
+
 Plan plan_in(const fs::path& scratch, const Invocation& invocation, Context& context) {
   context.intermediate_folder = invocation.has("keep") ? fs::path(invocation.value("keep-dir", ".")) : scratch;
   Plan plan = make_plan(invocation, context);
@@ -126,9 +138,10 @@ int nvcc_command(const Home& home, Words words) {
     return 0;
   }
   // CMake asks for these with an input that it knows will be refused.
-  if (invocation.has("verbose") || invocation.has("dryrun")) {
-    print_error(settings_text(toolkit));
-  }
+  if (invocation.has("verbose") || invocation.has("dryrun")) print_error(settings_text(toolkit));
+  if (invocation.has("dryrun")) refuse_sccache();
+  // A step would take a mistake in this setting for a cache that cannot be had.
+  cache_size_limit();
   Words program;
   const int status = build(home, toolkit, invocation, program);
   if (status == 0 && !program.empty()) become(program);

@@ -3,6 +3,7 @@
 
 #include "driver/commands/commands.hpp"
 #include "driver/steps/embed.hpp"
+#include "driver/steps/fingerprint.hpp"
 #include "driver/steps/make_rule.hpp"
 #include "driver/steps/mend_ptx.hpp"
 #include "driver/support/error.hpp"
@@ -21,21 +22,29 @@ std::string read_part(const std::string& path, std::size_t offset, std::size_t s
   return part;
 }
 
+/// A compiler writes none for a source that it does not preprocess, or fails to.
+Words read_rules(Words files) {
+  for (std::string& file : files) file = is_present(file) ? read_file(file) : "";
+  return files;
+}
+
 }  // namespace
 
 int step_command(const Home& home, Words words) {
   const auto is = [&](std::string_view name, std::size_t operands) {
     return words.size() > operands && words[0] == name;
   };
+  if (is("pass", 5)) return run_pass(home, PassCommand::from_operands({words.begin() + 1, words.end()}));
   if (is("embed", 3)) {  // OBJECT IMAGE OUTPUT
     write_file(words[3], embed_image(read_file(words[1]), read_file(words[2])));
   } else if (is("merge-rules", 4)) {  // OUTPUT TARGET STYLE RULE...
-    Words rules;
-    for (std::size_t i = 4; i < words.size(); ++i) {
-      // A compiler writes none for a source that it does not preprocess.
-      if (is_present(words[i])) rules.push_back(read_file(words[i]));
-    }
-    write_file(words[1], merge_rules(words[2], rules, words[3] == "with-empty-rules"));
+    write_file(words[1],
+               merge_rules(words[2], read_rules({words.begin() + 4, words.end()}), words[3] == "with-empty-rules"));
+  } else if (is("fingerprint", 4)) {  // TEXT OUTPUT SETTINGS TOOL... -- RULE...
+    const auto divider = std::find(words.begin() + 4, words.end() - 1, "--");
+    write_file(words[2],
+               add_fingerprint(read_file(words[1]), words[3], {words.begin() + 4, divider},
+                               read_rules({divider + 1, words.end()}), home.private_folder() / "ccache-notice.h"));
   } else if (is("hold", 2)) {  // OBJECT ASSEMBLY
     write_file(words[2], holder_assembly(fs::absolute(words[1]), read_file(words[1])));
   } else if (is("extract", 4)) {  // FILE OFFSET SIZE OUTPUT

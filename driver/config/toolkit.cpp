@@ -37,6 +37,8 @@ std::string Toolkit::manifest() const {
   return file.dump(2) + "\n";
 }
 
+fs::path llvm_folder() { return CUFERRY_LLVM_BINDIR; }
+
 Variables placeholder_values(const Home& home, const Toolkit& toolkit, const Toolchain& toolchain) {
   // `cuferry run` shows an SDK under a second name when it has to cover the first one's nvcc.
   const std::string uncovered = environment("CUFERRY_UNCOVERED_SDK");
@@ -45,7 +47,7 @@ Variables placeholder_values(const Home& home, const Toolkit& toolkit, const Too
   values["sdk"] = is_covered ? uncovered : toolkit.sdk;
   values["toolkit"] = toolkit.root;
   values["private"] = home.private_folder();
-  values["llvm"] = CUFERRY_LLVM_BINDIR;
+  values["llvm"] = llvm_folder();
   return values;
 }
 

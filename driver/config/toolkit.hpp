@@ -42,6 +42,9 @@ struct Toolkit {
   std::string version_part(std::size_t index) const { return split(cuda_version, '.').at(index); }
 };
 
+/// Where the programs are of the LLVM that cuferry was built with. Empty if it was built without.
+fs::path llvm_folder();
+
 /// The values of `common_placeholders`.
 Variables placeholder_values(const Home& home, const Toolkit& toolkit, const Toolchain& toolchain);
 

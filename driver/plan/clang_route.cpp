@@ -1,5 +1,7 @@
 #include "driver/plan/clang_route.hpp"
 
+#include "driver/plan/pass_command.hpp"
+
 namespace cuferry::driver {
 namespace {
 
@@ -18,10 +20,15 @@ StepId ClangRoute::translate(Unit& unit, Phase phase) {
     return device_pass(unit, draft_.selection.sources().front(), {"-E", "-o", unit.output});
   if (phase == Phase::compile) return object(unit);
   if (phase != Phase::dependencies) return device_code(unit, phase, unit.output);
+  scan(unit);
+  return unit.rules.after.back();
+}
+
+void ClangRoute::scan(Unit& unit) {
   for (const Capability source : pass_architectures()) {
     device_pass(unit, source, draft_.only_rule_flags(unit, source.text()));
   }
-  return host_pass(unit, draft_.only_rule_flags(unit, "host"));
+  host_pass(unit, draft_.only_rule_flags(unit, "host"));
 }
 
 StepId ClangRoute::object(Unit& unit) {
@@ -43,38 +50,41 @@ StepId ClangRoute::object(Unit& unit) {
 }
 
 StepId ClangRoute::device_pass(Unit& unit, Capability source, const Words& action) {
-  return pass(unit, "device", source, variant_macros(source), draft_.rule_flags(unit, source.text()) + action);
+  return pass(unit, "device", source, variant_macros(source), draft_.rule_flags(unit, source.text()), action);
 }
 
 StepId ClangRoute::host_pass(Unit& unit, const Words& action) {
   // The architecture decides which device builtins the host pass can parse.
-  return pass(unit, "host", std::ranges::max(pass_architectures()), {}, draft_.rule_flags(unit, "host") + action);
+  return pass(unit, "host", std::ranges::max(pass_architectures()), {}, draft_.rule_flags(unit, "host"), action);
 }
 
 StepId ClangRoute::pass(Unit& unit, const std::string& side, Capability source, const Words& side_flags,
-                        const Words& action) {
+                        const Words& rule, const Words& action) {
   const Context& context = draft_.context;
   // clang has no name for a family architecture, and parses its code as the plain one's.
   const Capability known{source.number, source.variant == 'a' ? 'a' : '\0'};
-  const std::string id = unit_id(unit);
-  Words command{context.compiler,
-                "-x",
-                "cuda",
-                "--cuda-" + side + "-only",
-                "--offload-arch=sm_" + known.text(),
-                "-cuid=" + id,
-                "-D__CUFERRY_UNIT_ID__=h" + id};
-  if (!context.gcc_folder.empty()) command.push_back("--gcc-install-dir=" + context.gcc_folder);
-  if (context.colours_diagnostics) command.emplace_back("-fcolor-diagnostics");
-  append(command, route_flags() + draft_.version_macros() + side_flags + draft_.translation[side + "-pass"] +
-                      draft_.include_flags());
+  Words flags{"-x", "cuda", "--cuda-" + side + "-only", "--offload-arch=sm_" + known.text()};
+  if (!context.gcc_folder.empty()) flags.push_back("--gcc-install-dir=" + context.gcc_folder);
+  append(flags, route_flags() + draft_.version_macros() + side_flags + draft_.translation[side + "-pass"] +
+                    draft_.include_flags());
   // A .ptx input's object has a host side with nothing in it.
-  command.push_back(unit.input.kind == Input::Kind::ptx ? "/dev/null" : unit.text.path);
-  const StepId step = draft_.plan.add({.name = side + " pass",
-                                       .command = command + action,
-                                       .after = unit.text.after,
-                                       .is_pass = true,
-                                       .failure_status = 2});
+  Words own{"-cuid=" + unit_id(unit), unit.input.kind == Input::Kind::ptx ? "/dev/null" : unit.text.path};
+  if (context.colours_diagnostics) own.emplace_back("-fcolor-diagnostics");
+  Step planned{.name = side + " pass",
+               .command = Words{context.compiler} + flags + rule + own + action,
+               .after = unit.text.after,
+               .is_pass = true,
+               .failure_status = 2};
+  if (action.size() > 2 && action.end()[-2] == "-o" && action.front() != "-E") {
+    const PassCommand parts{context.compiler,
+                            flags,
+                            own + Words(action.begin(), action.end() - 2),
+                            action.back(),
+                            rule.empty() ? "" : rule.front(),
+                            rule.empty() ? "" : rule.back()};
+    planned.shortcut = draft_.own_command("pass") + parts.operands();
+  }
+  const StepId step = draft_.plan.add(std::move(planned));
   unit.rules.after.push_back(step);
   return step;
 }

@@ -54,6 +54,18 @@ class CommandRoute final : public Route {
     return is_held ? hold(output, compiled, unit) : compiled;
   }
 
+  /// The template is for one side. A clang is told which by a flag; an nvcc reads the device's unless told not to.
+  void scan(Unit& unit) override {
+    if (!toolchain_.commands.contains("dependencies")) return;
+    translate(unit, Phase::dependencies);
+    Step other = draft_.plan.steps[unit.rules.after.back()];
+    const std::string rule = unit.rules.paths.back();
+    std::ranges::replace(other.command, rule, unit.rules.paths.emplace_back(unit.prefix + ".other.d"));
+    const auto side = std::ranges::find(other.command, "--cuda-host-only");
+    side == other.command.end() ? other.command.emplace_back("-U__CUDA_ARCH__") : * side = "--cuda-device-only";
+    unit.rules.after.push_back(draft_.plan.add(std::move(other)));
+  }
+
   StepId device_link(const Products& inputs, const std::string& output, Phase form) override {
     const std::string prefix = draft_.new_prefix("a_dlink");
     const Products objects = toolchain_.device_link_merges ? release(inputs, prefix) : inputs;

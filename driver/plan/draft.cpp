@@ -58,7 +58,8 @@ Words Draft::rule_flags(Unit& unit, const std::string& label) const {
 }
 
 Words Draft::only_rule_flags(Unit& unit, const std::string& label) const {
-  return {invocation.has("generate-dependencies") ? "-M" : "-MM", "-MF", new_rule_file(unit, label)};
+  return {invocation.phase() == Phase::dependencies && !invocation.has("generate-dependencies") ? "-MM" : "-M", "-MF",
+          new_rule_file(unit, label)};
 }
 
 Words toolkit_include_flags(const Toolkit& toolkit) { return {"-I" + (toolkit.root / "include").string()}; }

@@ -62,7 +62,7 @@ struct Draft {
 
   /// Flags that make a compiler write one of the unit's Make rules under -MD or -MMD; else none.
   Words rule_flags(Unit& unit, const std::string& label) const;
-  /// Flags that make a compiler write nothing but such a rule, for -M or -MM.
+  /// Flags that make a compiler write nothing but such a rule: of all headers, unless under -MM.
   Words only_rule_flags(Unit& unit, const std::string& label) const;
 
  private:

@@ -22,6 +22,10 @@ struct Step {
   int failure_status = 1;
   /// By a piece of its diagnostics, what to add to them when it fails.
   Variables hints;
+  /// If not empty, this runs instead of `command`, and gives the same result sooner.
+  Words shortcut;
+  /// Its failure and its diagnostics are of no interest.
+  bool may_fail = false;
 };
 
 struct Plan {

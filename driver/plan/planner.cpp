@@ -113,6 +113,7 @@ class Planner {
 
   StepId translate(Unit& unit, Phase phase) {
     const Input::Kind kind = unit.input.kind;
+    if (kind == Input::Kind::cuda && phase == Phase::preprocess) return preprocess(unit);
     if (kind == Input::Kind::cuda || kind == Input::Kind::ptx) return route_->translate(unit, phase);
     Words command = Words{context_.host_compiler, "-x", unit.input.language} + draft_.version_macros() +
                     draft_.translation[kind == Input::Kind::c ? "c" : "c++"] + draft_.include_flags();
@@ -124,6 +125,27 @@ class Planner {
     }
     unit.rules.after = {draft_.plan.add({"host compiler", command, unit.text.after})};
     return unit.rules.after.front();
+  }
+
+  /// The text is one pass's, and carries a fingerprint of the others for ccache.
+  StepId preprocess(Unit& unit) {
+    const std::string output = std::exchange(unit.output, unit.prefix + ".ii");
+    const StepId text = route_->translate(unit, Phase::preprocess);
+    Unit scanned{.input = unit.input, .text = unit.text, .prefix = unit.prefix + ".scan"};
+    route_->scan(scanned);
+    for (const StepId step : scanned.rules.after) draft_.plan.steps[step].may_fail = true;
+
+    Words settings = draft_.version_macros() + draft_.selection.names + Words{context_.toolkit.manifest()};
+    for (const Image& image : draft_.selection.images) settings.push_back(image.name());
+    for (const auto& [tool, flags] : draft_.translation.flags) append(settings, Words{tool} + flags);
+    Words tools{context_.compiler, context_.home.program(), context_.home.private_folder()};
+    for (const fs::path folder : context_.toolkit.user_folders + Words{context_.home.data_folder()}) {
+      tools.push_back(folder / "toolchains");
+    }
+    const Words operands = Words{std::exchange(unit.output, output), output, digest(settings)} + tools + Words{"--"};
+    scanned.rules.after.push_back(text);
+    return draft_.plan.add(
+        {"fingerprint", draft_.own_command("fingerprint") + operands + scanned.rules.paths, scanned.rules.after});
   }
 
   void write_rule(const Products& rules, const std::string& target, const std::string& default_file) {

@@ -14,6 +14,8 @@ class Route {
 
   /// Makes the unit's output for `phase`, which is no later than Phase::compile.
   virtual StepId translate(Unit& unit, Phase phase) = 0;
+  /// Has every pass, of either side, write the Make rule of all that it reads.
+  virtual void scan(Unit& unit) = 0;
   /// `form` is Phase::compile for an object, or Phase::cubin or Phase::fatbin for the device code alone.
   virtual StepId device_link(const Products& inputs, const std::string& output, Phase form) = 0;
 };

@@ -12,7 +12,6 @@
 #include <cstring>
 
 #include "driver/support/error.hpp"
-#include "driver/support/system.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -27,17 +26,13 @@ fs::path require_program(const std::string& name) {
 
 }  // namespace
 
-OutputBuffer::OutputBuffer() : descriptor_(memfd_create("output", MFD_CLOEXEC)) {
-  if (descriptor_ < 0) throw Error(std::string("Could not make a buffer for a process: ") + std::strerror(errno));
+OutputBuffer::OutputBuffer() : file_(memfd_create("output", MFD_CLOEXEC)) {
+  if (descriptor() < 0) throw Error(std::string("Could not make a buffer for a process: ") + std::strerror(errno));
 }
 
-OutputBuffer::~OutputBuffer() { close(descriptor_); }
-
-std::string OutputBuffer::text() const { return read_file("/proc/self/fd/" + std::to_string(descriptor_)); }
-
-pid_t start_process(const Words& command, const OutputBuffer* output, const OutputBuffer* errors) {
+pid_t start_process(const Words& command, const OutputBuffer* output, const OutputBuffer* errors, ProcessGroup group) {
   const auto prepare = [&](auto&) {
-    setpgid(0, 0);
+    if (group == ProcessGroup::own) setpgid(0, 0);
     // SIGKILL gives the driver no chance to stop its steps.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     sigset_t none;
@@ -58,12 +53,12 @@ pid_t start_process(const Words& command, const OutputBuffer* output, const Outp
   return child.id();
 }
 
-Captured capture(const Words& command) {
+Captured capture(const Words& command, ProcessGroup group) {
   const OutputBuffer output;
   const OutputBuffer errors;
   int status = -1;
   try {
-    waitpid(start_process(command, &output, &errors), &status, 0);
+    waitpid(start_process(command, &output, &errors, group), &status, 0);
   } catch (const Error& error) {
     return {.errors = error.what()};
   }

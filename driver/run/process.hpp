@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "driver/support/text.hpp"
+#include "driver/support/system.hpp"
 
 namespace cuferry::driver {
 
@@ -13,20 +13,20 @@ namespace cuferry::driver {
 class OutputBuffer {
  public:
   OutputBuffer();
-  OutputBuffer(const OutputBuffer&) = delete;
-  OutputBuffer& operator=(const OutputBuffer&) = delete;
-  ~OutputBuffer();
 
-  int descriptor() const { return descriptor_; }
-  std::string text() const;
+  int descriptor() const { return file_.number(); }
+  std::string text() const { return read_file(file_.path()); }
 
  private:
-  int descriptor_;
+  Descriptor file_;
 };
 
-/// Starts `command` as the leader of a new process group, so that its own children can be stopped with it.
+/// A process that leads a group of its own can be stopped with its children. A step's children stay in its group.
+enum class ProcessGroup { own, ours };
+
 /// A null buffer leaves that stream as it is.
-pid_t start_process(const Words& command, const OutputBuffer* output, const OutputBuffer* errors);
+pid_t start_process(const Words& command, const OutputBuffer* output, const OutputBuffer* errors,
+                    ProcessGroup group = ProcessGroup::own);
 
 struct Captured {
   bool succeeded = false;
@@ -35,7 +35,7 @@ struct Captured {
 };
 
 /// Runs `command` to its end. A program that cannot be started has not succeeded.
-Captured capture(const Words& command);
+Captured capture(const Words& command, ProcessGroup group = ProcessGroup::own);
 
 /// Replaces this process. It returns only by throwing.
 [[noreturn]] void become(const Words& command);

@@ -74,15 +74,16 @@ class Runner {
     const Step& step = steps_[id];
     if (options_.verbose) print_command(step.command);
     for (const std::string& path : step.outputs) outputs_.try_emplace(path, time_written(path));
-    Job job{id, step.is_pass || !step.hints.empty() ? std::make_unique<OutputBuffer>() : nullptr};
-    const pid_t child = start_process(step.command, nullptr, job.errors.get());
+    Job job{id, step.is_pass || step.may_fail || !step.hints.empty() ? std::make_unique<OutputBuffer>() : nullptr};
+    const pid_t child = start_process(step.shortcut.empty() ? step.command : step.shortcut, nullptr, job.errors.get());
     running_.emplace(child, std::move(job));
   }
 
   /// Returns nvcc's exit status if the step failed, else 0.
   int finish(const Job& job, int status) {
     const Step& step = steps_[job.id];
-    const std::string errors = job.errors ? job.errors->text() : "";
+    if (step.may_fail) status = 0;
+    const std::string errors = job.errors && !step.may_fail ? job.errors->text() : "";
     print_error(diagnostics_.unseen(errors));
     if (WIFSIGNALED(status)) {
       print_error("nvcc error   : '" + step.command.front() + "' (" + step.name + ") died of signal " +

@@ -38,4 +38,26 @@ std::string merge_rules(const std::string& target, const Words& rules, bool with
   return text;
 }
 
+Words files_in_rule(const std::string& rule) {
+  Words files;
+  for (const std::string& name : prerequisites(rule)) {
+    std::string& file = files.emplace_back();
+    for (std::size_t i = 0; i < name.size(); ++i) {
+      const std::string pair = name.substr(i, 2);
+      file += name[pair == "\\ " || pair == "\\#" || pair == "$$" ? ++i : i];
+    }
+  }
+  return files;
+}
+
+std::string rule_after_prelude(const std::string& prelude_rule, const std::string& rule) {
+  Words files = prerequisites(prelude_rule);
+  Words own = prerequisites(rule);
+  // clang lists the loaded files first, in another order, and the source after them.
+  std::erase_if(own, [&](const std::string& file) { return contains(files, file); });
+  if (files.empty() || own.empty()) return rule;
+  files.front() = own.front();
+  return "object: " + join(files + own, " ") + "\n";
+}
+
 }  // namespace cuferry::driver

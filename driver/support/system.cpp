@@ -1,6 +1,7 @@
 #include "driver/support/system.hpp"
 
 #include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -53,6 +54,19 @@ void write_file(const fs::path& path, std::string_view content, Writing writing)
 
 bool is_present(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
 
+std::string file_stamp(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return "";
+  return std::to_string(status.st_size) + " " + std::to_string(status.st_mtim.tv_sec) + "." +
+         std::to_string(status.st_mtim.tv_nsec);
+}
+
+fs::path user_folder(const std::string& variable, const std::string& below_home) {
+  if (const fs::path chosen = environment(variable); chosen.is_absolute()) return chosen;
+  const fs::path home = environment("HOME");
+  return home.is_absolute() ? home / below_home : "";
+}
+
 Words glob_paths(const std::string& pattern) {
   glob_t found{};
   glob(pattern.c_str(), 0, nullptr, &found);
@@ -75,6 +89,10 @@ std::optional<fs::path> find_program(const std::string& name) {
     if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) return candidate;
   }
   return std::nullopt;
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {

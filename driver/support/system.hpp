@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "driver/support/text.hpp"
 
@@ -25,6 +26,10 @@ inline void print_error(std::string_view text) { std::fwrite(text.data(), 1, tex
 
 /// False also for a path that cannot be examined.
 bool is_present(const fs::path& path);
+/// A file's size and time, as text. Empty if it is absent.
+std::string file_stamp(const fs::path& path);
+/// One of the XDG folders: the variable's, else `below_home`. Empty if the user has no home.
+fs::path user_folder(const std::string& variable, const std::string& below_home);
 /// The paths that match a shell pattern, sorted.
 Words glob_paths(const std::string& pattern);
 /// A folder's entries, sorted; none if it is absent.
@@ -32,6 +37,21 @@ std::vector<fs::path> folder_entries(const fs::path& folder);
 
 /// A name with a slash is taken as it is; any other is looked up in PATH.
 std::optional<fs::path> find_program(const std::string& name);
+
+/// Owns an open file. Its number is negative if opening failed.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  ~Descriptor();
+
+  int number() const { return number_; }
+  /// It also holds for a child that inherits the file.
+  std::string path() const { return "/proc/self/fd/" + std::to_string(number_); }
+
+ private:
+  int number_;
+};
 
 /// A new folder that only the user can read. It is removed with its content.
 class TemporaryFolder {

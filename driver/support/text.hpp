@@ -48,5 +48,7 @@ std::string suggestion(std::string_view word, const Words& candidates);
 
 /// 16 hexadecimal digits that are the same in every build.
 std::string digest(const Words& words);
+/// Much quicker over megabytes, but two builds may disagree, so it suits only what can be made again.
+inline std::string checksum(std::string_view bytes) { return std::to_string(std::hash<std::string_view>()(bytes)); }
 
 }  // namespace cuferry::driver

@@ -10,10 +10,9 @@ namespace {
 fs::path shipped_root(const Home& home, const std::string& target) { return home.prefix / "toolkits" / target; }
 
 fs::path user_toolkits() {
-  const fs::path data = environment("XDG_DATA_HOME");
-  if (data.is_absolute()) return data / "cuferry/toolkits";
-  if (environment("HOME").empty()) throw Error("This toolkit has to be made first; set HOME or XDG_DATA_HOME");
-  return fs::path(environment("HOME")) / ".local/share/cuferry/toolkits";
+  const fs::path data = user_folder("XDG_DATA_HOME", ".local/share");
+  if (data.empty()) throw Error("This toolkit has to be made first; set HOME or XDG_DATA_HOME");
+  return data / "cuferry/toolkits";
 }
 
 bool is_inside(const fs::path& path, const fs::path& folder) {

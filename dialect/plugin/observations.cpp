@@ -1,0 +1,57 @@
+#include "dialect/plugin/observations.hpp"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <fstream>
+#include <set>
+
+namespace cuferry::dialect {
+namespace {
+
+class Observer : public clang::PPCallbacks {
+ public:
+  explicit Observer(clang::CompilerInstance& compiler) : compiler_(compiler) {}
+
+  void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef name, bool,
+                          clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
+                          const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
+    looked_for(name, file);
+  }
+
+  void HasInclude(clang::SourceLocation, llvm::StringRef name, bool, clang::OptionalFileEntryRef file,
+                  clang::SrcMgr::CharacteristicKind) override {
+    looked_for(name, file);
+  }
+
+  void EndOfMainFile() override {
+    for (const std::string& plugin : compiler_.getFrontendOpts().Plugins) records_.insert("F" + plugin);
+    for (const auto& entry : compiler_.getHeaderSearchOpts().UserEntries) records_.insert("D" + entry.Path);
+    // The table has every name that could have been a macro, also those made by pasting.
+    for (const auto& entry : compiler_.getPreprocessor().getIdentifierTable()) {
+      if (!entry.getKey().starts_with("_")) records_.insert("W" + entry.getKey().str());
+    }
+    std::ofstream file(compiler_.getFrontendOpts().OutputFile + ".observed", std::ios::binary);
+    for (const std::string& record : records_) file << record << '\0';
+    if (!file.flush()) compiler_.getDiagnostics().Report(clang::diag::err_cannot_open_file) << "observations" << "";
+  }
+
+ private:
+  void looked_for(llvm::StringRef name, clang::OptionalFileEntryRef file) {
+    if (!name.starts_with("/")) records_.insert("H" + name.str());
+    if (file) records_.insert("F" + file->getName().str());
+  }
+
+  clang::CompilerInstance& compiler_;
+  std::set<std::string> records_;
+};
+
+}  // namespace
+
+void record_observations(clang::CompilerInstance& compiler) {
+  compiler.getPreprocessor().addPPCallbacks(std::make_unique<Observer>(compiler));
+}
+
+}  // namespace cuferry::dialect

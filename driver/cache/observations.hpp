@@ -1,0 +1,30 @@
+// What clang looked at while it precompiled a prelude.
+#pragma once
+
+#include "driver/support/system.hpp"
+
+namespace cuferry::driver {
+
+class Observations {
+ public:
+  /// Records that each end in a NUL, and start with their kind: F, a file that was read; D, a folder that was searched;
+  /// H, the name of a header that was searched for; W, an identifier, unless it starts with an underscore.
+  explicit Observations(std::string records);
+
+  const std::string& records() const { return records_; }
+  bool saw_identifier(const std::string& name) const;
+  /// Whether a search of `folder` would have found one of the headers.
+  bool has_header_in(const fs::path& folder) const;
+  /// Those would mean other files in another working folder.
+  bool read_relative_paths() const;
+  /// A text that changes when a file does, or when a header appears in a folder or leaves it.
+  std::string present_state() const;
+
+ private:
+  std::string records_;
+  Words files_;
+  Words folders_;
+  Words headers_;
+};
+
+}  // namespace cuferry::driver

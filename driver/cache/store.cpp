@@ -1,0 +1,125 @@
+// An entry is two files. KEY.pch is clang's. KEY.seal has a checksum, the Make rule and the observations; the checksum
+// covers both files and the state of all that was observed, so one comparison finds every reason not to use it.
+#include "driver/cache/store.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <charconv>
+
+#include "driver/support/error.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+constexpr std::uintmax_t default_limit = 512;
+
+std::string checksum_of(const Descriptor& file) {
+  const auto size = static_cast<std::size_t>(lseek(file.number(), 0, SEEK_END));
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.number(), 0);
+  if (bytes == MAP_FAILED) return "";
+  std::string sum = checksum({static_cast<const char*>(bytes), size});
+  munmap(bytes, size);
+  return sum;
+}
+
+std::string seal_of(const Prelude& prelude) {
+  return digest({checksum_of(prelude.header), prelude.rule, checksum(prelude.observations.records()),
+                 prelude.observations.present_state()});
+}
+
+fs::path header_of(fs::path entry) { return entry.replace_extension(".pch"); }
+
+}  // namespace
+
+std::uintmax_t cache_size_limit() {
+  const std::string text = environment("CUFERRY_CACHE_SIZE");
+  if (text.empty()) return default_limit;
+  std::uint32_t limit = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), limit);
+  if (failure != std::errc() || *end != '\0') throw Error("CUFERRY_CACHE_SIZE is '" + text + "', not a number of MiB");
+  return limit;
+}
+
+std::optional<PreludeStore> PreludeStore::open() {
+  const std::uintmax_t limit = cache_size_limit() << 20;
+  const fs::path parent = user_folder("XDG_CACHE_HOME", ".cache");
+  if (limit == 0 || parent.empty()) return std::nullopt;
+  const fs::path folder = parent / "cuferry";
+  std::error_code ignored;
+  fs::create_directories(parent, ignored);
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  // Whoever can write there decides what is compiled.
+  const bool is_private =
+      stat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+  return is_private ? std::optional(PreludeStore(folder, limit)) : std::nullopt;
+}
+
+std::optional<Prelude> PreludeStore::find(const fs::path& entry) const {
+  const std::string text = is_present(entry) ? read_file(entry) : "";
+  const std::size_t rule = text.find('\0') + 1;
+  const std::size_t records = text.find('\0', rule) + 1;
+  if (records == 0) return std::nullopt;
+  Prelude prelude{Descriptor(::open(header_of(entry).c_str(), O_RDONLY)), Observations(text.substr(records)),
+                  text.substr(rule, records - rule - 1)};
+  if (text.substr(0, rule - 1) != seal_of(prelude)) return std::nullopt;
+  utimensat(AT_FDCWD, header_of(entry).c_str(), nullptr, 0);
+  return prelude;
+}
+
+std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker& make) const {
+  const fs::path entry = folder_ / (key + ".seal");
+  if (auto found = find(entry)) return found;
+  const Descriptor lock(::open(entry.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (lock.number() < 0 || flock(lock.number(), LOCK_EX) != 0) return std::nullopt;
+  if (auto found = find(entry)) return found;
+
+  // An interrupted build leaves nothing there: the driver removes its temporary folder.
+  const TemporaryFolder scratch;
+  const std::string made = scratch.path() / "prelude";
+  std::error_code failure;
+  fs::remove(header_of(entry), failure);
+  if (!make(made)) {
+    fs::remove(entry, failure);
+    return std::nullopt;
+  }
+  Prelude prelude{Descriptor(::open(made.c_str(), O_RDONLY)), Observations(read_file(made + ".observed")),
+                  is_present(made + ".d") ? read_file(made + ".d") : ""};
+  fs::permissions(made, fs::perms::owner_read | fs::perms::owner_write);
+  try {
+    fs::copy_file(made, header_of(entry));
+    write_file(entry, seal_of(prelude) + '\0' + prelude.rule + '\0' + prelude.observations.records());
+    shrink();
+  } catch (const std::exception&) {
+    // The disk is full, say. This compilation can still use what was made.
+    fs::remove(header_of(entry), failure);
+    fs::remove(entry, failure);
+  }
+  return prelude;
+}
+
+void PreludeStore::shrink() const {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> by_last_use;
+  std::error_code gone;
+  for (const fs::path& file : folder_entries(folder_)) {
+    if (file.extension() == ".pch") by_last_use.emplace(fs::last_write_time(file, gone), file);
+  }
+  const auto size_of = [&](const fs::path& file) {
+    const std::uintmax_t size = fs::file_size(file, gone);
+    return gone ? 0 : size;
+  };
+  std::uintmax_t total = 0;
+  for (const auto& [time, header] : by_last_use) {
+    const fs::path entry = fs::path(header).replace_extension(".seal");
+    total += size_of(header) + size_of(entry);
+    if (total <= limit_) continue;
+    fs::remove(header, gone);
+    fs::remove(entry, gone);
+  }
+}
+
+}  // namespace cuferry::driver

@@ -1,0 +1,64 @@
+#include "driver/remote/client.hpp"
+
+#include "driver/parse/quoting.hpp"
+#include "driver/remote/job.hpp"
+#include "driver/run/process.hpp"
+#include "driver/steps/make_rule.hpp"
+#include "driver/support/error.hpp"
+
+namespace cuferry::driver {
+namespace {
+
+/// These mean the processor, or a file other than a header, of this machine.
+bool must_stay_here(const std::string& word) {
+  return word.ends_with("=native") || word.starts_with("@") || word.find("list=") != std::string::npos;
+}
+
+}  // namespace
+
+Words configured_launcher() {
+  Words launcher = split_environment_flags(environment("CUFERRY_LAUNCHER"));
+  for (std::string& word : launcher) word = unquote(word);
+  if (!launcher.empty() && !find_program(launcher.front())) {
+    throw Error("CUFERRY_LAUNCHER names '" + launcher.front() + "', which is not a program here");
+  }
+  return launcher;
+}
+
+bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home, std::string& excuse) {
+  if (std::ranges::any_of(pass.flags, must_stay_here)) return false;
+  const TemporaryFolder scratch;
+  Job job{.command = Words{pass.compiler} + pass.flags + pass.action, .working_folder = fs::current_path()};
+  const auto scan = [&](const std::string& flag, const std::string& rule) {
+    return capture(job.command + Words{flag, "-MF", rule}, ProcessGroup::ours).succeeded;
+  };
+  const std::string rule = scratch.path() / "all.d";
+  if (!scan("-M", rule)) return false;
+  if (pass.rule_flag == "-MD") write_file(pass.rule_file, read_file(rule));
+  if (pass.rule_flag == "-MMD" && !scan("-MM", pass.rule_file)) return false;
+
+  job.software = software_digest(job.command, home.private_folder());
+  for (const std::string& name : header_path_variables) job.environment[name] = environment(name);
+  const fs::path shown = environment("PWD");
+  std::error_code absent;
+  job.shown_folder = shown.is_absolute() && fs::equivalent(shown, ".", absent) ? shown.string() : job.working_folder;
+  for (const std::string& file : files_in_rule(read_file(rule))) {
+    job.contents[job.files[file] = fs::canonical(file)] = read_file(file);
+  }
+  // A launcher sends a file with this suffix as it is.
+  const std::string packed = scratch.path() / "pass.ii";
+  const std::string result = scratch.path() / "pass.o";
+  write_file(packed, job.pack());
+  const Captured sent =
+      capture(launcher + Words{home.prefix / "bin/cuferry-worker", "-c", packed, "-o", result}, ProcessGroup::ours);
+  if (!sent.succeeded || !is_present(result)) {
+    excuse = sent.errors.empty() ? "It gave no reason.\n" : sent.errors;
+    return false;
+  }
+  write_file(pass.output, read_file(result));
+  print(sent.output);
+  print_error(sent.errors);
+  return true;
+}
+
+}  // namespace cuferry::driver

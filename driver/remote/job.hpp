@@ -1,0 +1,33 @@
+// One of clang's passes, packed with every file that it reads. Preprocessed text would be smaller, but loses macros in
+// pragmas, columns in debug information and the prelude's boundary; a job gives the very bytes of a local compilation.
+#pragma once
+
+#include "driver/support/text.hpp"
+
+namespace cuferry::driver {
+
+/// clang finds headers through these.
+inline const Words header_path_variables{"CPATH", "CPLUS_INCLUDE_PATH"};
+
+struct Job {
+  /// All but its output.
+  Words command;
+  /// What `software_digest` gave where the job was made.
+  std::string software;
+  std::string working_folder;
+  /// The same folder as debug information names it, which may be by way of a symbolic link.
+  std::string shown_folder;
+  Variables environment;
+  /// The real path of each path that clang used.
+  Variables files;
+  /// By real path.
+  Variables contents;
+
+  std::string pack() const;
+  static Job unpack(std::string_view bytes);
+};
+
+/// Stands for what `command` takes from the machine that runs it: the compiler, cuferry's plugins and libdevice.
+std::string software_digest(const Words& command, const std::string& private_folder);
+
+}  // namespace cuferry::driver

@@ -1,0 +1,155 @@
+"""ccache, sccache and distcc in front of nvcc, or behind it."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+
+import pytest
+from harness import BUILD, NVIDIA, NVIDIA_NVCC, need_program, nvcc, run, toolkit, write
+
+TWO_SIDED = """#ifdef __CUDA_ARCH__
+#include "device.h"
+#else
+#include "host.h"
+#endif
+__global__ void kernel(int* x) { *x = VALUE; }
+int value() { return VALUE; }
+"""
+
+
+class Ccache:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {"CCACHE_DIR": str(folder / "ccache")}
+        self.command = ["env", "-u", "CCACHE_DISABLE", need_program("ccache")]
+        self.save({"a.cu": TWO_SIDED, "device.h": "#define VALUE 1\n", "host.h": "#define VALUE 2\n"})
+
+    def save(self, files):
+        write(self.folder, files)
+        # ccache does not trust a file that is as new as the compilation.
+        for name in files:
+            os.utime(self.folder / name, (time.time() - 60,) * 2)
+
+    def hits(self, root, **variables):
+        run(*self.command, "-z", env=self.env)
+        run(*self.command, root / "bin/nvcc", "-c", "a.cu", cwd=self.folder, env={**self.env, **variables})
+        counts = dict(line.split() for line in run(*self.command, "--print-stats", env=self.env).stdout.splitlines())
+        hits = int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"])
+        assert hits + int(counts["cache_miss"]) == 1
+        return hits == 1
+
+
+@pytest.mark.parametrize("target", ["cpu", NVIDIA_NVCC])
+def test_ccache_hits_until_either_pass_changes(tmp_path, target):
+    cache = Ccache(tmp_path)
+    assert [cache.hits(toolkit(target)) for _ in range(2)] == [False, True]
+    for header in ("host.h", "device.h"):
+        cache.save({header: "#define VALUE 33\n"})
+        assert not cache.hits(toolkit(target)), header
+
+
+def test_ccache_tells_apart_targets_hidden_flags_and_builds_of_cuferry(tmp_path):
+    prefix = tmp_path / "prefix"
+    for part in ("bin", "lib", "share", "toolkits"):
+        shutil.copytree(BUILD / part, prefix / part, symlinks=True)
+    cache = Ccache(tmp_path)
+    root = prefix / "toolkits/cpu"
+    assert not cache.hits(root)
+    assert not cache.hits(prefix / "toolkits/cpu-as-hygon")
+    assert not cache.hits(root, NVCC_APPEND_FLAGS="--fmad=false")
+    assert cache.hits(root)
+    with open(prefix / "lib/cuferry/cuferry-lower", "ab") as tool:
+        tool.write(b"another build")
+    assert not cache.hits(root)
+
+
+def test_preprocessing_prints_the_device_pass_whatever_the_host_pass_says(tmp_path):
+    write(tmp_path, {"a.cu": "#ifndef __CUDA_ARCH__\n#error host\n#endif\nlast __CUDA_ARCH__\n"})
+    result = nvcc("cpu", "-E", "a.cu", cwd=tmp_path)
+    assert result.stderr == ""
+    assert result.stdout.startswith('# 1 "a.cu"\n') and result.stdout.endswith("last 750\n")
+
+
+def test_sccache_is_refused(tmp_path):
+    write(tmp_path, {"a.cu": ""})
+    shutil.copy("/bin/sh", tmp_path / "sccache")
+    script = '"$0" --dryrun --keep -c a.cu || exit 7'
+    result = run(tmp_path / "sccache", "-c", script, toolkit("cpu") / "bin/nvcc", cwd=tmp_path, status=7)
+    assert "use ccache" in result.stderr and "clang" not in result.stderr
+
+
+class Worker:
+    """A distccd on loopback that cannot see the project's folder."""
+
+    def __init__(self, folder, project):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.log = folder / f"{self.port}.log"
+        write(folder, {"commands": f"{BUILD / 'bin/cuferry-worker'}\n"})
+        # In a user namespace it is not root, and so keeps the identity that can read this build.
+        hidden = [need_program("bwrap"), "--dev-bind", "/", "/", "--tmpfs", project, "--unshare-user", "--uid", "1000"]
+        daemon = [need_program("distccd"), "--daemon", "--no-detach", "--listen=127.0.0.1", "--allow=127.0.0.1"]
+        self.process = subprocess.Popen(
+            [*hidden, *daemon, f"--port={self.port}", f"--log-file={self.log}", "--log-level=info", "--jobs=2"],
+            env={**os.environ, "DISTCC_CMDLIST": str(folder / "commands")},
+            start_new_session=True,
+        )
+        for _ in range(300):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return
+            time.sleep(0.1)
+        pytest.fail("distccd did not start")
+
+    def jobs_done(self):
+        return self.log.read_text().count("COMPILE_OK")
+
+    def kill(self):
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+
+@pytest.mark.parametrize("target", ["cpu", NVIDIA])
+def test_distcc_workers_make_the_same_objects_and_may_die(tmp_path, target):
+    project = tmp_path / "项目 one"
+    files = {
+        "src/a.cu": '#include "../once.h"\n#include <once.h>\n__global__ void kernel(int* x) {\n'
+        "#pragma unroll COUNT\nfor (int i = 0; i < 8; ++i) x[i] = once();\n}\nconst char* name = __FILE__;\n",
+        "once.h": b"#pragma once\r\n// \xd6\xd0\xce\xc4\r\ninline __device__ int once() { return COUNT; }\r\n",
+        "bad.cu": "int f() { return undeclared; }\n",
+    }
+    write(project, files)
+    workers = [Worker(tmp_path, project) for _ in range(2)]
+    hosts = " ".join(f"127.0.0.1:{worker.port}/1" for worker in workers)
+    remote = {"CUFERRY_LAUNCHER": need_program("distcc"), "DISTCC_HOSTS": hosts, "DISTCC_DIR": str(tmp_path)}
+
+    def build(source, env=None):
+        arguments = ["-g", "-lineinfo", "-DCOUNT=4", "-I", project, "-MMD", "-c", source]
+        result = nvcc(target, *arguments, cwd=project, env=env)
+        return result.stderr, (project / "a.o").read_bytes(), (project / "a.d").read_text()
+
+    try:
+        for source in ("src/a.cu", project / "src/a.cu"):
+            local = build(source)
+            assert build(source, remote) == local
+        assert sum(worker.jobs_done() for worker in workers) == 4
+        assert all(worker.jobs_done() > 0 for worker in workers)
+        assert "undeclared" in nvcc(target, "-c", "bad.cu", cwd=project, env=remote, status=2).stderr
+        workers[0].kill()
+        assert build(source, remote)[1:] == local[1:]
+    finally:
+        for worker in workers:
+            worker.kill()
+
+
+def test_a_launcher_that_is_absent_or_fails_is_named(tmp_path):
+    write(tmp_path, {"a.cu": ""})
+    absent = nvcc("cpu", "-c", "a.cu", cwd=tmp_path, env={"CUFERRY_LAUNCHER": "no-such-launcher"}, status=1)
+    assert "'no-such-launcher', which is not a program" in absent.stderr
+    assert "'false' failed" in nvcc("cpu", "-c", "a.cu", cwd=tmp_path, env={"CUFERRY_LAUNCHER": "false"}).stderr
+    assert (tmp_path / "a.o").exists()

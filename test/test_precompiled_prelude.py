@@ -1,0 +1,100 @@
+"""The cache of precompiled preludes changes nothing but the time, whatever state it is in."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import NVIDIA, assert_passes, nvcc, write
+
+SOURCE = """#include <cstdio>
+#include <cassert>
+__device__ float twice(float x) { assert(x >= 0); return 2 * sqrtf(x); }
+__global__ void kernel(float* x) { *x = twice(*x) + __shfl_sync(1, *x, 0); asm volatile("" ::: "memory"); }
+int main() {
+  float* x;
+  cudaMallocManaged(&x, sizeof *x);
+  *x = 4;
+  kernel<<<1, 1>>>(x);
+  cudaDeviceSynchronize();
+  puts(*x == 8 ? "PASSED" : "FAILED");
+}
+"""
+
+
+@pytest.fixture
+def build(tmp_path):
+    write(tmp_path, {"a.cu": SOURCE})
+
+    def call(*arguments, target="cpu", status=0, **variables):
+        env = {"XDG_CACHE_HOME": str(tmp_path / "cache"), **variables}
+        return nvcc(target, *arguments, cwd=tmp_path, env=env, status=status)
+
+    return call
+
+
+def headers(tmp_path):
+    return sorted((tmp_path / "cache/cuferry").glob("*.pch"))
+
+
+@pytest.mark.parametrize("target", ["cpu", NVIDIA])
+@pytest.mark.parametrize("flags", ["-O3 -rdc=true -MMD", "-g -G -MD"])
+def test_output_is_the_same_with_and_without(build, tmp_path, target, flags):
+    results = []
+    for size in ("0", "512", "512"):
+        build(*flags.split(), "-c", "a.cu", target=target, CUFERRY_CACHE_SIZE=size)
+        assert len(headers(tmp_path)) == (0 if size == "0" else 2)
+        results.append([(tmp_path / name).read_bytes() for name in ("a.o", "a.d")])
+    assert results[0] == results[1] == results[2]
+
+
+def test_only_flags_that_touch_the_prelude_make_another(build, tmp_path):
+    write(tmp_path, {"own/own.h": "", "b.cu": "#include <own.h>\nstatic_assert(OWN_EXTENT == 3);\n"})
+    build("-c", "a.cu")
+    first = {header: header.stat().st_ino for header in headers(tmp_path)}
+    build("-c", "b.cu", "-DOWN_EXTENT=3", "-Iown")
+    assert {header: header.stat().st_ino for header in headers(tmp_path)} == first
+
+    # The prelude declares this name, so the macro has to reach it.
+    write(tmp_path, {"c.cu": "#undef cudaFree\nint f() { return renamed(nullptr); }\n"})
+    build("-c", "c.cu", "-DcudaFree=renamed")
+    assert len(headers(tmp_path)) == 4
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_a_header_that_comes_to_shadow_the_preludes_is_seen(build, tmp_path, absolute):
+    write(
+        tmp_path,
+        {"own/own.h": "", "b.cu": "#ifdef MARK\nstatic_assert(MARK == WANTED);\n#else\nint unmarked;\n#endif\n"},
+    )
+    flags = ["-I", tmp_path / "own" if absolute else "own", "-c", "b.cu"]
+    build(*flags)
+    for mark in (1, 22):
+        write(tmp_path, {"own/time.h": f"#include_next <time.h>\n#define MARK {mark}\n"})
+        build(*flags, f"-DWANTED={mark}")
+        assert b"unmarked" not in (tmp_path / "b.o").read_bytes()
+
+
+def test_parallel_builds_share_a_cold_cache_and_survive_damage(build, tmp_path):
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda n: build("a.cu", "-o", f"program{n}"), range(4)))
+    assert len(headers(tmp_path)) == 2
+    assert all(path.stat().st_mode & 0o077 == 0 for path in (tmp_path / "cache").rglob("*"))
+    whole = [header.read_bytes() for header in headers(tmp_path)]
+    headers(tmp_path)[0].write_bytes(whole[0].replace(b"sqrtf", b"cbrtf"))
+    headers(tmp_path)[1].with_suffix(".seal").write_bytes(b"\0\0F")
+    assert build("a.cu", "-o", "program").stderr == ""
+    assert_passes(tmp_path / "program")
+    assert b"sqrtf" in headers(tmp_path)[0].read_bytes()
+
+
+def test_the_cache_is_bounded_and_dispensable(build, tmp_path):
+    build("-c", "a.cu", CUFERRY_CACHE_SIZE="8")
+    assert 0 < sum(path.stat().st_size for path in (tmp_path / "cache/cuferry").iterdir()) <= 8 << 20
+    assert build("-c", "a.cu", XDG_CACHE_HOME="/proc/none").stderr == ""
+    assert "CUFERRY_CACHE_SIZE is '5G'" in build("-c", "a.cu", CUFERRY_CACHE_SIZE="5G", status=1).stderr
+
+    # Others could put a header of their own there.
+    before = headers(tmp_path)
+    os.chmod(tmp_path / "cache/cuferry", 0o777)
+    build("-c", "a.cu", "-DNDEBUG")
+    assert headers(tmp_path) == before
