@@ -1,4 +1,4 @@
-add_library(cuferry_lowering_common STATIC diagnostics.cpp primitives.cpp)
+add_library(cuferry_lowering_common STATIC diagnostics.cpp kernels.cpp primitives.cpp)
 target_link_libraries(cuferry_lowering_common PUBLIC cuferry::llvm)
 
 add_subdirectory(math)
@@ -7,9 +7,9 @@ file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS ptx/*.cpp portable/*.cpp li
 add_library(cuferry_lowering_portable STATIC ${portable_sources})
 target_link_libraries(cuferry_lowering_portable PUBLIC cuferry_lowering_math)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cpu/CMakeLists.txt")
-  add_subdirectory(cpu)
-  add_executable(cuferry-lower tool/arguments.cpp tool/main.cpp)
-  target_link_libraries(cuferry-lower PRIVATE cuferry_lowering_portable cuferry_lowering_cpu)
-  cuferry_place_target(cuferry-lower "${CUFERRY_PRIVATE_DIR}")
-endif()
+add_subdirectory(amd)
+add_subdirectory(cpu)
+
+add_executable(cuferry-lower tool/arguments.cpp tool/main.cpp)
+target_link_libraries(cuferry-lower PRIVATE cuferry_lowering_portable cuferry_lowering_amd cuferry_lowering_cpu)
+cuferry_place_target(cuferry-lower "${CUFERRY_PRIVATE_DIR}")

@@ -37,19 +37,28 @@ class Printer : public llvm::DiagnosticHandler {
   llvm::StringSet<> printed_;
 };
 
-}  // namespace
-
-void report_error(const llvm::Instruction& where, const llvm::Twine& message) {
+void report(const llvm::Instruction& where, llvm::DiagnosticSeverity severity, const llvm::Twine& message) {
+  const char* kind = llvm::LLVMContext::getDiagnosticMessagePrefix(severity);
   std::string text;
   llvm::raw_string_ostream stream(text);
   if (const llvm::DILocation* location = where.getDebugLoc()) {
-    stream << place(*location) << ": error: " << message;
+    stream << place(*location) << ": " << kind << ": " << message;
     while ((location = location->getInlinedAt())) stream << "\n" << place(*location) << ": note: called from here";
   } else {
-    stream << where.getModule()->getSourceFileName() << ": error: " << message << " (in "
+    stream << where.getModule()->getSourceFileName() << ": " << kind << ": " << message << " (in "
            << llvm::demangle(where.getFunction()->getName()) << ")";
   }
-  where.getContext().diagnose(llvm::DiagnosticInfoGeneric(&where, text));
+  where.getContext().diagnose(llvm::DiagnosticInfoGeneric(&where, text, severity));
+}
+
+}  // namespace
+
+void report_error(const llvm::Instruction& where, const llvm::Twine& message) {
+  report(where, llvm::DS_Error, message);
+}
+
+void report_warning(const llvm::Instruction& where, const llvm::Twine& message) {
+  report(where, llvm::DS_Warning, message);
 }
 
 void install_diagnostic_handler(llvm::LLVMContext& context) {

@@ -30,6 +30,8 @@ class Failure : public std::runtime_error {
 // Prints an error at the instruction's source line, and returns. The tool fails when the stage is over.
 void report_error(const llvm::Instruction& where, const llvm::Twine& message);
 
+void report_warning(const llvm::Instruction& where, const llvm::Twine& message);
+
 // Sends LLVM's own diagnostics to the terminal instead of letting them end the process.
 void install_diagnostic_handler(llvm::LLVMContext& context);
 

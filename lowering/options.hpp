@@ -28,6 +28,11 @@ struct Options {
   bool line_info = false;
   bool sanitize_address = false;
   bool poison_memory = false;  // new memory is filled with ones
+  bool no_warnings = false;
+  std::string math_library;  // for a GPU: where to look first for its vendor's, as bitcode
+
+  // A GPU has math functions of its own, approximate instructions, and a flush mode for single precision alone.
+  bool is_gpu() const { return platform == "amd"; }
 };
 
 }  // namespace cuferry::lowering

@@ -25,7 +25,8 @@ Toolchain::Sdk read_sdk(const JsonNode& node) {
 }
 
 Toolchain::Architectures read_architectures(const JsonNode& node) {
-  node.required().allow_keys({"names", "aliases", "default", "probe", "capability", "flags", "spellings"});
+  node.required().allow_keys(
+      {"names", "aliases", "default", "probe", "capability", "flags", "spellings", "bundled", "wave-sizes"});
   Toolchain::Architectures read{.names = node["names"].words(),
                                 .defaults = node["default"].words(),
                                 .probe = node["probe"].patterns(common_placeholders),
@@ -40,6 +41,9 @@ Toolchain::Architectures read_architectures(const JsonNode& node) {
   for (const JsonNode& item : node["default"].items()) own_name(item);
   for (const std::string& alias : node["aliases"].keys()) read.aliases[alias] = own_name(node["aliases"][alias]);
   for (const std::string& name : node["spellings"].keys()) read.spellings[name] = node["spellings"][name].text();
+  read.bundled = node["bundled"].truth();
+  for (const std::string& start : node["wave-sizes"].keys())
+    read.wave_sizes[start] = node["wave-sizes"][start].number();
   return read;
 }
 

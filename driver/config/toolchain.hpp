@@ -38,6 +38,10 @@ struct Toolchain {
     Words flags;
     /// How the compiler writes a name, where it differs.
     Variables spellings;
+    /// For the "lowering" route: each chosen one is compiled by itself, and an image holds them all.
+    bool bundled = false;
+    /// By the beginning of a name, the lanes that --warp-size=native means.
+    std::map<std::string, int> wave_sizes;
   };
 
   struct Devices {

@@ -1,4 +1,5 @@
 // For our own back ends: clang writes NVPTX bitcode, cuferry-lower makes an object of it, and lld an image.
+// Where architectures are bundled, each goes that way, and cuferry-lower joins the results.
 #include "driver/plan/clang_route.hpp"
 #include "driver/support/error.hpp"
 
@@ -12,15 +13,48 @@ class LoweringRoute final : public ClangRoute {
   StepId device_link(const Products& inputs, const std::string& output, Phase form) override {
     const std::string prefix = draft_.new_prefix("a_dlink");
     const std::string module_list = "--module-list=" + prefix + ".modules";
-    const std::string object = prefix + ".device.o";
-    const StepId linked =
-        lower("link", options("device-link") + inputs.paths + Words{module_list, "-o", object}, inputs.after);
-    if (form != Phase::compile) return link_image({object, {linked}}, output);
+    const Job job{"link", options("device-link") + inputs.paths + Words{module_list}, inputs.after, prefix};
+    if (form != Phase::compile) return make_image(job, output);
     const std::string image = prefix + ".fatbin";
-    return lower("register", {"--image=" + image, module_list, "-o", output}, {link_image({object, {linked}}, image)});
+    return lower("register", {"--image=" + image, module_list, "-o", output}, {make_image(job, image)});
   }
 
  private:
+  /// A run of cuferry-lower that writes an object, less its architecture and its output.
+  struct Job {
+    std::string action;
+    Words arguments;
+    StepIds after;
+    std::string prefix;
+  };
+
+  struct Warps {
+    std::string lanes, mask_bits;
+  };
+
+  Warps warps() const {
+    const Toolchain& toolchain = draft_.context.toolchain;
+    Words widths;
+    for (const std::string& name : draft_.selection.names) {
+      for (const auto& [start, lanes] : toolchain.architectures.wave_sizes) {
+        if (name.starts_with(start)) add_once(widths, std::to_string(lanes));
+      }
+    }
+    if (widths.empty() || draft_.invocation.value("warp-size") != "native") {
+      return {toolchain.limits.at("warp-size"), toolchain.limits.at("mask-bits")};
+    }
+    if (widths.size() > 1) {
+      throw Error("--warp-size=native needs architectures of one width, and " + join(draft_.selection.names, ", ") +
+                  " have waves of " + join(widths, " and ") + " lanes; build a program for each width");
+    }
+    return {widths.front(), "64"};
+  }
+
+  Words route_flags() const override {
+    const auto [lanes, mask_bits] = warps();
+    return {"-D__CUFERRY_WARP_SIZE__=" + lanes, "-D__CUFERRY_MASK_BITS__=" + mask_bits};
+  }
+
   std::vector<Capability> pass_architectures() const override {
     return {draft_.selection.source_for(draft_.context.toolchain.architectures.capability)};
   }
@@ -30,30 +64,57 @@ class LoweringRoute final : public ClangRoute {
       throw Error("Target " + draft_.context.toolkit.target + " cannot compile the PTX in '" + unit.input.path +
                   "'; give it the CUDA source instead");
     }
+    add_advice(unit);
     const std::string bitcode = unit.prefix + ".bc";
     const StepId pass = device_pass(unit, pass_architectures().front(), {"-emit-llvm", "-c", "-o", bitcode});
     if (form == Phase::compile && draft_.invocation.relocatable()) {
       return lower("relocatable", options("assemble") + Words{bitcode, "-o", output}, {pass});
     }
-    const std::string object = unit.prefix + ".device.o";
-    const Product lowered{object, {lower("compile", options("assemble") + Words{bitcode, "-o", object}, {pass})}};
-    if (form != Phase::ptx) return link_image(lowered, output);
+    const Job job{"compile", options("assemble") + Words{bitcode}, {pass}, unit.prefix};
+    if (form != Phase::ptx) return make_image(job, output);
     const std::string image = unit.prefix + ".fatbin";
-    return lower("text", {image, "-o", output}, {link_image(lowered, image)});
+    return lower("text", {image, "-o", output}, {make_image(job, image)});
+  }
+
+  void add_advice(const Unit& unit) {
+    const auto& commands = draft_.context.toolchain.commands;
+    if (!commands.contains("advice") || draft_.invocation.has("disable-warnings")) return;
+    Variables values = draft_.context.variables;
+    values["input"] = unit.text.path;
+    for (const Words& command : commands.at("advice"))
+      draft_.plan.add({"advice", expand(command, values), unit.text.after});
   }
 
   Words options(std::string_view tool) const {
-    return Words{"--arch=" + join(draft_.selection.names, ",")} + draft_.translation[tool];
+    const auto [lanes, mask_bits] = warps();
+    return Words{"--warp-size=" + lanes, "--mask-bits=" + mask_bits} + draft_.translation[tool];
+  }
+
+  StepId make_image(const Job& job, const std::string& output) {
+    const Words& names = draft_.selection.names;
+    const std::string all = "--arch=" + join(names, ",");
+    if (!draft_.context.toolchain.architectures.bundled) return make_code(job, {all}, job.prefix, output);
+    const std::string description = "--description=" + job.prefix + ".description";
+    Products code;
+    for (const std::string& name : names) {
+      // The first speaks for all.
+      const Words own{"--arch=" + name, code.paths.empty() ? description : "--no-warnings"};
+      const std::string prefix = job.prefix + "." + name;
+      code.add(prefix + ".hsaco", {make_code(job, own, prefix, prefix + ".hsaco")});
+    }
+    return lower("bundle", Words{all, description} + code.paths + Words{"-o", output}, code.after);
+  }
+
+  StepId make_code(const Job& job, const Words& own, const std::string& prefix, const std::string& output) {
+    const std::string object = prefix + ".device.o";
+    const StepId lowered = lower(job.action, own + job.arguments + Words{"-o", object}, job.after);
+    const Words command{fs::path(draft_.context.variables.at("llvm")) / "ld.lld", "-shared", object, "-o", output};
+    return draft_.plan.add({"image link", command + draft_.translation["package"], {lowered}});
   }
 
   StepId lower(const std::string& action, const Words& arguments, const StepIds& after) {
     const Words command{draft_.context.home.private_folder() / "cuferry-lower", action};
     return draft_.plan.add({.name = "lowering", .command = command + arguments, .after = after, .failure_status = 0});
-  }
-
-  StepId link_image(const Product& object, const std::string& output) {
-    const Words command{fs::path(draft_.context.variables.at("llvm")) / "ld.lld", "-shared", object.path, "-o", output};
-    return draft_.plan.add({"image link", command + draft_.translation["package"], object.after});
   }
 };
 

@@ -1,4 +1,4 @@
-// Shifts, conversions, divisions and atomics.
+// Conversions, divisions and atomics.
 #include "lowering/cpu/arithmetic.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -12,25 +12,6 @@
 namespace cuferry::lowering::cpu {
 
 using namespace llvm;
-
-void clamp_shifts(Function& function) {
-  for (BinaryOperator* shift : instructions_of<BinaryOperator>(function)) {
-    if (!shift->isShift()) continue;
-    Type* type = shift->getType();
-    const unsigned width = type->getScalarSizeInBits();
-    Value* amount = shift->getOperand(1);
-    if (const auto* known = dyn_cast<ConstantInt>(amount); known && known->getValue().ult(width)) continue;
-    IRBuilder<> builder(shift);
-    Value* last = ConstantInt::get(type, width - 1);
-    if (shift->getOpcode() == Instruction::AShr) {
-      shift->setOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umin, amount, last));
-      continue;
-    }
-    Value* shifted = builder.CreateBinOp(shift->getOpcode(), shift->getOperand(0), amount);
-    Value* in_range = builder.CreateICmpULE(amount, last);
-    replace_instruction(*shift, builder.CreateSelect(in_range, shifted, Constant::getNullValue(type)));
-  }
-}
 
 void expand_conversions(Function& function) {
   for (IntrinsicInst* call : instructions_of<IntrinsicInst>(function)) {

@@ -7,9 +7,6 @@ class Function;
 
 namespace cuferry::lowering::cpu {
 
-// A shift by the width or more shifts everything out. Runs before the optimiser can assume otherwise.
-void clamp_shifts(llvm::Function& function);
-
 // Saturating conversions to integers become selects, which also vectorise.
 void expand_conversions(llvm::Function& function);
 

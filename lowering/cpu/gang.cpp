@@ -70,11 +70,6 @@ void emit_abandon(IRBuilderBase& builder, abi::Fault fault) {
   call->setDoesNotReturn();
 }
 
-void replace_instruction(Instruction& old, Value* replacement) {
-  if (!old.getType()->isVoidTy()) old.replaceAllUsesWith(replacement);
-  old.eraseFromParent();
-}
-
 Function* move_body(Function& old, FunctionType* type) {
   Function* moved = Function::Create(type, GlobalValue::InternalLinkage, "", old.getParent());
   moved->takeName(&old);

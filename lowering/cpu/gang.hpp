@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "lowering/kernels.hpp"
 #include "runtime/cpu/kernel_abi.h"
 
 namespace cuferry::lowering::cpu {
@@ -35,18 +36,6 @@ llvm::Value* load_fixed(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Va
 
 llvm::Value* current_block(llvm::IRBuilderBase& builder);
 void emit_abandon(llvm::IRBuilderBase& builder, abi::Fault fault);
-
-// A copy of the list, so that the caller may change the function while it goes through it.
-template <class Kind = llvm::Instruction>
-llvm::SmallVector<Kind*, 0> instructions_of(llvm::Function& function) {
-  llvm::SmallVector<Kind*, 0> found;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (auto* match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
-  }
-  return found;
-}
-
-void replace_instruction(llvm::Instruction& old, llvm::Value* replacement);
 
 // A new function of another type, with the body, name and debug information of `old`, which is left empty.
 llvm::Function* move_body(llvm::Function& old, llvm::FunctionType* type);

@@ -5,8 +5,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include <array>
-
 #include "lowering/cpu/gang.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -15,49 +13,31 @@ using namespace llvm;
 
 namespace {
 
-// An attribute such as "nvvm.maxntid"="16,16"; all zero if it is absent.
-std::array<std::uint32_t, 3> dimensions(const Function& function, StringRef attribute) {
-  StringRef rest = function.getFnAttribute(attribute).getValueAsString();
-  if (rest.empty()) return {};
-  std::array<std::uint32_t, 3> sizes{1, 1, 1};
-  for (std::uint32_t& size : sizes) {
-    if (rest.consumeInteger(10, size) || !rest.consume_front(",")) break;
-  }
-  return sizes;
-}
-
-Function* read_packed_parameters(Function& function, Kernel& kernel) {
-  const DataLayout& layout = function.getDataLayout();
+Function* read_packed_parameters(Function& function, const KernelFacts& facts, Kernel& kernel) {
   LLVMContext& context = function.getContext();
   Function* body =
       move_body(function, FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context), false));
   IRBuilder<> builder(&body->front(), body->front().begin());
   builder.SetCurrentDebugLocation({});
-  std::uint32_t end = 0;
   for (Argument& parameter : function.args()) {
     Type* type = parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
-    const Align natural = layout.getABITypeAlign(type);
-    const Align alignment = parameter.hasByValAttr() ? parameter.getParamAlign().value_or(natural) : natural;
-    const abi::Extent extent{static_cast<std::uint32_t>(alignTo(end, alignment)),
-                             static_cast<std::uint32_t>(layout.getTypeAllocSize(type))};
-    kernel.parameters.push_back(extent);
-    end = extent.offset + extent.size;
+    const auto [offset, size, alignment] = facts.parameters[parameter.getArgNo()];
+    kernel.parameters.push_back({offset, size});
     if (!parameter.hasByValAttr()) {
-      parameter.replaceAllUsesWith(load_fixed(builder, type, body->getArg(0), extent.offset));
+      parameter.replaceAllUsesWith(load_fixed(builder, type, body->getArg(0), offset));
       continue;
     }
     // The optimiser drops the copy again if the kernel only reads it.
     AllocaInst* copy = builder.CreateAlloca(type);
     copy->setAlignment(alignment);
-    builder.CreateMemCpy(copy, alignment, field_address(builder, body->getArg(0), extent.offset), alignment,
-                         extent.size);
+    builder.CreateMemCpy(copy, alignment, field_address(builder, body->getArg(0), offset), alignment, size);
     parameter.replaceAllUsesWith(copy);
   }
   kernel.facts.parameter_count = kernel.parameters.size();
-  kernel.facts.parameter_bytes = end;
+  kernel.facts.parameter_bytes = facts.parameter_bytes;
   AttrBuilder packed(context);
   packed.addAttribute(Attribute::NoAlias).addAttribute(Attribute::ReadOnly);
-  body->addParamAttrs(0, packed.addAlignmentAttr(abi::memory_margin).addDereferenceableAttr(end));
+  body->addParamAttrs(0, packed.addAlignmentAttr(abi::memory_margin).addDereferenceableAttr(facts.parameter_bytes));
   return body;
 }
 
@@ -69,16 +49,13 @@ std::vector<Kernel> take_kernels(Module& module, const Options& options) {
     if (function.getCallingConv() != CallingConv::PTX_Kernel || function.isDeclaration()) continue;
     Kernel& kernel = kernels.emplace_back();
     kernel.name = function.getName();
-    const auto [x, y, z] = dimensions(function, "nvvm.maxntid");
-    kernel.facts.launch_bound = x ? x * y * z : options.launch_bound;
-    kernel.facts.default_bound = !x && options.launch_bound;
-    copy(dimensions(function, "nvvm.cluster_dim"), kernel.facts.cluster_size);
-    function.getFnAttribute("target-cpu")
-        .getValueAsString()
-        .split('_')
-        .second.consumeInteger(10, kernel.facts.cuda_arch);
+    const KernelFacts facts = facts_of(function);
+    kernel.facts.launch_bound = facts.launch_bound ? facts.launch_bound : options.launch_bound;
+    kernel.facts.default_bound = !facts.launch_bound && options.launch_bound;
+    copy(facts.cluster_size, kernel.facts.cluster_size);
+    kernel.facts.cuda_arch = facts.cuda_arch;
     kernel.facts.flush_denormals = function.hasFnAttribute("cuferry-flush-denormals");
-    kernel.scalar.function = read_packed_parameters(function, kernel);
+    kernel.scalar.function = read_packed_parameters(function, facts, kernel);
     // Nothing calls the body yet, and it must outlive the removal of dead code.
     kernel.scalar.function->setLinkage(GlobalValue::ExternalLinkage);
     kernel.record = new GlobalVariable(module, Type::getInt8Ty(module.getContext()), true, GlobalValue::ExternalLinkage,

@@ -17,8 +17,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned shared_space = static_cast<unsigned>(abi::Space::shared);
-
 using Variables = SmallSetVector<GlobalVariable*, 4>;
 
 std::uint64_t size_of(const GlobalVariable& variable) {
@@ -88,19 +86,6 @@ bool is_shared(const Value& pointer) {
     return object->getType()->getPointerAddressSpace() == shared_space ||
            called_primitive(*object) == Primitive::from_shared;
   });
-}
-
-void merge_dynamic_shared(Module& module) {
-  GlobalVariable* merged = nullptr;
-  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
-    if (variable.getAddressSpace() != shared_space || !variable.isDeclaration()) continue;
-    if (!merged) {
-      merged = &variable;
-      continue;
-    }
-    variable.replaceAllUsesWith(merged);
-    variable.eraseFromParent();
-  }
 }
 
 Error place_shared_variables(Module& module, std::vector<Kernel>& kernels, const Options& options) {

@@ -14,9 +14,6 @@ namespace cuferry::lowering::cpu {
 // Whether the pointer is known to point into shared memory.
 bool is_shared(const llvm::Value& pointer);
 
-// Every `extern __shared__` array is the same memory, which the optimiser sees only if they are one variable.
-void merge_dynamic_shared(llvm::Module& module);
-
 // Fails if a kernel needs more than the target has.
 llvm::Error place_shared_variables(llvm::Module& module, std::vector<Kernel>& kernels, const Options& options);
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/SourceMgr.h>
 
 #include "lowering/diagnostics.hpp"
+#include "lowering/kernels.hpp"
 #include "lowering/portable/precision.hpp"
 
 namespace cuferry::lowering {
@@ -71,7 +72,8 @@ std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& con
   }
   join_renamed_statics(*module);
   drop_nvvm_flags(*module);
-  record_precision(*module, unit.options.precision);
+  record_precision(*module, unit.options);
+  record_launch_bound(*module, unit.options.launch_bound);
   return module;
 }
 

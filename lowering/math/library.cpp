@@ -68,7 +68,7 @@ llvm::Function& declaration(llvm::Function& like, const llvm::Twine& name) {
   return *function;
 }
 
-void choose_implementation(llvm::Function& function, const llvm::Module& library) {
+void choose_implementation(llvm::Function& function, const llvm::Module& library, const Options& options) {
   const std::string name = c_name(function);
   const llvm::Function* ours = library.getFunction(prefix.str() + name);
   const auto fits = [&](const llvm::Function* other) {
@@ -76,6 +76,8 @@ void choose_implementation(llvm::Function& function, const llvm::Module& library
   };
   if (llvm::Function* intrinsic = intrinsic_for(name, function); fits(intrinsic) && !function.hasAddressTaken()) {
     redirect(function, *intrinsic);
+  } else if (options.is_gpu() && (is_libm_function(name) || is_libm_function(function.getName()))) {
+    redirect(function, is_libm_function(name) ? declaration(function, name) : function);
   } else if (fits(ours) && (!ours->isDeclaration() || name == "malloc" || name == "free")) {
     redirect(function, declaration(function, ours->getName()));
   } else if (is_libm_function(name) && !function.isIntrinsic()) {
@@ -121,10 +123,11 @@ bool is_libm_function(llvm::StringRef name) {
       "lrint",  "lround",    "modf",    "nan",    "nearbyint", "nextafter", "pow",   "remainder", "remquo", "rint",
       "round",  "roundeven", "scalbln", "scalbn", "sin",       "sincos",    "sinh",  "sqrt",      "tan",    "tanh",
       "tgamma", "trunc",     "y0",      "y1",     "yn"};
+  if (name.starts_with("__cuferry_fast_") || name.starts_with("__cuferry_rsqrt")) return true;
   return names.contains(name) || (name.consume_back("f") && names.contains(name));
 }
 
-void link_library(llvm::Module& module) {
+void link_library(llvm::Module& module, const Options& options) {
   const llvm::MemoryBufferRef bitcode(llvm::StringRef(library_begin, library_end - library_begin), "library");
   auto library = llvm::getLazyBitcodeModule(bitcode, module.getContext());
   if (!library) throw Failure("cannot read the built-in library: " + llvm::toString(library.takeError()));
@@ -138,7 +141,7 @@ void link_library(llvm::Module& module) {
     if (is_reserved && symbol.hasLocalLinkage()) symbol.setName(name.str() + ".device");
   }
   for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
-    if (function->isDeclaration()) choose_implementation(*function, **library);
+    if (function->isDeclaration()) choose_implementation(*function, **library, options);
   }
   if (llvm::Linker::linkModules(module, std::move(*library), llvm::Linker::LinkOnlyNeeded, adopt)) {
     throw Failure("cannot link the built-in library");

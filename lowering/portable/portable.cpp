@@ -49,12 +49,12 @@ void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors&
 void make_portable(llvm::Module& module, const Options& options, Linking linking) {
   internalize(module);
   remove_unreachable(module);
-  apply_denormal_rules(module);
+  apply_denormal_rules(module, options);
   DeferredErrors errors;
   translate_ptx(module, options, errors);
   apply_contraction_rules(module);
   ptx::localize_state(module);
-  link_library(module);
+  link_library(module, options);
   annotate_primitives(module);
   remove_unreachable(module);
   errors.report_reachable(module, linking);

@@ -1,33 +1,17 @@
 // Flushing of single-precision denormals, and --fmad=false.
 #include "lowering/portable/precision.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+
+#include "lowering/kernels.hpp"
 
 namespace cuferry::lowering {
 namespace {
 
 constexpr llvm::StringLiteral ftz_attribute = "cuferry-ftz";
 constexpr llvm::StringLiteral no_fmad_attribute = "cuferry-no-fmad";
-
-using Functions = llvm::SetVector<llvm::Function*>;
-
-Functions reachable_from(llvm::Function& kernel, const Functions& address_taken) {
-  Functions reached;
-  reached.insert(&kernel);
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    for (llvm::Instruction& instruction : llvm::instructions(*reached[i])) {
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (!call) continue;
-      if (call->isIndirectCall()) reached.insert_range(address_taken);
-      llvm::Function* callee = call->getCalledFunction();
-      if (callee && !callee->isDeclaration()) reached.insert(callee);
-    }
-  }
-  return reached;
-}
 
 // A double that only passes between floats and literals, as in `x * 0.5`, stays far above its denormals.
 bool keeps_doubles_in_memory(llvm::Function& function) {
@@ -40,12 +24,14 @@ bool keeps_doubles_in_memory(llvm::Function& function) {
   });
 }
 
-bool may_use_flush_mode(const llvm::Function& kernel, const Functions& reached) {
-  return llvm::none_of(kernel.args(),
-                       [](const llvm::Argument& argument) { return argument.getType()->isDoubleTy(); }) &&
-         llvm::all_of(reached, [](llvm::Function* function) {
-           return flushes_denormals(*function) && !keeps_doubles_in_memory(*function);
-         });
+bool may_use_flush_mode(const llvm::Function& kernel, const Functions& reached, const Options& options) {
+  const auto flushes = [](llvm::Function* function) {
+    return function->isDeclaration() || flushes_denormals(*function);
+  };
+  if (!llvm::all_of(reached, flushes)) return false;
+  const auto is_double = [](const llvm::Argument& argument) { return argument.getType()->isDoubleTy(); };
+  return options.is_gpu() || (llvm::none_of(kernel.args(), is_double) &&
+                              llvm::none_of(llvm::make_pointee_range(reached), keeps_doubles_in_memory));
 }
 
 bool is_arithmetic(const llvm::Instruction& instruction) {
@@ -90,31 +76,45 @@ void flush_each_operation(llvm::Function& function) {
   }
 }
 
+// The bounds, in ulps, are within those of NVIDIA's approximate instructions.
+void allow_approximations(llvm::Function& function, const Precision& precision) {
+  for (llvm::Instruction& operation : llvm::instructions(function)) {
+    if (!operation.getType()->isFloatTy()) continue;
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&operation);
+    const llvm::StringRef callee = call ? call->getCalledOperand()->getName() : "";
+    if (precision.approximate_sqrt && (callee == "__cuferry_sqrtf" || callee == "sqrtf" || callee == "llvm.sqrt.f32")) {
+      operation.setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(function.getContext()).createFPMath(1));
+    } else if (precision.approximate_divide && operation.getOpcode() == llvm::Instruction::FDiv) {
+      operation.setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(function.getContext()).createFPMath(2.5));
+      operation.setHasApproxFunc(precision.fast_math && precision.flush_denormals);
+    }
+  }
+}
+
 }  // namespace
 
-void record_precision(llvm::Module& module, const Precision& precision) {
+void record_precision(llvm::Module& module, const Options& options) {
+  const Precision& precision = options.precision;
   for (llvm::Function& function : module) {
     // LLVM would not inline across files that differ in this.
     function.removeFnAttr("denormal-fp-math-f32");
     if (function.isDeclaration()) continue;
     if (precision.flush_denormals) function.addFnAttr(ftz_attribute);
     if (!precision.contract) function.addFnAttr(no_fmad_attribute);
+    if (options.is_gpu()) allow_approximations(function, precision);
   }
 }
 
 bool flushes_denormals(const llvm::Function& function) { return function.hasFnAttribute(ftz_attribute); }
 
-void apply_denormal_rules(llvm::Module& module) {
+void apply_denormal_rules(llvm::Module& module, const Options& options) {
   if (llvm::none_of(module, flushes_denormals)) return;
-  Functions address_taken;
-  for (llvm::Function& function : module) {
-    if (!function.isDeclaration() && function.hasAddressTaken()) address_taken.insert(&function);
-  }
+  const Calls calls(module);
   Functions without_mode;
   for (llvm::Function& kernel : module) {
     if (kernel.getCallingConv() != llvm::CallingConv::PTX_Kernel) continue;
-    const Functions reached = reachable_from(kernel, address_taken);
-    if (may_use_flush_mode(kernel, reached)) {
+    const Functions reached = calls.reachable_from(kernel);
+    if (may_use_flush_mode(kernel, reached, options)) {
       kernel.addFnAttr("cuferry-flush-denormals");
     } else {
       without_mode.insert_range(reached);

@@ -10,14 +10,14 @@ class Module;
 
 namespace cuferry::lowering {
 
-// Division and square root are always exact, which is within what their approximate forms promise.
-void record_precision(llvm::Module& module, const Precision& precision);
+// On a processor, division and square root are always exact, which is within what their approximate forms promise.
+void record_precision(llvm::Module& module, const Options& options);
 
 bool flushes_denormals(const llvm::Function& function);
 
 // A processor's flush mode covers double precision too, and a GPU's does not. A kernel that cannot tell the difference
 // gets the attribute "cuferry-flush-denormals", for the back end; the others flush around each operation.
-void apply_denormal_rules(llvm::Module& module);
+void apply_denormal_rules(llvm::Module& module, const Options& options);
 
 void apply_contraction_rules(llvm::Module& module);
 

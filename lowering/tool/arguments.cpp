@@ -25,7 +25,8 @@ bool assign(std::unsigned_integral auto& field, llvm::StringRef value) { return 
 void check(const Arguments& arguments) {
   const Options& options = arguments.options;
   if (arguments.output.empty()) throw Failure("no output file: give -o FILE");
-  if (options.platform != "cpu") throw Failure("unknown platform '" + options.platform + "'");
+  if (options.platform != "cpu" && options.platform != "amd")
+    throw Failure("unknown platform '" + options.platform + "'");
   for (const unsigned width : {options.warp_size, options.mask_bits}) {
     if (width != 32 && width != 64) throw Failure("--warp-size and --mask-bits take 32 or 64");
   }
@@ -35,7 +36,8 @@ void check(const Arguments& arguments) {
 
 Arguments parse_arguments(std::span<char* const> words) {
   if (words.empty()) {
-    throw Failure("usage: cuferry-lower compile|relocatable|link|register|text|portable [OPTION...] FILE... -o FILE");
+    throw Failure(
+        "usage: cuferry-lower compile|relocatable|link|register|bundle|text|portable [OPTION...] FILE... -o FILE");
   }
   Arguments arguments{words.front()};
   Options& options = arguments.options;
@@ -43,6 +45,9 @@ Arguments parse_arguments(std::span<char* const> words) {
   const std::map<llvm::StringRef, Field> fields = {
       {"--module-list", &arguments.module_list},
       {"--image", &arguments.image},
+      {"--description", &arguments.description},
+      {"--math-library", &options.math_library},
+      {"--no-warnings", &options.no_warnings},
       {"--platform", &options.platform},
       {"--arch", &options.arch},
       {"--warp-size", &options.warp_size},

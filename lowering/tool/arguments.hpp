@@ -15,6 +15,7 @@ struct Arguments {
   std::string output;
   std::string module_list;
   std::string image;
+  std::string description;
   Options options;
 };
 

@@ -8,6 +8,8 @@
 
 #include <map>
 
+#include "lowering/amd/backend.hpp"
+#include "lowering/amd/image.hpp"
 #include "lowering/cpu/backend.hpp"
 #include "lowering/diagnostics.hpp"
 #include "lowering/link/inputs.hpp"
@@ -44,7 +46,12 @@ std::unique_ptr<llvm::Module> portable_input(const Arguments& arguments, llvm::L
   return module;
 }
 
-std::string run_back_end(llvm::Module& module, const Options& options) {
+std::string run_back_end(llvm::Module& module, const Options& options, const std::string& description_path) {
+  if (options.platform == "amd") {
+    const amd::Compiled compiled = amd::compile(module, options);
+    if (!description_path.empty()) write_file(description_path, compiled.description);
+    return compiled.object;
+  }
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   if (llvm::Error error = cpu::emit_object(module, options, stream)) throw Failure(llvm::toString(std::move(error)));
@@ -53,7 +60,7 @@ std::string run_back_end(llvm::Module& module, const Options& options) {
 }
 
 std::string compile(const Arguments& arguments, llvm::LLVMContext& context) {
-  return run_back_end(*portable_input(arguments, context), arguments.options);
+  return run_back_end(*portable_input(arguments, context), arguments.options, arguments.description);
 }
 
 // Shows what the back end is given.
@@ -73,13 +80,16 @@ std::string link(const Arguments& arguments, llvm::LLVMContext& context) {
   const std::string list_path = required(arguments.module_list, "--module-list");
   const LinkInputs inputs = read_link_inputs(arguments.inputs);
   std::string object;
-  if (inputs.units.empty()) {
+  if (inputs.units.empty() && arguments.options.is_gpu()) {
+    llvm::Module nothing("", context);
+    object = run_back_end(nothing, arguments.options, arguments.description);
+  } else if (inputs.units.empty()) {
     object = registration_object("", {});
   } else {
     Options options = arguments.options;
     const auto module = merge_units(inputs.units, options, context);
     make_portable(*module, options, Linking::separate);
-    object = run_back_end(*module, options);
+    object = run_back_end(*module, options, arguments.description);
   }
   std::string list;
   for (const std::string& id : inputs.module_ids) list += id + "\n";
@@ -95,6 +105,17 @@ std::string register_image(const Arguments& arguments, llvm::LLVMContext& /*cont
   return registration_object(read_file(required(arguments.image, "--image"))->getBuffer(), {ids.begin(), ids.end()});
 }
 
+std::string bundle(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
+  llvm::SmallVector<llvm::StringRef> architectures;
+  llvm::SplitString(arguments.options.arch, architectures, ",");
+  if (architectures.size() != arguments.inputs.size()) throw Failure("'bundle' takes one file for each name in --arch");
+  std::vector<amd::CodeObject> objects;
+  for (const auto& [architecture, path] : llvm::zip(architectures, arguments.inputs)) {
+    objects.push_back({architecture.str(), read_file(path)->getBuffer().str()});
+  }
+  return amd::bundle(read_file(required(arguments.description, "--description"))->getBuffer().str(), objects);
+}
+
 std::string text(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
   constexpr std::size_t line_length = 76;
   const std::string encoded = llvm::encodeBase64(read_only_input(arguments)->getBuffer());
@@ -107,7 +128,8 @@ void run(const Arguments& arguments) {
   // A command returns the contents of its output file, so a failure leaves none behind.
   const std::map<std::string, std::string (*)(const Arguments&, llvm::LLVMContext&)> commands = {
       {"compile", compile}, {"portable", portable},       {"relocatable", relocatable},
-      {"link", link},       {"register", register_image}, {"text", text}};
+      {"link", link},       {"register", register_image}, {"text", text},
+      {"bundle", bundle}};
   const auto command = commands.find(arguments.command);
   if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");
   llvm::LLVMContext context;

@@ -48,6 +48,9 @@ void* __cuferry_memcpy(void* to, const void* from, u64 size) { return __builtin_
 void* __cuferry_memmove(void* to, const void* from, u64 size) { return __builtin_memmove(to, from, size); }
 void* __cuferry_memset(void* to, int byte, u64 size) { return __builtin_memset(to, byte, size); }
 
+float __cuferry_rsqrtf(float x) { return 1 / __builtin_sqrtf(x); }
+double __cuferry_rsqrt(double x) { return 1 / __builtin_sqrt(x); }
+
 u32 __cuferry_ptx_find_nth_set(u32 mask, u32 base, int offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
   const int step = offset > 0 ? 1 : -1;

@@ -3,12 +3,28 @@
 
 #include "special_functions.h"
 
+namespace __cuferry {
+
+#if defined(__CUDA_ARCH__) && defined(__NVPTX__)
+extern "C" __device__ float __cuferry_rsqrtf(float) noexcept __attribute__((const));
+extern "C" __device__ double __cuferry_rsqrt(double) noexcept __attribute__((const));
+__CUFERRY_HOST_DEVICE float reciprocal_root(float __x) { return __cuferry_rsqrtf(__x); }
+__CUFERRY_HOST_DEVICE double reciprocal_root(double __x) { return __cuferry_rsqrt(__x); }
+#else
+template <class _Real>
+__CUFERRY_HOST_DEVICE _Real reciprocal_root(_Real __x) {
+  return 1 / sqrt(__x);
+}
+#endif
+
+}  // namespace __cuferry
+
 #define __CUFERRY_EXTRA(T, name, parameters, value) \
   __CUFERRY_HOST_INTRINSIC T name parameters { return static_cast<T>(value); }
 
 // Each exists for double, for float with `f` at the end of its name, and as an overload for float.
 #define __CUFERRY_OVERLOADED(T, f)                                                                              \
-  __CUFERRY_EXTRA(T, rsqrt##f, (T __x), 1 / sqrt(__x))                                                          \
+  __CUFERRY_EXTRA(T, rsqrt##f, (T __x), __cuferry::reciprocal_root(__x))                                        \
   __CUFERRY_EXTRA(T, rcbrt##f, (T __x), 1 / cbrt(__x))                                                          \
   __CUFERRY_EXTRA(T, sinpi##f, (T __x), __cuferry::sine_of_half_turns(__x, 0))                                  \
   __CUFERRY_EXTRA(T, cospi##f, (T __x), __cuferry::sine_of_half_turns(__x, 1))                                  \

@@ -4,8 +4,19 @@
 #include "bits.h"
 #include "primitives.h"
 
-// A layer over wider waves defines these, to warn of code that is written for those.
-#ifndef __CUFERRY_CHECK_MASK
+// Where two warps share a wave, code that is written for whole waves gets a warning.
+#if defined(__CUFERRY_WIDER_WAVES__) && __CUFERRY_WARP_SIZE__ == 32
+#define __CUFERRY_WARN_IF(condition, what)                                                   \
+  __attribute__((diagnose_if(condition,                                                      \
+                             what ", but warps have 32 lanes; code that is written for the " \
+                                  "hardware's width needs --warp-size=native",               \
+                             "warning")))
+// A constant of a wide type may still name only 32 lanes.
+#define __CUFERRY_CHECK_MASK(mask)                                                                            \
+  __CUFERRY_WARN_IF(sizeof(mask) > 4 && !(__builtin_constant_p(mask) && (unsigned long long)mask >> 32 == 0), \
+                    "this mask has 64 bits")
+#define __CUFERRY_CHECK_WIDTH(width) __CUFERRY_WARN_IF(width > 32, "this width is above 32")
+#else
 #define __CUFERRY_CHECK_MASK(mask)
 #define __CUFERRY_CHECK_WIDTH(width)
 #endif

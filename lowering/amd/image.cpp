@@ -1,0 +1,73 @@
+// Records are written as the bytes of the runtime's own structs.
+#include "lowering/amd/image.hpp"
+
+#include <cstring>
+#include <type_traits>
+
+namespace cuferry::lowering::amd {
+namespace {
+
+template <class Record>
+void put(std::string& bytes, const Record& record) {
+  static_assert(std::has_unique_object_representations_v<Record>, "padding would differ from run to run");
+  bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
+}
+
+std::uint64_t aligned(std::uint64_t offset) {
+  constexpr std::uint64_t alignment = 64;
+  return (offset + alignment - 1) / alignment * alignment;
+}
+
+}  // namespace
+
+std::string describe(const Contents& contents) {
+  abi::Description header{.version = abi::abi_version,
+                          .warp_size = contents.warp_size,
+                          .needs = contents.needs,
+                          .kernel_count = static_cast<std::uint32_t>(contents.kernels.size()),
+                          .variable_count = static_cast<std::uint32_t>(contents.variables.size())};
+  std::memcpy(header.magic, abi::description_magic, sizeof header.magic);
+  for (const Kernel& kernel : contents.kernels) header.parameter_count += kernel.parameters.size();
+  const std::size_t first_name = sizeof header + header.kernel_count * sizeof(abi::Kernel) +
+                                 header.variable_count * sizeof(abi::Variable) +
+                                 header.parameter_count * sizeof(abi::Parameter);
+  std::string records, parameters, names;
+  const auto put_named = [&](auto record, const std::string& name) {
+    record.name = first_name + names.size();
+    names.append(name).push_back('\0');
+    put(records, record);
+  };
+  put(records, header);
+  for (const Kernel& kernel : contents.kernels) {
+    abi::Kernel record = kernel.record;
+    record.first_parameter = parameters.size() / sizeof(abi::Parameter);
+    record.parameter_count = kernel.parameters.size();
+    for (const abi::Parameter& parameter : kernel.parameters) put(parameters, parameter);
+    put_named(record, kernel.name);
+  }
+  for (const Variable& variable : contents.variables) put_named(variable.record, variable.name);
+  return records + parameters + names;
+}
+
+std::string bundle(const std::string& description, const std::vector<CodeObject>& objects) {
+  std::vector<std::pair<std::string, const std::string*>> entries{{abi::description_entry, &description}};
+  for (const CodeObject& object : objects)
+    entries.emplace_back(abi::code_object_prefix + object.architecture, &object.bytes);
+
+  std::string image = abi::bundle_magic;
+  put<std::uint64_t>(image, entries.size());
+  std::uint64_t end = image.size();
+  for (const auto& [name, bytes] : entries) end += 3 * sizeof(std::uint64_t) + name.size();
+  for (const auto& [name, bytes] : entries) {
+    for (const std::uint64_t field : {aligned(end), bytes->size(), name.size()}) put(image, field);
+    image += name;
+    end = aligned(end) + bytes->size();
+  }
+  for (const auto& [name, bytes] : entries) {
+    image.resize(aligned(image.size()));
+    image += *bytes;
+  }
+  return image;
+}
+
+}  // namespace cuferry::lowering::amd

@@ -1,0 +1,86 @@
+// The approximate math functions, which are the hardware's own, and those of C's that ROCm's ocml lacks or gives other
+// parameters. The back end maps every other one to ocml.
+
+using PrivateInt = __attribute__((address_space(5))) int;
+
+extern "C" {
+float __ocml_rsqrt_f32(float), __ocml_tanh_f32(float), __ocml_remquo_f32(float, float, PrivateInt*);
+double __ocml_rsqrt_f64(double), __ocml_remquo_f64(double, double, PrivateInt*);
+double __ocml_j0_f64(double), __ocml_j1_f64(double), __ocml_y0_f64(double), __ocml_y1_f64(double);
+float __ocml_sin_f32(float), __ocml_cos_f32(float);
+double __ocml_sin_f64(double), __ocml_cos_f64(double);
+}
+
+namespace {
+
+constexpr float log2_e = 1.44269504F, log2_10 = 3.32192809F, ln_2 = 0.693147181F, log10_2 = 0.301029996F;
+
+// The Bessel function of order n, from those of orders 0 and 1.
+double recur_upward(int n, double x, double previous, double current) {
+  for (int k = 1; k < n && !__builtin_isinf(current); ++k) {
+    const double next = 2 * k / x * current - previous;
+    previous = current;
+    current = next;
+  }
+  return n == 0 ? previous : current;
+}
+
+// Upward recurrence is unstable for an order above |x|. There, the ratios of neighbouring orders are found downward.
+double bessel_j(int n, double x) {
+  const double j0 = __ocml_j0_f64(x), j1 = __ocml_j1_f64(x);
+  if (n < 2 || !(__builtin_fabs(x) < n)) return recur_upward(n, x, j0, j1);
+  double ratio = 0, product = 1;
+  for (int k = n + 20 + static_cast<int>(__builtin_sqrt(60.0 * n)); k > 1; --k) {
+    ratio = x / (2 * k - x * ratio);
+    if (k <= n) product *= ratio;
+  }
+  return product * (__builtin_fabs(j1) > __builtin_fabs(j0) ? j1 : j0 * x / (2 - x * ratio));
+}
+
+}  // namespace
+
+extern "C" {
+
+float __cuferry_fast_exp2f(float x) { return __builtin_exp2f(x); }
+float __cuferry_fast_expf(float x) { return __builtin_exp2f(x * log2_e); }
+float __cuferry_fast_exp10f(float x) { return __builtin_exp2f(x * log2_10); }
+float __cuferry_fast_log2f(float x) { return __builtin_log2f(x); }
+float __cuferry_fast_logf(float x) { return __builtin_log2f(x) * ln_2; }
+float __cuferry_fast_log10f(float x) { return __builtin_log2f(x) * log10_2; }
+float __cuferry_fast_powf(float x, float y) { return __builtin_exp2f(y * __builtin_log2f(x)); }
+float __cuferry_fast_sinf(float x) { return __builtin_sinf(x); }
+float __cuferry_fast_cosf(float x) { return __builtin_cosf(x); }
+float __cuferry_fast_tanf(float x) { return __builtin_sinf(x) * __builtin_amdgcn_rcpf(__builtin_cosf(x)); }
+float __cuferry_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
+
+// As in CUDA, a negative order gives NaN.
+#define CUFERRY_FOR_TYPE(T, f, bits)                                                                                 \
+  T __cuferry_rsqrt##f(T x) { return __ocml_rsqrt_f##bits(x); }                                                      \
+  T jn##f(int n, T x) { return n < 0 ? __builtin_nan("") : bessel_j(n, x); }                                         \
+  T yn##f(int n, T x) { return n < 0 ? __builtin_nan("") : recur_upward(n, x, __ocml_y0_f64(x), __ocml_y1_f64(x)); } \
+  T nan##f(const char*) { return __builtin_nan##f(""); }                                                             \
+  T frexp##f(T x, int* exponent) { return __builtin_frexp##f(x, exponent); }                                         \
+  T roundeven##f(T x) { return __builtin_rint##f(x); }                                                               \
+  T scalbln##f(T x, long n) { return __builtin_ldexp##f(x, n < -9999 ? -9999 : n > 9999 ? 9999 : n); }               \
+  long lrint##f(T x) { return static_cast<long>(__builtin_rint##f(x)); }                                             \
+  long lround##f(T x) { return static_cast<long>(__builtin_round##f(x)); }                                           \
+  long long llrint##f(T x) { return lrint##f(x); }                                                                   \
+  long long llround##f(T x) { return lround##f(x); }                                                                 \
+  T modf##f(T x, T* whole) {                                                                                         \
+    *whole = __builtin_trunc##f(x);                                                                                  \
+    return __builtin_copysign##f(__builtin_isinf(x) ? 0 : x - *whole, x);                                            \
+  }                                                                                                                  \
+  T remquo##f(T x, T y, int* quotient) {                                                                             \
+    int bits_of_quotient = 0;                                                                                        \
+    const T rest = __ocml_remquo_f##bits(x, y, (PrivateInt*)&bits_of_quotient);                                      \
+    *quotient = bits_of_quotient;                                                                                    \
+    return rest;                                                                                                     \
+  }                                                                                                                  \
+  void sincos##f(T x, T* sine, T* cosine) {                                                                          \
+    *sine = __ocml_sin_f##bits(x);                                                                                   \
+    *cosine = __ocml_cos_f##bits(x);                                                                                 \
+  }
+CUFERRY_FOR_TYPE(float, f, 32)
+CUFERRY_FOR_TYPE(double, , 64)
+
+}  // extern "C"

@@ -1,0 +1,115 @@
+// Everything here reads a module that still has NVPTX's layout and attributes.
+#include "lowering/kernels.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace cuferry::lowering {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral bound_attribute = "cuferry-launch-bound";
+
+// An attribute such as "nvvm.maxntid"="16,16"; all zero if it is absent.
+std::array<std::uint32_t, 3> dimensions(const Function& function, StringRef attribute) {
+  StringRef rest = function.getFnAttribute(attribute).getValueAsString();
+  if (rest.empty()) return {};
+  std::array<std::uint32_t, 3> sizes{1, 1, 1};
+  for (std::uint32_t& size : sizes) {
+    if (rest.consumeInteger(10, size) || !rest.consume_front(",")) break;
+  }
+  return sizes;
+}
+
+}  // namespace
+
+void replace_instruction(Instruction& old, Value* replacement) {
+  if (!old.getType()->isVoidTy()) old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+void record_launch_bound(Module& module, unsigned threads) {
+  for (Function& function : module) {
+    if (function.getCallingConv() == CallingConv::PTX_Kernel)
+      function.addFnAttr(bound_attribute, std::to_string(threads));
+  }
+}
+
+KernelFacts facts_of(const Function& kernel) {
+  const DataLayout& layout = kernel.getDataLayout();
+  KernelFacts facts;
+  for (const Argument& parameter : kernel.args()) {
+    Type* type = parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
+    const Align natural = layout.getABITypeAlign(type);
+    const Align alignment = parameter.hasByValAttr() ? parameter.getParamAlign().value_or(natural) : natural;
+    const auto offset = static_cast<std::uint32_t>(alignTo(facts.parameter_bytes, alignment));
+    const auto size = static_cast<std::uint32_t>(layout.getTypeAllocSize(type));
+    facts.parameters.push_back({offset, size, alignment});
+    facts.parameter_bytes = offset + size;
+  }
+  const auto [x, y, z] = dimensions(kernel, "nvvm.maxntid");
+  facts.launch_bound = x * y * z;
+  facts.default_bound = dimensions(kernel, bound_attribute).front();
+  facts.cluster_size = dimensions(kernel, "nvvm.cluster_dim");
+  kernel.getFnAttribute("target-cpu").getValueAsString().split('_').second.consumeInteger(10, facts.cuda_arch);
+  return facts;
+}
+
+Calls::Calls(Module& module) {
+  for (Function& function : module) {
+    if (!function.isDeclaration() && function.hasAddressTaken()) address_taken_.insert(&function);
+  }
+}
+
+Functions Calls::reachable_from(Function& function) const {
+  Functions reached;
+  reached.insert(&function);
+  bool calls_indirectly = false;
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (const CallBase* call : instructions_of<CallBase>(*reached[i])) {
+      if (Function* callee = call->getCalledFunction()) {
+        reached.insert(callee);
+      } else if (!call->isInlineAsm() && !std::exchange(calls_indirectly, true)) {
+        reached.insert_range(address_taken_);
+      }
+    }
+  }
+  return reached;
+}
+
+void clamp_shifts(Function& function) {
+  for (BinaryOperator* shift : instructions_of<BinaryOperator>(function)) {
+    if (!shift->isShift()) continue;
+    Type* type = shift->getType();
+    const unsigned width = type->getScalarSizeInBits();
+    Value* amount = shift->getOperand(1);
+    if (const auto* known = dyn_cast<ConstantInt>(amount); known && known->getValue().ult(width)) continue;
+    IRBuilder<> builder(shift);
+    Value* last = ConstantInt::get(type, width - 1);
+    if (shift->getOpcode() == Instruction::AShr) {
+      shift->setOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umin, amount, last));
+      continue;
+    }
+    Value* shifted = builder.CreateBinOp(shift->getOpcode(), shift->getOperand(0), amount);
+    Value* in_range = builder.CreateICmpULE(amount, last);
+    replace_instruction(*shift, builder.CreateSelect(in_range, shifted, Constant::getNullValue(type)));
+  }
+}
+
+GlobalVariable* merge_dynamic_shared(Module& module) {
+  GlobalVariable* merged = nullptr;
+  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
+    if (variable.getAddressSpace() != shared_space || !variable.isDeclaration()) continue;
+    if (!merged) {
+      merged = &variable;
+      continue;
+    }
+    variable.replaceAllUsesWith(merged);
+    variable.eraseFromParent();
+  }
+  return merged;
+}
+
+}  // namespace cuferry::lowering
