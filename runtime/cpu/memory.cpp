@@ -77,7 +77,7 @@ class Allocator {
     const std::lock_guard lock(mutex_);
     if (capacity > largest_small_block) {
       if (spare_large_bytes_ + capacity > max_spare_bytes) {
-        munmap(mappings_.extract(block).mapped(), mapping_bytes(capacity));
+        munmap(mappings_.extract(block).mapped().begin, mapping_bytes(capacity));
         return;
       }
       spare_large_bytes_ += capacity;
@@ -85,7 +85,17 @@ class Allocator {
     spare_[capacity].push_back(block);
   }
 
+  bool has_mapped(const char* begin, std::size_t size) {
+    const std::lock_guard lock(mutex_);
+    const auto after = mappings_.upper_bound(const_cast<char*>(begin));
+    return after != mappings_.begin() && begin + size <= std::prev(after)->second.end;
+  }
+
  private:
+  struct Mapping {
+    char *begin, *end;
+  };
+
   static std::size_t lead(std::size_t capacity) { return capacity >= huge_page ? huge_page : 0; }
   static std::size_t mapping_bytes(std::size_t capacity) { return lead(capacity) + capacity + 3 * margin; }
 
@@ -106,13 +116,13 @@ class Allocator {
       madvise(block, capacity, MADV_HUGEPAGE);
     }
     block += next_colour_++ % colours * colour_step;
-    mappings_.emplace(block, mapping);
+    mappings_.emplace(block, Mapping{mapping, block + capacity});
     return block;
   }
 
   std::mutex mutex_;
   std::map<std::size_t, std::vector<char*>> spare_;  // by capacity
-  std::map<char*, char*> mappings_;                  // of large blocks
+  std::map<char*, Mapping> mappings_;                // of large blocks
   std::size_t spare_large_bytes_ = 0, next_colour_ = 0, arena_left_ = 0;
   char* arena_ = nullptr;
 };
@@ -212,6 +222,20 @@ std::size_t free_host_memory() {
 std::shared_ptr<void> allocate_host_block(std::size_t size) {
   const auto block = std::make_shared<Block>(size);
   return {block, block->address()};
+}
+
+void clear_sparsely(char* begin, std::size_t size) {
+  const bool is_anonymous = immortal<Allocator>().has_mapped(begin, size);
+  std::vector<unsigned char> resident(huge_page / getpagesize());
+  for (char* const end = begin + size; begin < end;) {
+    const std::size_t piece =
+        std::min<std::size_t>(end - begin, huge_page - reinterpret_cast<std::uintptr_t>(begin) % huge_page);
+    // A page that is not resident may be in swap, so it must still be dropped.
+    const bool dropped = is_anonymous && piece == huge_page && mincore(begin, piece, resident.data()) == 0 &&
+                         (resident.front() & 1) == 0 && madvise(begin, piece, MADV_DONTNEED) == 0;
+    if (!dropped) std::memset(begin, 0, piece);
+    begin += piece;
+  }
 }
 
 std::shared_ptr<PhysicalMemory> create_host_pages(std::size_t size) { return std::make_shared<HostPages>(size); }

@@ -12,6 +12,9 @@ std::size_t free_host_memory();
 // Filled with zeros, as a GPU's fresh memory is in practice.
 std::shared_ptr<void> allocate_host_block(std::size_t size);
 
+// Fills with zeros, but leaves the untouched parts of a block without pages.
+void clear_sparsely(char* begin, std::size_t size);
+
 std::shared_ptr<PhysicalMemory> create_host_pages(std::size_t size);
 std::shared_ptr<AddressRange> reserve_host_addresses(std::size_t size, std::size_t alignment, void* hint);
 

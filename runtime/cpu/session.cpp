@@ -7,6 +7,7 @@
 
 #include "runtime/cpu/execution/execution.hpp"
 #include "runtime/cpu/grid.hpp"
+#include "runtime/cpu/memory.hpp"
 #include "runtime/cpu/queue.hpp"
 #include "runtime/platform/support.hpp"
 #include "runtime/profile/device_work.hpp"
@@ -38,6 +39,16 @@ void copy_row(char* to, const char* from, std::size_t bytes) {
   }
 }
 
+// Programs clear pools as large as a GPU's memory, and then use little of them. Smaller blocks are given their pages
+// here, so that the first kernel does not pay for that.
+void fill_bytes(char* row, std::size_t bytes, int value) {
+  constexpr std::size_t least_pool = 1 << 30;
+  in_pieces(bytes, [=](std::size_t at, std::size_t size) {
+    if (value == 0 && bytes >= least_pool) return clear_sparsely(row + at, size);
+    std::memset(row + at, value, size);
+  });
+}
+
 template <class Value>
 void fill_row(char* row, std::size_t bytes, Value value) {
   for (std::size_t at = 0; at < bytes; at += sizeof value) std::memcpy(row + at, &value, sizeof value);
@@ -57,10 +68,7 @@ void execute_fill(const Fill& fill) {
   for (std::size_t z = 0; z < fill.extent.depth; ++z) {
     for (std::size_t y = 0; y < fill.extent.height; ++y) {
       char* row = row_at(fill.to, y, z);
-      if (fill.value_bytes == 1) {
-        in_pieces(bytes,
-                  [&](std::size_t at, std::size_t size) { std::memset(row + at, static_cast<int>(fill.value), size); });
-      }
+      if (fill.value_bytes == 1) fill_bytes(row, bytes, static_cast<int>(fill.value));
       if (fill.value_bytes == 2) fill_row<std::uint16_t>(row, bytes, fill.value);
       if (fill.value_bytes == 4) fill_row<std::uint32_t>(row, bytes, fill.value);
     }

@@ -268,7 +268,19 @@ static void reset() {
   EXPECT(values[3], 4);
 }
 
+// Most of the block has never been touched.
+static void clearing_a_pool() {
+  const size_t size = (1 << 30) + 100, marks[] = {0, 1, 5 << 20, (9 << 20) + 8192, size - 2, size - 1};
+  char* pool;
+  OK(cudaMalloc(&pool, size));
+  for (size_t at : marks) OK(cudaMemset(pool + at, 7, 1));
+  OK(cudaMemset(pool + 1, 0, size - 2));
+  for (size_t at : marks) EXPECT(fetch(pool + at), at == 0 || at == size - 1 ? 7 : 0);
+  OK(cudaFree(pool));
+}
+
 int main() {
+  clearing_a_pool();
   device_memory();
   large_copies();
   bad_copies();
