@@ -7,14 +7,14 @@
 
 // `i` is the index of the next point, `x` the point, and `c` what the first point is scrambled to.
 #define __CUFERRY_SOBOL_STATE(Name, Word)     \
-  typedef struct Name {                       \
+  struct Name {                               \
     Word i, x, c;                             \
     Word direction_vectors[sizeof(Word) * 8]; \
-  } Name##_t;
-__CUFERRY_SOBOL_STATE(curandStateSobol32, unsigned int)
-__CUFERRY_SOBOL_STATE(curandStateScrambledSobol32, unsigned int)
-__CUFERRY_SOBOL_STATE(curandStateSobol64, unsigned long long)
-__CUFERRY_SOBOL_STATE(curandStateScrambledSobol64, unsigned long long)
+  }
+typedef __CUFERRY_SOBOL_STATE(curandStateSobol32, unsigned int) curandStateSobol32_t;
+typedef __CUFERRY_SOBOL_STATE(curandStateScrambledSobol32, unsigned int) curandStateScrambledSobol32_t;
+typedef __CUFERRY_SOBOL_STATE(curandStateSobol64, unsigned long long) curandStateSobol64_t;
+typedef __CUFERRY_SOBOL_STATE(curandStateScrambledSobol64, unsigned long long) curandStateScrambledSobol64_t;
 
 namespace __cuferry {
 
@@ -35,14 +35,16 @@ __CUFERRY_RAND void sobol_start(_State* __state, const _Word* __directions, _Wor
   sobol_seek(__state, __index);
 }
 
-// The distance of a point from the nearer end of (0, 1), which keeps both tails of a distribution precise.
+// A point's distance from the nearer end of (0, 1), which keeps both tails of a distribution precise. It is negative
+// for the upper end. A float has the upper word of a 64-bit point alone.
+template <class _Real>
 __CUFERRY_RAND double sobol_tail(unsigned __point) {
-  return ((__point > 0x80000000 ? ~__point : __point) + 0.5) / 4294967296.0;
+  return (__point > 0x80000000 ? -0.5 - ~__point : __point + 0.5) / 4294967296.0;
 }
-__CUFERRY_RAND double sobol_tail(unsigned long long __point) { return unit_double(__point >> 63 ? ~__point : __point); }
-template <class _Word>
-__CUFERRY_RAND int sobol_side(_Word __point) {
-  return __point >> (sizeof(_Word) * 8 - 1) ? -1 : 1;
+template <class _Real>
+__CUFERRY_RAND double sobol_tail(unsigned long long __point) {
+  if (sizeof(_Real) == sizeof(float)) return sobol_tail<_Real>(static_cast<unsigned>(__point >> 32));
+  return __point >> 63 ? -unit_double(~__point) : unit_double(__point);
 }
 
 }  // namespace __cuferry
@@ -74,13 +76,13 @@ __CUFERRY_SOBOL_PAIR(64, unsigned long long)
 
 // The inverse of the normal distribution is one of CUDA's math functions, which other compilers lack.
 #ifdef __CUDACC__
-#define __CUFERRY_SOBOL_NORMAL(State, T, suffix, inverse)                                            \
-  __CUFERRY_RAND T curand_normal##suffix(State* __state) {                                           \
-    const auto __point = curand(__state);                                                            \
-    return __cuferry::sobol_side(__point) * inverse(static_cast<T>(__cuferry::sobol_tail(__point))); \
-  }                                                                                                  \
-  __CUFERRY_RAND T curand_log_normal##suffix(State* __state, T __mean, T __deviation) {              \
-    return __cuferry::log_normal(curand_normal##suffix(__state), __mean, __deviation);               \
+#define __CUFERRY_SOBOL_NORMAL(State, T, suffix, inverse)                               \
+  __CUFERRY_RAND T curand_normal##suffix(State* __state) {                              \
+    const T __tail = static_cast<T>(__cuferry::sobol_tail<T>(curand(__state)));         \
+    return __tail < 0 ? -inverse(-__tail) : inverse(__tail);                            \
+  }                                                                                     \
+  __CUFERRY_RAND T curand_log_normal##suffix(State* __state, T __mean, T __deviation) { \
+    return __cuferry::log_normal(curand_normal##suffix(__state), __mean, __deviation);  \
   }
 #define __CUFERRY_SOBOL_NORMALS(State)                \
   __CUFERRY_SOBOL_NORMAL(State, float, , normcdfinvf) \

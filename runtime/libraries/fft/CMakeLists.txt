@@ -1,0 +1,15 @@
+# cuFFT, over pocketfft on the processor and over hipFFT on AMD's and Hygon's GPUs.
+
+cuferry_library_objects(cuferry_fft cufft.cpp)
+cuferry_library(cufft BACKEND hip EXPORTS "cufft*" SOURCES hip_transform.cpp OBJECTS cuferry_fft
+  HEADERS cufft.h cufftXt.h)
+
+# Debian 12 has the header only as a part of gemmi-dev.
+find_path(CUFERRY_POCKETFFT_INCLUDE pocketfft_hdronly.h PATH_SUFFIXES pocketfft gemmi/third_party
+  DOC "The folder of pocketfft_hdronly.h")
+if(NOT CUFERRY_POCKETFFT_INCLUDE)
+  message(STATUS "pocketfft was not found, so target cpu has no cuFFT. scripts/setup installs it.")
+  return()
+endif()
+cuferry_library(cufft BACKEND cpu EXPORTS "cufft*" SOURCES cpu_transform.cpp OBJECTS cuferry_fft
+  INCLUDES "${CUFERRY_POCKETFFT_INCLUDE}")
