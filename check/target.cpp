@@ -5,7 +5,6 @@
 
 #include <set>
 
-#include "check/libraries.hpp"
 #include "check/source/project.hpp"
 
 namespace cuferry::check {
@@ -49,7 +48,11 @@ void read_names(const fs::path& folder, std::unordered_set<std::string>& names) 
 
 bool any_holds(const std::vector<std::string>& folders, const fs::path& file) {
   std::error_code absent;
-  return std::ranges::any_of(folders, [&](const std::string& folder) { return fs::exists(folder / file, absent); });
+  // The placeholder of a library that the target lacks is a link into this folder.
+  return std::ranges::any_of(folders, [&](const std::string& folder) {
+    return fs::exists(folder / file, absent) &&
+           fs::canonical(folder / file, absent).parent_path().filename() != "absent";
+  });
 }
 
 }  // namespace

@@ -8,7 +8,14 @@
 #include <unordered_set>
 #include <vector>
 
+#include "driver/support/libraries.hpp"
+
 namespace cuferry::check {
+
+using driver::Library;
+using driver::library_of_file;
+using driver::library_of_header;
+using driver::library_of_name;
 
 class Target {
  public:

@@ -35,6 +35,9 @@ forward_headers(hip cuda_runtime.h builtin_types.h channel_descriptor.h cuda_pro
   math_functions.h sm_20_atomic_functions.h surface_types.h texture_fetch_functions.h texture_types.h
   vector_functions.h vector_types.h)
 forward_headers(hip cuferry/portable/math_constants.h math_constants.h)
+foreach(name nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h)
+  forward_headers(hip cuferry/portable/nvtx3/${name} ${name} nvtx3/${name})
+endforeach()
 forward_headers(hip cub/cub.cuh cub/util_allocator.cuh cub/util_ptx.cuh cub/util_type.cuh cub/version.cuh)
 foreach(algorithm adjacent_difference discontinuity exchange histogram load merge_sort radix_rank radix_sort reduce
     run_length_decode run_length_encode partition scan segmented_radix_sort segmented_reduce segmented_sort select

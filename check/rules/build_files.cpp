@@ -2,7 +2,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
-#include "check/libraries.hpp"
 #include "check/rules/rules.hpp"
 
 namespace cuferry::check {

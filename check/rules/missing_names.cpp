@@ -1,5 +1,4 @@
 // Headers, functions and types of CUDA that the target's toolkit lacks, or that its toolchain file warns of.
-#include "check/libraries.hpp"
 #include "check/rules/rules.hpp"
 
 namespace cuferry::check {

@@ -12,6 +12,7 @@
 #include "driver/plan/planner.hpp"
 #include "driver/run/runner.hpp"
 #include "driver/support/error.hpp"
+#include "driver/toolkit/absence.hpp"
 #include "driver/toolkit/survey.hpp"
 
 namespace cuferry::driver {
@@ -119,7 +120,12 @@ int build(const Home& home, const Toolkit& toolkit, const Invocation& invocation
     throw Error("The folder '" + context.intermediate_folder.string() + "' of --keep-dir does not exist");
   }
   program = plan.program;
-  return run_plan(plan, {job_count(invocation), invocation.has("verbose"), invocation.value("time")}, signals);
+  RunOptions options{job_count(invocation), invocation.has("verbose"), invocation.value("time")};
+  // What NVIDIA's own toolkit lacks has only to be installed.
+  if (!context.toolchain.takes_cuda_architectures()) {
+    options.explain = [&](const std::string& errors) { return explain_absence(errors, context); };
+  }
+  return run_plan(plan, options, signals);
 }
 
 }  // namespace

@@ -117,6 +117,7 @@ class Planner {
     if (kind == Input::Kind::cuda || kind == Input::Kind::ptx) return route_->translate(unit, phase);
     Words command = Words{context_.host_compiler, "-x", unit.input.language} + draft_.version_macros() +
                     draft_.translation[kind == Input::Kind::c ? "c" : "c++"] + draft_.include_flags();
+    if (context_.colours_diagnostics) command.emplace_back("-fdiagnostics-color");
     if (phase == Phase::dependencies) {
       append(command, draft_.only_rule_flags(unit, "host") + Words{unit.text.path});
     } else {

@@ -74,7 +74,8 @@ class Runner {
     const Step& step = steps_[id];
     if (options_.verbose) print_command(step.command);
     for (const std::string& path : step.outputs) outputs_.try_emplace(path, time_written(path));
-    Job job{id, step.is_pass || step.may_fail || !step.hints.empty() ? std::make_unique<OutputBuffer>() : nullptr};
+    const bool holds_errors = step.is_pass || step.may_fail || !step.hints.empty() || options_.explain;
+    Job job{id, holds_errors ? std::make_unique<OutputBuffer>() : nullptr};
     const pid_t child = start_process(step.shortcut.empty() ? step.command : step.shortcut, nullptr, job.errors.get());
     running_.emplace(child, std::move(job));
   }
@@ -84,14 +85,16 @@ class Runner {
     const Step& step = steps_[job.id];
     if (step.may_fail) status = 0;
     const std::string errors = job.errors && !step.may_fail ? job.errors->text() : "";
-    print_error(diagnostics_.unseen(errors));
+    const std::string hints = status != 0 ? hints_for(errors, step.hints) : "";
+    const std::string shown = status != 0 && hints.empty() && options_.explain ? options_.explain(errors) : errors;
+    print_error(step.is_pass || !step.hints.empty() ? diagnostics_.unseen(shown) : shown);
     if (WIFSIGNALED(status)) {
       print_error("nvcc error   : '" + step.command.front() + "' (" + step.name + ") died of signal " +
                   std::to_string(WTERMSIG(status)) + ", " + strsignal(WTERMSIG(status)) + "\n");
       return 1;
     }
     if (status != 0) {
-      print_error(hints_for(errors, step.hints));
+      print_error(hints);
       if (step.is_pass && failed_before_parsing(errors)) return 1;
       return step.failure_status != 0 ? step.failure_status : WEXITSTATUS(status);
     }

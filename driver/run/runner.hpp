@@ -1,6 +1,8 @@
 // Carries out a plan: independent steps side by side, and nothing left behind on failure.
 #pragma once
 
+#include <functional>
+
 #include "driver/plan/plan.hpp"
 #include "driver/run/process.hpp"
 
@@ -12,6 +14,8 @@ struct RunOptions {
   bool verbose = false;
   /// For --time: a CSV file to append to, or "-".
   std::string times_file;
+  /// If set, it may reword the errors of a step that failed.
+  std::function<std::string(const std::string&)> explain;
 };
 
 /// Returns nvcc's exit status.

@@ -36,7 +36,7 @@ class Builder {
       entry.text.empty() ? link(name, entry.destination) : write_file(folder_ / name, entry.text);
     }
     // CMake does not accept a toolkit without this folder.
-    if (!is_present(folder_ / "nvvm")) fs::create_directories(folder_ / "nvvm/libdevice");
+    if (!fs::is_symlink(folder_ / "nvvm")) fs::create_directories(folder_ / "nvvm/libdevice");
     // Meson passes over a toolkit whose include is a link, unless it has this file.
     write_file(folder_ / "version.txt", "CUDA Version " + toolkit_.cuda_version + "\n");
     write_file(folder_ / Toolkit::manifest_name, toolkit_.manifest());

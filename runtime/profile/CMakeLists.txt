@@ -8,10 +8,13 @@ set_target_properties(cuferry_profile_log cuferry_profile cuferry-nvtx PROPERTIE
 target_link_libraries(cuferry-nvtx PRIVATE cuferry_profile_log)
 cuferry_place_target(cuferry-nvtx ${CUFERRY_PRIVATE_DIR})
 
-foreach(platform cpu amd)
-  set(place "${CUFERRY_PRIVATE_DIR}/${platform}")
+foreach(folder cpu amd hip-libraries/lib64)
+  set(place "${CUFERRY_PRIVATE_DIR}/${folder}")
+  string(MAKE_C_IDENTIFIER ${folder} platform)
   add_library(${platform}_nvToolsExt STATIC nvtx_library.cpp)
   set_target_properties(${platform}_nvToolsExt PROPERTIES OUTPUT_NAME nvToolsExt POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${platform}_nvToolsExt PRIVATE ../include)
+  add_dependencies(toolkits ${platform}_nvToolsExt)
   # A C or Fortran program links it without the C++ library.
   target_compile_options(${platform}_nvToolsExt PRIVATE -fno-exceptions)
   cuferry_place_target(${platform}_nvToolsExt "${place}")

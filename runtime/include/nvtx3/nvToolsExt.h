@@ -157,6 +157,8 @@ __CUFERRY_NVTX_FUNCTION void nvtxDomainNameCategoryW(nvtxDomainHandle_t __domain
   (void)__domain, (void)__category, (void)__name;
 }
 
+#include "../cuferry/nvtx_resources.h"
+
 #ifdef __cplusplus
 }
 #endif

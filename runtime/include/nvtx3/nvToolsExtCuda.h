@@ -2,7 +2,8 @@
 #ifndef __CUFERRY_NVTOOLSEXTCUDA_H
 #define __CUFERRY_NVTOOLSEXTCUDA_H
 
-#include "../cuda.h"
+#include <cuda.h>
+
 #include "nvToolsExt.h"
 
 #ifdef __cplusplus

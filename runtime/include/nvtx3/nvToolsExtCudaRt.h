@@ -2,8 +2,9 @@
 #ifndef __CUFERRY_NVTOOLSEXTCUDART_H
 #define __CUFERRY_NVTOOLSEXTCUDART_H
 
-#include "../cuda.h"
-#include "../driver_types.h"
+#include <cuda.h>
+#include <driver_types.h>
+
 #include "nvToolsExt.h"
 
 #ifdef __cplusplus

@@ -145,7 +145,6 @@ void check_stream() {
     OK(cufftExecC2C(plan, data, data, CUFFT_INVERSE));
   };
   there_and_back();
-#ifndef WITHOUT_GRAPHS
   cudaGraph_t graph;
   cudaGraphExec_t executable;
   OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
@@ -153,9 +152,6 @@ void check_stream() {
   OK(cudaStreamEndCapture(stream, &graph));
   OK(cudaGraphInstantiate(&executable, graph, 0));
   for (int i = 0; i < 2; ++i) OK(cudaGraphLaunch(executable, stream));
-#else
-  for (int i = 0; i < 2; ++i) there_and_back();
-#endif
   OK(cudaStreamSynchronize(stream));
   CHECK(fabs(data[5].y / pow(points, 3) - 2) < 1e-4 && fabs(data[6].y / pow(points, 3)) < 1e-4);
   OK(cufftDestroy(plan));
@@ -170,7 +166,7 @@ void check_mistakes() {
   cufftComplex* data;
   OK(cudaMalloc(&data, 1024));
   GIVES(cufftPlan1d(&plan, 0, CUFFT_C2C, 1), CUFFT_INVALID_SIZE);
-  GIVES(cufftPlan2d(&plan, 8, -1, CUFFT_C2C), CUFFT_INVALID_SIZE);
+  GIVES(cufftPlan1d(&plan, 8, CUFFT_C2C, 0), CUFFT_INVALID_SIZE);
   GIVES(cufftPlan1d(&plan, 8, cufftType(3), 1), CUFFT_INVALID_TYPE);
   GIVES(cufftPlanMany(&plan, 4, n, nullptr, 1, 1, nullptr, 1, 1, CUFFT_C2C, 1), CUFFT_INVALID_VALUE);
   GIVES(cufftPlanMany(&plan, 1, n, n, 0, 8, n, 1, 8, CUFFT_C2C, 1), CUFFT_INVALID_VALUE);

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace cuferry::check {
+namespace cuferry::driver {
 
 struct Library {
   std::string_view title;
@@ -22,4 +22,4 @@ const Library* library_of_header(std::string_view header);
 /// `file` is the NAME of -lNAME.
 const Library* library_of_file(std::string_view file);
 
-}  // namespace cuferry::check
+}  // namespace cuferry::driver

@@ -1,11 +1,12 @@
 // The table of CUDA's parts. It says nothing of which target has them.
-#include "check/libraries.hpp"
-
-#include <llvm/ADT/StringExtras.h>
+#include "driver/support/libraries.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <ranges>
+#include <string>
 
-namespace cuferry::check {
+namespace cuferry::driver {
 namespace {
 
 // The first match wins, so the runtime and the driver, whose prefixes are short, come last.
@@ -15,6 +16,7 @@ constexpr Library libraries[] = {
     {"cuFFT", "cufft", "cufft", "cufft", "the vendor's FFT library, or FFTW on the host"},
     {"cuRAND", "curand", "curand", "curand", "the vendor's random number library, or a generator such as Philox"},
     {"cuSOLVER", "cusolver", "cusolver", "cusolver", "the vendor's solver library, or LAPACK on the host"},
+    {"cuSPARSELt", "cusparseLt", "cusparselt", "cusparselt", "a dense product"},
     {"cuSPARSE", "cusparse", "cusparse", "cusparse", "the vendor's sparse library, or a kernel of your own"},
     {"cuTENSOR", "cutensor", "cutensor", "cutensor", "matrix products, or a kernel of your own"},
     {"CUPTI", "cupti", "cupti", "cupti", "the target's own profiler, which `cuferry profile` names"},
@@ -27,8 +29,11 @@ constexpr Library libraries[] = {
     {"nvJitLink", "nvJitLink", "nvjitlink.h", "nvjitlink", "nvcc -dlink ahead of time"},
     {"NVTX", "nvtx", "nvtoolsext nvtx3/", "nvtoolsext", "the vendor's markers, or none"},
     {"nvJPEG", "nvjpeg", "nvjpeg", "nvjpeg", "libjpeg on the host"},
-    {"NPP", "nppi", "npp.h nppi nppcore nppdefs", "nppi nppc", "a kernel of your own"},
+    {"NPP", "nppi", "npp.h nppi nppcore nppdefs", "nppc nppi", "a kernel of your own"},
     {"NPP", "npps", "npps", "npps", "a kernel of your own"},
+    {"cuDSS", "cudss", "cudss", "cudss", "a sparse solver on the host"},
+    {"cuDLA", "cudla", "cudla", "cudla", "a kernel of your own"},
+    {"nvCOMP", "nvcomp", "nvcomp.h nvcomp/", "nvcomp", "a compressor on the host"},
     {"TensorRT", "", "nvinfer", "nvinfer", "the vendor's inference library"},
     {"OptiX", "optix", "optix", "optix", "a ray tracer on the host"},
     {"graphics interoperability", "cudaGraphics", "cuda_gl_ cuda_egl_ cuda_vdpau_ cuda_d3d cudagl.h cudaegl.h", "",
@@ -53,10 +58,14 @@ constexpr Library libraries[] = {
 };
 
 const Library* first_with_prefix(std::string_view Library::* list, std::string_view text) {
-  const std::string lower = llvm::StringRef(text).lower();
-  const auto is_prefix = [&](llvm::StringRef prefix) { return !prefix.empty() && lower.starts_with(prefix); };
-  const Library* found = std::ranges::find_if(
-      libraries, [&](const Library& library) { return llvm::any_of(llvm::split(library.*list, ' '), is_prefix); });
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const auto is_prefix = [&](const auto& prefix) {
+    return lower.starts_with(std::string_view(prefix.begin(), prefix.end()));
+  };
+  const Library* found = std::ranges::find_if(libraries, [&](const Library& library) {
+    return std::ranges::any_of(std::views::split(library.*list, ' '), is_prefix);
+  });
   return found == std::end(libraries) ? nullptr : found;
 }
 
@@ -66,7 +75,7 @@ const Library* library_of_name(std::string_view identifier) {
   for (const Library& library : libraries) {
     const std::size_t length = library.name_prefix.size();
     if (length == 0 || identifier.size() <= length || !identifier.starts_with(library.name_prefix)) continue;
-    if (llvm::isUpper(identifier[length])) return &library;
+    if (std::isupper(static_cast<unsigned char>(identifier[length]))) return &library;
   }
   return nullptr;
 }
@@ -75,4 +84,4 @@ const Library* library_of_header(std::string_view header) { return first_with_pr
 
 const Library* library_of_file(std::string_view file) { return first_with_prefix(&Library::files, file); }
 
-}  // namespace cuferry::check
+}  // namespace cuferry::driver

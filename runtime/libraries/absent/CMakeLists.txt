@@ -1,0 +1,31 @@
+# Placeholders for the libraries that every NVIDIA toolkit has and ours lack. Projects name their CMake targets without
+# a test, and without these, none of such a project would build. A link that uses one fails with its message.
+# Libraries that are installed apart, such as cuDNN and NCCL, are tested for, and so have no placeholder.
+
+set(cuSOLVER cusolver)
+set(NVRTC nvrtc nvrtc-builtins)
+set(nvJitLink nvJitLink)
+set(nvJPEG nvjpeg)
+set(NPP nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps)
+
+function(cuferry_placeholders folder target)
+  set(place ${CUFERRY_PRIVATE_DIR}/${folder})
+  foreach(title cuSOLVER NVRTC nvJitLink nvJPEG NPP)
+    foreach(name IN LISTS ${title})
+      # `cuferry check` knows a placeholder by the folder that it is in.
+      cuferry_write_file(${place}/absent/${name}.ld
+        "ASSERT(0, \"cannot link -l${name}: target ${target} does not have ${title}\");")
+      foreach(suffix .so _static.a)
+        file(CREATE_LINK absent/${name}.ld "${PROJECT_BINARY_DIR}/${place}/lib${name}${suffix}" SYMBOLIC)
+        install(FILES "${PROJECT_BINARY_DIR}/${place}/lib${name}${suffix}" DESTINATION ${place})
+      endforeach()
+    endforeach()
+  endforeach()
+  cuferry_write_file(${place}/absent/nvvm/include/nvvm.h "#error Target ${target} does not have NVVM.")
+  cuferry_write_file(${place}/absent/nvvm/lib64/libnvvm.so
+    "ASSERT(0, \"cannot link -lnvvm: target ${target} does not have NVVM\");")
+endfunction()
+
+cuferry_placeholders(cpu cpu)
+cuferry_placeholders(amd amd)
+cuferry_placeholders(hip-libraries/lib64 "amd-hipcc or hygon")

@@ -1,0 +1,147 @@
+"""cuRAND, cuFFT and cuSPARSE: how programs link them and their way to HIP; absent libraries; the page of the API."""
+
+import re
+
+import pytest
+from harness import BUILD, CASES, CUDA, PRIVATE, ROOT, assert_passes, cuferry, needs_cuda, nvcc, run, toolkit, write
+
+CPU = toolkit("cpu")
+needs_libraries = pytest.mark.skipif(
+    not all((CPU / f"lib64/lib{name}.so").exists() for name in ("cublas", "cufft", "cusparse")),
+    reason="OpenBLAS, pocketfft or Eigen is not installed",
+)
+USER = ROOT / "test/data/libraries/user.c"
+
+
+@needs_libraries
+def test_cmake_links_the_libraries_and_is_not_stopped_by_absent_ones(tmp_path):
+    lists = f"""cmake_minimum_required(VERSION 3.18)
+        project(user C)
+        find_package(CUDAToolkit REQUIRED)
+        foreach(kind "" _static)
+          add_executable(user${{kind}} "{USER}")
+          target_link_libraries(user${{kind}} CUDA::cufft${{kind}} CUDA::curand${{kind}} CUDA::cusparse${{kind}})
+        endforeach()
+        add_executable(images EXCLUDE_FROM_ALL "{USER}")
+        target_link_libraries(images CUDA::cufft CUDA::curand CUDA::cusparse CUDA::nppif)
+        find_library(CUDNN cudnn PATHS "${{CUDAToolkit_LIBRARY_DIR}}" NO_DEFAULT_PATH)
+        message("${{CUDNN}}")"""
+    write(tmp_path, {"CMakeLists.txt": lists})
+    assert "CUDNN-NOTFOUND" in run("cmake", f"-DCUDAToolkit_ROOT={CPU}", ".", cwd=tmp_path).stderr
+    run("make", cwd=tmp_path)
+    for program in ("user", "user_static"):
+        assert_passes(tmp_path / program, env={"LD_LIBRARY_PATH": ""})
+    assert "-lnppif: target cpu does not have NPP" in run("make", "images", cwd=tmp_path, status=2).stderr
+
+
+@needs_cuda
+def test_declarations_and_numbers_are_nvidias(tmp_path):
+    files = ["cufft.h", "cufftXt.h", "curand.h", "cusparse.h", "cuferry/api/sparse_types.h"]
+    headers = "".join((CPU / "include" / name).read_text() for name in files)
+    names = set(re.findall(r"\bCU(?:FFT|RAND|SPARSE)_(?!H_|VER)\w+", headers))
+    # CUDA 13 withdrew these.
+    names -= {"CUFFT_INCOMPLETE_PARAMETER_LIST", "CUFFT_PARSE_ERROR", "CUFFT_LICENSE_ERROR"}
+    functions = set(re.findall(r"\n\w[\w *]+ (cu\w+)\(", headers))
+    assert len(names) > 100 and len(functions) > 100
+    lines = [f"puts(typeid({name}).name());" for name in sorted(functions)]
+    lines += [f'printf("{name} %d\\n", {name});' for name in sorted(names)]
+    includes = "".join(f"#include <{name}>\n" for name in ["typeinfo", *files[:4]])
+    write(tmp_path, {"a.cpp": includes + "int main() {\n" + "\n".join(lines) + "}\n"})
+    outputs = []
+    for root in (CPU, CUDA):
+        run("g++", f"-I{root}/include", "a.cpp", cwd=tmp_path)
+        outputs.append(run(tmp_path / "a.out").stdout.splitlines())
+    assert outputs[0] == outputs[1]
+
+
+@needs_libraries
+@pytest.mark.parametrize(("name", "mock"), [("cufft", "hipfft"), ("cusparse", "hipsparse"), ("curand", "amdhip64")])
+def test_calls_reach_a_mock_of_rocm(name, mock, tmp_path):
+    """The programs have the cpu target's runtime, whose streams the mocks take for HIP's."""
+    flags = ["-shared", "-fPIC", f"-I{CPU}/include", f"-L{CPU}/lib64", "-Wl,-Bsymbolic"]
+    source = ROOT / "test/mocks" / ("hipsparse.cpp" if name == "cusparse" else "hipfft.cpp")
+    run("g++", *flags, source, "-lcufft", "-lcusparse", "-o", tmp_path / f"lib{mock}.so")
+    language = "cu" if name == "curand" else "c++"
+    over_hip = [f"-L{PRIVATE}/hip-libraries/lib64", f"-l{name}", "-DOVER_HIP"]
+    nvcc("cpu", "-std=c++17", "-x", language, CASES / f"libraries/{name}.cu", *over_hip, "-o", tmp_path / "app")
+    assert mock.encode() in (tmp_path / "app").read_bytes()
+    for version in ("200308", "300101"):
+        assert_passes(tmp_path / "app", env={"LD_LIBRARY_PATH": str(tmp_path), "MOCK_HIPSPARSE_VERSION": version})
+
+
+@pytest.mark.skipif(not toolkit("amd-hipcc").exists(), reason="hipcc is not installed")
+def test_the_headers_work_over_hips(tmp_path):
+    kernel = """#include <curand_kernel.h>
+        #include <nvtx3/nvToolsExtCudaRt.h>
+        __global__ void draw(curandState* a, curandStateSobol32* b, float* x) {
+          curand_init(1, threadIdx.x, 0, a);
+          *x = curand_normal(a) + curand_poisson(a, *x) + curand_normal(b);
+        }\n"""
+    write(tmp_path, {"a.cu": kernel})
+    nvcc("amd-hipcc", "a.cu", USER, "-lcufft", "-lcurand", "-lcusparse", "-lnvToolsExt", cwd=tmp_path)
+    assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "a.out").read_bytes()
+
+
+MAIN = "int main() {}\n"
+SOLVE = "#include <cusparse.h>\nint main() {\ncusparseSpSVDescr_t d;\ncusparseSpSV_createDescr(&d); other(d); }\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "flags", "message"),
+    [
+        ("a.cu", "#include <cudnn.h>\n", "", r"a\.cu.*1.*cudnn\.h.*: target cpu-as-hygon does not have cuDNN\."),
+        ("a.cpp", '#include "nccl.h"\n', "", r"a\.cpp:1.*nccl\.h.* does not have NCCL\."),
+        ("a.c", "#include <cufftw.h>\n", "", r"does not have this part of cuFFT\."),
+        ("a.c", MAIN, "-lcudnn", r"cannot link -lcudnn: target cpu-as-hygon does not have cuDNN\."),
+        (
+            "a.c",
+            "void nvrtcVersion(); int main() { nvrtcVersion(); }",
+            "-lnvrtc",
+            r"cpu-as-hygon does not have NVRTC\.",
+        ),
+        ("a.c", MAIN, "-lnppig -lnppc", r"does not have NPP\."),
+        ("a.cu", SOLVE, "", r"a\.cu.*3.*'cusparseSpSVDescr_t'.* does not have this part of cuSPARSE\."),
+        ("a.cpp", SOLVE, "", r"a\.cpp:3.*'cusparseSpSVDescr_t'.* does not have this part of cuSPARSE\."),
+        (
+            "a.c",
+            "void curandGenerateBinomial(); int main() { curandGenerateBinomial(); }",
+            "-lcurand",
+            "part of cuRAND",
+        ),
+    ],
+)
+def test_what_is_absent_gets_one_message(file, text, flags, message, tmp_path):
+    write(tmp_path, {file: text})
+    result = nvcc("cpu-as-hygon", file, *flags.split(), cwd=tmp_path, status=None, env={"LC_ALL": "C.UTF-8"})
+    assert result.returncode != 0 and not (tmp_path / "a.out").exists()
+    assert re.search(message, result.stderr), result.stderr
+    assert len(re.findall(r"(?m)^.*(error|fatal|undefined)", result.stderr)) == 1, result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "int main() { cufftDestroy(1); }",
+        "#include <cufft.h>\nint main() { cufftDestroy(1); }",
+        "int main() { return cusparseHandle; }",
+    ],
+    ids=["no include", "no flag", "a variable"],
+)
+def test_a_programs_own_mistake_is_not_blamed_on_the_target(text, tmp_path):
+    write(tmp_path, {"a.cpp": text})
+    errors = nvcc("cpu", "a.cpp", cwd=tmp_path, status=1).stderr
+    assert re.search("cufftDestroy|cusparseHandle", errors) and "target" not in errors
+
+
+def test_probes_find_absent_libraries_absent(tmp_path):
+    probe = "#if __has_include(<cudnn.h>) || __has_include(<nvrtc.h>) || __has_include(<npp.h>)\n#error\n#endif\n"
+    write(tmp_path, {"a.cpp": probe + MAIN, "Makefile": "LIBS = -lnvrtc -lcurand\n"})
+    assert nvcc("cpu", "a.cpp", cwd=tmp_path).stderr == ""
+    findings = cuferry("check", tmp_path / "Makefile", status=None)
+    assert re.findall(r"library '(\w+)'", findings.stdout + findings.stderr) == ["nvrtc"]
+
+
+@needs_libraries
+def test_the_page_of_the_api_is_current():
+    page = run(ROOT / "scripts/api-page", BUILD).stdout
+    assert page == (ROOT / "docs/api.md").read_text(), "run scripts/api-page > docs/api.md"
