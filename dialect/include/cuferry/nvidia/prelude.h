@@ -56,6 +56,7 @@
 #include "../atomic_builtins.h"
 #include "../keywords.h"
 #include "intrinsics.h"
+#include "older_runtime.h"
 #include "overloads.h"
 
 #endif
