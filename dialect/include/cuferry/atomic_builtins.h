@@ -30,10 +30,14 @@ enum {
    : __scope < __NV_THREAD_SCOPE_SYSTEM ? __MEMORY_SCOPE_DEVICE \
                                         : __MEMORY_SCOPE_SYSTEM)
 
+#ifndef __CUFERRY_READ_MODIFY_WRITE
+#define __CUFERRY_READ_MODIFY_WRITE(name) __scoped_atomic##name
+#endif
+
 #define __CUFERRY_UPDATE(name)                                                                                 \
   __CUFERRY_GENERIC __CUFERRY_OPERAND __nv_atomic_fetch##name(_Type* __target, __CUFERRY_OPERAND __operand,    \
                                                               __CUFERRY_ORDERING) {                            \
-    return __scoped_atomic_fetch##name(__target, __operand, __order, __CUFERRY_SCOPE);                         \
+    return __CUFERRY_READ_MODIFY_WRITE(_fetch##name)(__target, __operand, __order, __CUFERRY_SCOPE);           \
   }                                                                                                            \
   __CUFERRY_GENERIC void __nv_atomic##name(_Type* __target, __CUFERRY_OPERAND __operand, __CUFERRY_ORDERING) { \
     __nv_atomic_fetch##name(__target, __operand, __order, __scope);                                            \
@@ -62,7 +66,7 @@ __CUFERRY_GENERIC void __nv_atomic_store_n(_Type* __target, __CUFERRY_OPERAND __
 }
 __CUFERRY_GENERIC void __nv_atomic_exchange(_Type* __target, __CUFERRY_OPERAND* __value, __CUFERRY_OPERAND* __old,
                                             __CUFERRY_ORDERING) {
-  __scoped_atomic_exchange(__target, __value, __old, __order, __CUFERRY_SCOPE);
+  __CUFERRY_READ_MODIFY_WRITE(_exchange)(__target, __value, __old, __order, __CUFERRY_SCOPE);
 }
 __CUFERRY_GENERIC __CUFERRY_OPERAND __nv_atomic_exchange_n(_Type* __target, __CUFERRY_OPERAND __value,
                                                            __CUFERRY_ORDERING) {
@@ -84,6 +88,7 @@ __CUFERRY_BUILTIN void __nv_atomic_thread_fence(__CUFERRY_ORDERING) {
 }
 
 #undef __CUFERRY_UPDATE
+#undef __CUFERRY_READ_MODIFY_WRITE
 #undef __CUFERRY_SCOPE
 #undef __CUFERRY_ORDERING
 #undef __CUFERRY_OPERAND

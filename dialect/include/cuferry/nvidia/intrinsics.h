@@ -85,6 +85,33 @@ __CUFERRY_INTRINSIC unsigned __nv_bswap32_impl(unsigned __x) { return __builtin_
 __CUFERRY_INTRINSIC unsigned long long __nv_bswap64_impl(unsigned long long __x) { return __builtin_bswap64(__x); }
 }
 
+extern "C" __device__ void* __cuda_syscall_aligned_malloc(size_t, size_t);
+static __CUFERRY_INTRINSIC void* __nv_aligned_device_malloc(size_t __size, size_t __alignment) {
+  return __cuda_syscall_aligned_malloc(__size, __alignment);
+}
+
+static __CUFERRY_INTRINSIC double nan(const char* __tag) { return __nv_nan((const signed char*)__tag); }
+static __CUFERRY_INTRINSIC float nanf(const char* __tag) { return __nv_nanf((const signed char*)__tag); }
+static __CUFERRY_INTRINSIC int __signbit(double __x) { return __nv_signbitd(__x); }
+#if CUDART_VERSION >= 12080
+extern "C" __device__ float __nv_fast_tanhf(float);
+static __CUFERRY_INTRINSIC float __tanhf(float __x) { return __nv_fast_tanhf(__x); }
+#endif
+
+// clang's prelude has these without their default rounding.
+static __device__ double dadd(double, double, cudaRoundMode = cudaRoundNearest);
+static __device__ double dsub(double, double, cudaRoundMode = cudaRoundNearest);
+static __device__ double dmul(double, double, cudaRoundMode = cudaRoundNearest);
+static __device__ int double2int(double, cudaRoundMode = cudaRoundZero);
+static __device__ unsigned double2uint(double, cudaRoundMode = cudaRoundZero);
+static __device__ long long double2ll(double, cudaRoundMode = cudaRoundZero);
+static __device__ unsigned long long double2ull(double, cudaRoundMode = cudaRoundZero);
+static __device__ double int2double(int, cudaRoundMode = cudaRoundNearest);
+static __device__ double uint2double(unsigned, cudaRoundMode = cudaRoundNearest);
+static __device__ double ll2double(long long, cudaRoundMode = cudaRoundNearest);
+static __device__ double ull2double(unsigned long long, cudaRoundMode = cudaRoundNearest);
+static __device__ double float2double(float, cudaRoundMode = cudaRoundNearest);
+
 #define __prof_trigger(counter) asm volatile("pmevent %0;" : : "n"(counter))
 
 #if __cplusplus >= 201103L && (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900)

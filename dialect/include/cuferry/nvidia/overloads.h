@@ -11,9 +11,26 @@ static __device__ __forceinline__ double pow(double __base, int __exponent) __at
 static __device__ __forceinline__ double pow(float __base, int __exponent) __attribute__((enable_if(true, ""))) {
   return pow((double)__base, __exponent);
 }
+
+// clang's give an infinity or a zero for any number if the exponent is beyond an int.
+static __device__ __forceinline__ int __cuferry_exponent(long __n) {
+  return __n < -9999 ? -9999 : __n > 9999 ? 9999 : __n;
+}
+static __device__ __forceinline__ double scalbln(double __x, long __n) __attribute__((enable_if(true, ""))) {
+  return scalbn(__x, __cuferry_exponent(__n));
+}
+static __device__ __forceinline__ float scalblnf(float __x, long __n) __attribute__((enable_if(true, ""))) {
+  return scalbnf(__x, __cuferry_exponent(__n));
+}
+static __device__ __forceinline__ float scalbln(float __x, long __n) __attribute__((enable_if(true, ""))) {
+  return scalblnf(__x, __n);
+}
+
 namespace std {
 using ::pow;
-}
+using ::scalbln;
+using ::scalblnf;
+}  // namespace std
 
 // On the host. As templates, they give way to a program's own definitions.
 #if __cplusplus >= 201103L

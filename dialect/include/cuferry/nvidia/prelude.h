@@ -31,6 +31,8 @@
 #define __ldcv __clang_ldcv
 #define __stwt __clang_stwt
 
+#include "scoped_atomics.h"
+
 #undef __CLANG_CUDA_RUNTIME_WRAPPER_H__
 #include "wrapper/clang_prelude.h"
 
@@ -52,6 +54,8 @@
 
 #include <new>
 #include <utility>
+
+#include "ordered_atomics.h"
 
 #include "../atomic_builtins.h"
 #include "../keywords.h"
