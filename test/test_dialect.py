@@ -214,3 +214,67 @@ __global__ void parent(float2* p) { add<<<1, 1, 0, cudaStreamTailLaunch>>>(p); }
     nvcc("nvidia", "-ptx", "-arch=sm_90", "-rdc=true", "k.cu", cwd=tmp_path)
     ptx = (tmp_path / "k.ptx").read_text()
     assert "atom.add.v2.f32" in ptx and ptx.count("suld.") == 2 and "__cudaCDP2LaunchDeviceV2" in ptx
+
+
+@needs_cuda
+def test_atomics_keep_their_sign_order_and_scope(tmp_path):
+    source = """
+__global__ void k(unsigned* p) {
+  p[1] = atomicMin_block(p, 1u);
+  p[2] = __nv_atomic_fetch_add(p, 1u, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_SYSTEM);
+  p[3] = __nv_atomic_exchange_n(p, 1u, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
+}
+"""
+    (tmp_path / "k.cu").write_text(source)
+    nvcc("nvidia", "-ptx", "k.cu", cwd=tmp_path)
+    found = re.findall(r"\b(?:atom|membar)\.[\w.]+", (tmp_path / "k.ptx").read_text().replace(".global", ""))
+    assert [re.sub(r"\.[bsu]32", "", name) for name in found[1:]] == [
+        "membar.sys",
+        "atom.sys.add",
+        "atom.exch",
+        "membar.gl",
+    ]
+    assert found[0] == "atom.cta.min.u32"
+
+
+@needs_cuda
+def test_kernels_of_other_files_link(tmp_path):
+    (tmp_path / "whole.cu").write_text("__global__ void apart() {}")
+    (tmp_path / "b.cu").write_text("""
+        struct Range { long first, last; };
+        __global__ void child(int*, Range) {}
+        template <class T> __global__ void typed(T) {}
+        template __global__ void typed(short);
+    """)
+    (tmp_path / "a.cu").write_text("""
+        struct Range { long first, last; };
+        __global__ void apart();
+        __global__ void child(int*, Range);
+        template <class T> __global__ void typed(T);
+        __global__ void parent() { child<<<1, 1>>>(nullptr, {}); typed<short><<<1, 1>>>(1); }
+        int main() { apart<<<1, 1>>>(); child<<<1, 1>>>(nullptr, {}); parent<<<1, 1>>>(); }
+    """)
+    nvcc("nvidia", "-arch=sm_100", "-c", "whole.cu", cwd=tmp_path)
+    nvcc("nvidia", "-arch=sm_100", "-rdc=true", "a.cu", "b.cu", "whole.o", cwd=tmp_path)
+    assert (tmp_path / "a.out").exists()
+
+
+def test_an_unused_class_needs_no_library(tmp_path):
+    source = """
+        struct Handle { virtual void reset(); virtual void in_a_library(); };
+        inline void Handle::reset() {}
+        int main() { puts("PASSED"); }
+    """
+    (tmp_path / "a.cu").write_text(source)
+    nvcc("cpu", "a.cu", cwd=tmp_path)
+    assert_passes(tmp_path / "a.out")
+
+
+@needs_cuda
+def test_device_new_works_whichever_header_first_includes_it(tmp_path):
+    # As libstdc++ 13 does, this has the runtime's header include <new> before clang's prelude ends.
+    (tmp_path / "cuda_runtime.h").write_text("#include_next <cuda_runtime.h>\n#include <new>\n")
+    (tmp_path / "k.cu").write_text("__global__ void k(int** p) { delete p[0]; p[1] = new int; }")
+    nvcc("nvidia", "-ptx", "-I.", "k.cu", cwd=tmp_path)
+    ptx = (tmp_path / "k.ptx").read_text()
+    assert re.search(r"\.extern \.func .* malloc", ptx) and "__assertfail" not in ptx

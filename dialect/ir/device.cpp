@@ -1,4 +1,4 @@
-// Gives the device side's variables, conversions and linkage the meaning that they have with nvcc.
+// Gives the device side's variables and conversions the meaning that they have with nvcc.
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -9,7 +9,6 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
-#include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <array>
@@ -152,17 +151,6 @@ void define_sized_shared_variables(llvm::Module& module) {
     variable.setInitializer(llvm::UndefValue::get(type));
     variable.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
-}
-
-void drop_unused_functions(llvm::Module& module) {
-  // The file is the whole device program, so what no kernel reaches may refer to functions that do not exist.
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration() || function.getCallingConv() == llvm::CallingConv::PTX_Kernel) continue;
-    function.setLinkage(llvm::GlobalValue::InternalLinkage);
-    function.setComdat(nullptr);
-  }
-  llvm::ModuleAnalysisManager analyses;
-  llvm::GlobalDCEPass().run(module, analyses);
 }
 
 void annotate_managed_variables(llvm::Module& module) {

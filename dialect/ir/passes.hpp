@@ -15,6 +15,7 @@ namespace cuferry::dialect {
 // Sections mark the declarations that these passes treat, since a section survives templates and code generation.
 inline constexpr llvm::StringLiteral managed_section = ".cuferry.managed";
 inline constexpr llvm::StringLiteral wrong_side_section = ".cuferry.wrong_side";
+inline constexpr llvm::StringLiteral kernel_section = ".cuferry.kernel";
 
 struct PassOptions {
   bool device = false;
@@ -31,6 +32,8 @@ void schedule_passes(llvm::PassBuilder& builder, const PassOptions& options);
 
 // Both sides: a function of the other side becomes one that stops the program with a message.
 void define_wrong_side_functions(llvm::Module& module, bool device);
+// Also without optimisation, so that an unused inline function may call one that is never linked in.
+void drop_unreferenced(llvm::Module& module);
 
 // Host side.
 void register_before_constructors(llvm::Module& module);
@@ -45,6 +48,8 @@ void upgrade_device_launches(llvm::Module& module);
 void widen_narrow_conversions(llvm::Module& module);
 void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);
+void declare_kernels(llvm::Module& module, bool nvidia);
+void drop_host_references(llvm::Module& module);
 void read_builtin_variables(llvm::Module& module);
 void annotate_managed_variables(llvm::Module& module);
 void apply_kernel_annotations(llvm::Module& module);

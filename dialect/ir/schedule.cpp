@@ -12,6 +12,7 @@ namespace cuferry::dialect {
 namespace {
 
 void run_host_passes(llvm::Module& module, const PassOptions& options) {
+  drop_unreferenced(module);
   register_before_constructors(module);
   protect_image_from_sanitizers(module);
   if (!options.relocatable && !options.share_template_stubs) keep_template_stubs_apart(module);
@@ -27,8 +28,10 @@ void drop_source_offsets(llvm::Module& module) {
 }
 
 void run_device_passes(llvm::Module& module, const PassOptions& options) {
+  declare_kernels(module, options.nvidia);
   apply_kernel_annotations(module);
   if (options.nvidia) {
+    drop_host_references(module);
     define_missing_virtuals(module);
     upgrade_device_launches(module);
     annotate_managed_variables(module);

@@ -9,6 +9,7 @@
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 
+#include "dialect/ir/passes.hpp"
 #include "dialect/plugin/traversal.hpp"
 
 namespace cuferry::dialect {
@@ -91,6 +92,10 @@ void Declarations::see_function(clang::FunctionDecl& function) {
   }
   merge_spaces(sema_, function, lend);
   if (repairs_.lenient_spaces && has_lent_space(function)) lent_.insert(name);
+  const clang::LangOptions& language = sema_.getLangOpts();
+  if (language.CUDAIsDevice && language.GPURelocatableDeviceCode && function.hasAttr<clang::CUDAGlobalAttr>()) {
+    function.addAttr(clang::SectionAttr::CreateImplicit(sema_.Context, kernel_section));
+  }
 }
 
 void Declarations::see_variable(const clang::VarDecl& variable) {

@@ -14,6 +14,7 @@
 #include <cstdlib>
 
 #include "dialect/ir/passes.hpp"
+#include "dialect/plugin/argument_order.hpp"
 #include "dialect/plugin/lambdas.hpp"
 #include "dialect/plugin/observations.hpp"
 #include "dialect/plugin/preprocessing.hpp"
@@ -66,7 +67,10 @@ class Compilation : public clang::MultiplexConsumer {
 
   // Waiting also lets clang know, before it names a static __device__ variable, whether the host uses it.
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    waiting_.emplace_back([this, group] { MultiplexConsumer::HandleTopLevelDecl(group); });
+    waiting_.emplace_back([this, group] {
+      for (clang::Decl* declaration : group) order_arguments_like_gcc(*declaration);
+      MultiplexConsumer::HandleTopLevelDecl(group);
+    });
     return true;
   }
   void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {
