@@ -35,3 +35,9 @@ endfunction()
 foreach(library cub cuda nv thrust)
   cuferry_link_cccl(${library})
 endforeach()
+
+# For find_package(Thrust) and its kin. These look for the headers three folders up, so toolkits have them in share/cmake.
+file(GLOB packages "${CUFERRY_CCCL_INCLUDE}/../lib*/cmake/*")
+list(FILTER packages INCLUDE REGEX "/(cccl|cub|libcudacxx|thrust)$")
+file(COPY ${packages} DESTINATION "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cmake")
+install(DIRECTORY ${packages} DESTINATION ${CUFERRY_PRIVATE_DIR}/cmake)

@@ -128,20 +128,13 @@ cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int size, const void*
 
 /* Before CUDA 11, a data type named the precision of a product. */
 extern "C++" {
-static inline cublasComputeType_t __cuferry_compute_type(cudaDataType type) {
-  if (type == CUDA_R_16F) return CUBLAS_COMPUTE_16F;
-  if (type == CUDA_R_32F || type == CUDA_C_32F) return CUBLAS_COMPUTE_32F;
-  if (type == CUDA_R_64F || type == CUDA_C_64F) return CUBLAS_COMPUTE_64F;
-  return type == CUDA_R_32I ? CUBLAS_COMPUTE_32I : cublasComputeType_t();
-}
-
 static inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
                                           int m, int n, int k, const void* alpha, const void* A, cudaDataType Atype,
                                           int lda, const void* B, cudaDataType Btype, int ldb, const void* beta,
                                           void* C, cudaDataType Ctype, int ldc, cudaDataType compute,
                                           cublasGemmAlgo_t algo) {
   return cublasGemmEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C, Ctype, ldc,
-                      __cuferry_compute_type(compute), algo);
+                      cublasComputeType_t(compute), algo);
 }
 
 static inline cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
@@ -151,7 +144,7 @@ static inline cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOp
                                                  void* const* C, cudaDataType Ctype, int ldc, int count,
                                                  cudaDataType compute, cublasGemmAlgo_t algo) {
   return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C, Ctype, ldc,
-                             count, __cuferry_compute_type(compute), algo);
+                             count, cublasComputeType_t(compute), algo);
 }
 
 static inline cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
@@ -162,8 +155,7 @@ static inline cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, c
                                                         cudaDataType Ctype, int ldc, long long strideC, int count,
                                                         cudaDataType compute, cublasGemmAlgo_t algo) {
   return cublasGemmStridedBatchedEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, strideA, B, Btype, ldb,
-                                    strideB, beta, C, Ctype, ldc, strideC, count, __cuferry_compute_type(compute),
-                                    algo);
+                                    strideB, beta, C, Ctype, ldc, strideC, count, cublasComputeType_t(compute), algo);
 }
 }
 #endif

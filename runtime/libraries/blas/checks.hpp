@@ -59,7 +59,7 @@ inline bool executes(cudaDataType data, cudaDataType execution) {
   return is_standard(execution) && execution == (is_16_bit(data) ? CUDA_R_32F : data);
 }
 inline void nrm2_ex(Call& call, Int, Array, Type x, Int, Result, Type result, Type execution) {
-  support(result == real_type(x) && executes(result, real_type(execution)));
+  support(result == real_type(x) && (executes(result, execution) || executes(x, execution)));
   call.forward();
 }
 inline void dot_ex(Call& call, Int, Array, Type x, Int, Array, Type y, Int, Result, Type result, Type execution) {
@@ -80,17 +80,17 @@ inline void axpy_ex(Call& call, Int n, Scalar, Type alpha, Array, Type x, Int, A
 // Level 2
 
 inline void gemv(Call& call, Operation, Size m, Size n, Scalar, Array, Int lda, Array, Step, Scalar, Array, Step) {
-  holds(lda, m);
+  check(lda >= m);
   forward_unless_empty(call, m, n);
 }
 inline void gemv_batched(Call& call, Operation, Size m, Size n, Scalar, Arrays, Int lda, Arrays, Step, Scalar, Arrays,
                          Step, Size count) {
-  holds(lda, m);
+  check(lda >= m);
   forward_unless_empty(call, m, n, count);
 }
 inline void gemv_strided(Call& call, Operation, Size m, Size n, Scalar, Array, Int lda, Stride, Array, Step, Stride,
                          Scalar, Array, Step, Stride, Size count) {
-  holds(lda, m);
+  check(lda >= m);
   forward_unless_empty(call, m, n, count);
 }
 inline void gbmv(Call& call, Operation, Size m, Size n, Size kl, Size ku, Scalar, Array, Int lda, Array, Step, Scalar,
@@ -191,13 +191,13 @@ inline void gemm_strided(Call& call, Operation transa, Operation transb, Size m,
                          Stride c_stride, Size count) {
   const Type type{call.routine.type};
   gemm_strided_ex(call, transa, transb, m, n, k, alpha, a, type, lda, a_stride, b, type, ldb, b_stride, beta, c, type,
-                  ldc, c_stride, count, {__cuferry_compute_type(type)}, {});
+                  ldc, c_stride, count, {cublasComputeType_t(type.value)}, {});
 }
 inline void gemm_batched(Call& call, Operation transa, Operation transb, Size m, Size n, Size k, Scalar alpha, Arrays a,
                          Int lda, Arrays b, Int ldb, Scalar beta, Arrays c, Int ldc, Size count) {
   const Type type{call.routine.type};
   gemm_batched_ex(call, transa, transb, m, n, k, alpha, a, type, lda, b, type, ldb, beta, c, type, ldc, count,
-                  {__cuferry_compute_type(type)}, {});
+                  {cublasComputeType_t(type.value)}, {});
 }
 inline void gemm(Call& call, Operation transa, Operation transb, Size m, Size n, Size k, Scalar alpha, Array a, Int lda,
                  Array b, Int ldb, Scalar beta, Array c, Int ldc) {
@@ -275,7 +275,7 @@ inline void matinv(Call& call, Size n, Arrays, Int lda, Arrays, Int ldc, Array, 
   getri(call, n, {}, lda, {}, {}, ldc, {}, count);
 }
 
-// `info` gets minus the position of the first parameter that is wrong.
+// `info` gets minus the number that NVIDIA's library gives the first parameter that is wrong.
 inline void report(Info info, std::initializer_list<std::pair<int, bool>> conditions) {
   const auto wrong = std::ranges::find(conditions, false, &std::pair<int, bool>::second);
   *info.value = wrong == conditions.end() ? 0 : -wrong->first;
@@ -294,7 +294,7 @@ inline void geqrf(Call& call, Int m, Int n, Arrays, Int lda, Arrays, Info info, 
 inline void gels(Call& call, Operation trans, Int m, Int n, Int nrhs, Arrays, Int lda, Arrays, Int ldc, Info info,
                  Array, Int count) {
   const int rows = std::max<int>(m, 1);
-  report(info, {{2, m >= 0}, {3, n >= 0}, {4, nrhs >= 0}, {6, lda >= rows}, {8, ldc >= rows}, {11, count >= 0}});
+  report(info, {{1, m >= 0}, {3, n >= 0}, {2, nrhs >= 0}, {5, lda >= rows}, {7, ldc >= rows}, {8, count >= 0}});
   support(trans == CUBLAS_OP_N && (m >= n || m == 0));
   if (m == 0) return;
   forward_unless_empty(call, n, nrhs, count);

@@ -67,7 +67,7 @@ Description describe(cublasStatus_t status) {
   for (const Description& description : descriptions) {
     if (description.status == status) return description;
   }
-  return {status, "<unknown>", "<unknown>"};
+  return {status, "unrecognized status", "unrecognized status"};
 }
 
 std::mutex legacy_mutex;
@@ -128,8 +128,7 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* 
   return get(handle, &cublasContext::atomics_mode, mode);
 }
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  const unsigned kind = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-  return set(handle, &cublasContext::math_mode, mode, kind <= CUBLAS_FP32_EMULATED_BF16X9_MATH);
+  return set(handle, &cublasContext::math_mode, mode);
 }
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
   return get(handle, &cublasContext::math_mode, mode);
@@ -142,11 +141,8 @@ cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int* count) {
 }
 
 // The libraries below keep their own workspaces.
-cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* workspace, size_t) {
-  return entry([&] {
-    context_of(handle);
-    check(Word(workspace) % 256 == 0);
-  });
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void*, size_t) {
+  return entry([&] { context_of(handle); });
 }
 
 cublasStatus_t cublasSetVector(int n, int size, const void* x, int incx, void* y, int incy) {

@@ -143,7 +143,7 @@ void check_types(const Product& product, cublasComputeType_t compute) {
   } else if (c == CUDA_R_8I) {
     support(a == c && b == c && d == c && product.precision == CUDA_R_32I && product.scale_type == CUDA_R_32F);
   } else {
-    support(d == c && product.scale_type == scale_type_of(compute, a, b, c));
+    check(d == c && product.scale_type == scale_type_of(compute, a, b, c));
   }
 }
 
@@ -172,7 +172,8 @@ void add_scales(Product& product, const Matmul& matmul) {
   product.alpha_by_row = matmul.pointer_mode >= CUBLASLT_POINTER_MODE_DEVICE_VECTOR;
   product.beta_by_row = matmul.pointer_mode == CUBLASLT_POINTER_MODE_DEVICE_VECTOR;
   product.alpha_stride = product.alpha_by_row ? matmul.alpha_stride : 0;
-  support(is_fp8(product.a.type) || !(matmul.a_scale || matmul.b_scale || matmul.d_scale || matmul.d_maximum));
+  check(is_fp8(product.a.type) || !(matmul.a_scale || matmul.b_scale || matmul.c_scale || matmul.d_maximum));
+  check(is_fp8(product.d.type) || !matmul.d_scale);
   product.a_scale = matmul.a_scale;
   product.b_scale = matmul.b_scale;
   product.c_scale = matmul.c_scale;

@@ -42,7 +42,10 @@ cudaDataType precision_of(cublasComputeType_t compute) {
     case CUBLAS_COMPUTE_32I_PEDANTIC:
       return CUDA_R_32I;
   }
-  refuse(CUBLAS_STATUS_NOT_SUPPORTED);
+  // Before CUDA 11, a data type had this place.
+  const auto type = cudaDataType(compute);
+  require(is_standard(type) || type == CUDA_R_16F || type == CUDA_R_32I, CUBLAS_STATUS_NOT_SUPPORTED);
+  return real_type(type);
 }
 
 cudaDataType scale_type_of(cublasComputeType_t compute, cudaDataType a, cudaDataType b, cudaDataType c) {

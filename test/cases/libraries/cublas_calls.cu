@@ -65,6 +65,20 @@ void settings() {
   CHECK(strcmp(cublasGetStatusString(CUBLAS_STATUS_NOT_INITIALIZED), "the library was not initialized") == 0);
 }
 
+void edges() {
+  Array x(CUDA_R_32F, 3);
+  const float zero = 0, one = 1;
+  float* data = x.as<float>();
+  x.set(0, NAN), x.set(1, 3);
+  OK(cublasSscal(handle, 1, &zero, data, 1));
+  OK(cublasSgemv(handle, CUBLAS_OP_N, 0, 4, &one, data, 0, data, 1, &zero, data, 1));
+  // From C, a data type may stand for the compute type.
+  OK(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &one, data + 1, x.type, 1, data + 1, x.type, 1, &zero, data + 2, x.type, 1,
+                  cublasComputeType_t(CUDA_R_32F), CUBLAS_GEMM_DEFAULT));
+  OK(cudaDeviceSynchronize());
+  CHECK(std::isnan(x[0]) && x[2] == 9);
+}
+
 void copies() {
   const int from[8] = {1, 2, 3, 4, 5, 6, 7, 8}, vector[8] = {1, 3, 5}, matrix[8] = {1, 2, 0, 0, 4, 5};
   int *device, back[8] = {};
@@ -177,6 +191,7 @@ int main() {
   OK(cublasCreate(&handle));
   streams_and_graphs();
   settings();
+  edges();
   copies();
   long_vectors();
   for (const cudaDataType type : {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F}) mixed_vectors(type);

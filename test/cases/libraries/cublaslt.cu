@@ -70,6 +70,7 @@ void run(const Case& test) {
   if (is_fp8) {
     set(matmul, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, scales.as<float>());
     set(matmul, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, scales.as<float>() + 4);
+    if (test.d == CUDA_R_32F) set(matmul, CUBLASLT_MATMUL_DESC_C_SCALE_POINTER, scales.as<float>());
   }
   if (test.d == CUDA_R_8F_E4M3) {
     set(matmul, CUBLASLT_MATMUL_DESC_D_SCALE_POINTER, scales.as<float>() + 8);
@@ -101,7 +102,7 @@ void run(const Case& test) {
       if (has(512) && i == 0) sums[j] += b[in_b.at(member, l, j)];
     }
     value *= alpha[by_row * i] * (is_fp8 ? 8 : 1);
-    if (test.pointer_mode != CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO) value += beta[0] * c[in_c.at(member, i, j)];
+    if (test.pointer_mode != CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO) value += beta[0] * (is_fp8 && test.d == CUDA_R_32F ? 2 : 1) * c[in_c.at(member, i, j)];
     if (has(4)) value += bias[i];
     const bool is_masked_in = aux.as<unsigned char>()[bit / 8] >> bit % 8 & 1;
     if (has(128) && has(2) && value != 0) wrong_aux += is_masked_in != (value > 0);
@@ -160,12 +161,17 @@ int main() {
   run({"half to float", H, F, F, F, F, single});
   run({"integers", I8, I, I, I, I, CUBLAS_COMPUTE_32I});
   run({"bytes", I8, I8, I8, F, F, CUBLAS_COMPUTE_32I});
-  run({"alpha by rows", I8, I8, I8, F, F, CUBLAS_COMPUTE_32I, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO});
-  // NVIDIA's library has these from compute capability 8.9.
+  // NVIDIA's library has these on some GPUs only.
+  const bool is_cuferrys = CUBLAS_VER_BUILD == 0;
+  if (is_cuferrys) {
+    run({"alpha by rows", H, H, H, F, H, single, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST});
+    run({"alpha by rows, no C", H, H, H, F, H, single, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO});
+  }
   cudaDeviceProp device;
   OK(cudaGetDeviceProperties(&device, 0));
-  if (CUBLAS_VER_BUILD == 0 || device.major * 10 + device.minor >= 89) {
+  if (is_cuferrys || device.major * 10 + device.minor >= 89) {
     run({"fp8", F8, B, B, F, B, single, 4});
+    run({"fp8 with a scale for C", F8, F, F, F, B, single});
     run({"fp8 result", F8, B, F8, F, B, single});
   }
   descriptors();

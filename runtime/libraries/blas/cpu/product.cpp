@@ -104,6 +104,7 @@ class WideProduct {
     widen(p_.scale_type, static_cast<const char*>(p_.alpha.pointer()) + skipped, p_.m, alpha_.data(), p_.alpha_by_row);
     widen(p_.scale_type, p_.beta.pointer(), p_.m, beta_.data(), p_.beta_by_row);
     for (Real& factor : alpha_) factor *= scale(p_.a_scale) * scale(p_.b_scale);
+    for (Real& factor : beta_) factor *= scale(p_.c_scale);
     reads_c_ = std::ranges::count(beta_, Real(0)) < p_.m;
     if (p_.has(adds_bias)) {
       bias_.resize(p_.m);

@@ -112,14 +112,32 @@ void dot(const Call& call, int n, void* x, int incx, void* y, int incy, void* re
   dot_ex(call, n, x, type, incx, y, type, incy, result, type, type);
 }
 
-void scal_ex(const Call&, int n, const void* alpha, cudaDataType, void* data, cudaDataType type, int incx,
+void scal_ex(const Call&, int n, const void* alpha, cudaDataType alpha_type, void* data, cudaDataType type, int incx,
              cudaDataType) {
   Pieces x(type, data, n, incx);
   const Fortran routine(x.type(), "scal");
+  // OpenBLAS would store zeros, where a GPU keeps a NaN.
+  const bool multiplies_by_zero = is_zero(alpha, alpha_type);
   for_each_piece(n, [&](int start, int length) {
-    routine(length, alpha, x.load(start, length), x.step());
+    void* piece = x.load(start, length);
+    if (multiplies_by_zero) {
+      with_type(x.type(), [&]<class T>(T) {
+        for (Word i = 0; i < length; ++i) static_cast<T*>(piece)[i * x.step()] *= 0;
+      });
+    } else {
+      routine(length, alpha, piece, x.step());
+    }
     x.store(start, length);
   });
+}
+
+void scal(const Call& call, int n, const void* alpha, void* x, int incx) {
+  const cudaDataType type = call.routine.type;
+  const bool has_real_alpha = std::strlen(call.routine.name) > std::strlen("Cscal");
+  if (is_zero(alpha, has_real_alpha ? real_type(type) : type))
+    scal_ex(call, n, alpha, real_type(type), x, type, incx, type);
+  else
+    Fortran(type, call.routine.name + 1)(n, alpha, x, incx);
 }
 
 void axpy_ex(const Call&, int n, const void* alpha, cudaDataType, void* x_data, cudaDataType type, int incx,
@@ -133,9 +151,10 @@ void axpy_ex(const Call&, int n, const void* alpha, cudaDataType, void* x_data, 
 }
 
 constexpr Special routines[] = {
-    special<asum>("asum"),     special<nrm2>("nrm2"),     special<nrm2_ex>("Nrm2Ex"), special<extremum>("amax"),
-    special<extremum>("amin"), special<dot>("dot"),       special<dot>("dotu"),       special<dot>("dotc"),
-    special<dot_ex>("DotEx"),  special<dot_ex>("DotcEx"), special<scal_ex>("ScalEx"), special<axpy_ex>("AxpyEx"),
+    special<scal>("scal"),      special<asum>("asum"),     special<nrm2>("nrm2"),     special<nrm2_ex>("Nrm2Ex"),
+    special<extremum>("amax"),  special<extremum>("amin"), special<dot>("dot"),       special<dot>("dotu"),
+    special<dot>("dotc"),       special<dot_ex>("DotEx"),  special<dot_ex>("DotcEx"), special<scal_ex>("ScalEx"),
+    special<axpy_ex>("AxpyEx"),
 };
 
 }  // namespace
