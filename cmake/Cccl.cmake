@@ -36,8 +36,19 @@ foreach(library cub cuda nv thrust)
   cuferry_link_cccl(${library})
 endforeach()
 
-# For find_package(Thrust) and its kin. These look for the headers three folders up, so toolkits have them in share/cmake.
+# For find_package(Thrust) and its kin. They look for the headers three folders up, so toolkits have them in share/cmake.
+set(package_folder "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cmake")
 file(GLOB packages "${CUFERRY_CCCL_INCLUDE}/../lib*/cmake/*")
 list(FILTER packages INCLUDE REGEX "/(cccl|cub|libcudacxx|thrust)$")
-file(COPY ${packages} DESTINATION "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cmake")
-install(DIRECTORY ${packages} DESTINATION ${CUFERRY_PRIVATE_DIR}/cmake)
+file(REMOVE_RECURSE "${package_folder}")
+file(COPY ${packages} DESTINATION "${package_folder}")
+file(APPEND "${package_folder}/libcudacxx/libcudacxx-config.cmake" [[
+
+# Added by cuferry: CUDA 12's CCCL took C++14, and this one does not.
+foreach(_cuferry_feature cxx_std_17 cuda_std_17)
+  if("${CMAKE_CXX_COMPILE_FEATURES};${CMAKE_CUDA_COMPILE_FEATURES}" MATCHES ${_cuferry_feature})
+    target_compile_features(_libcudacxx_libcudacxx INTERFACE ${_cuferry_feature})
+  endif()
+endforeach()
+]])
+install(DIRECTORY "${package_folder}" DESTINATION ${CUFERRY_PRIVATE_DIR})

@@ -1,9 +1,10 @@
-"""cuBLAS, cuBLASLt and NVML: how programs link them, their declarations, and their way to hipBLAS."""
+"""cuBLAS, cuBLASLt and NVML: how programs link them, their declarations, and their way to hipBLAS; and
+CCCL's CMake packages."""
 
 import re
 
 import pytest
-from harness import CASES, CUDA, PRIVATE, ROOT, assert_passes, needs_cuda, nvcc, run, toolkit, write
+from harness import CASES, CUDA, PRIVATE, ROOT, assert_passes, chosen, needs_cuda, nvcc, run, toolkit, write
 
 DATA = ROOT / "test/data/blas"
 CPU = toolkit("cpu")
@@ -34,6 +35,21 @@ def test_cmake_finds_the_libraries(tmp_path):
     run("make", cwd=tmp_path)
     for program in ("targets", "variables"):
         assert_passes(tmp_path / program, env=NO_PATH)
+
+
+@pytest.mark.skipif(not (PRIVATE / "include/thrust").exists(), reason="CCCL is not installed")
+def test_cmake_finds_thrust_for_a_project_in_cxx14(tmp_path):
+    lists = """cmake_minimum_required(VERSION 3.18)
+        project(version CXX)
+        set(CMAKE_CXX_STANDARD 14)
+        find_package(CUB REQUIRED CONFIG)
+        find_package(Thrust REQUIRED CONFIG)
+        thrust_create_target(Thrust)
+        add_library(version OBJECT a.cpp)
+        target_link_libraries(version Thrust)"""
+    write(tmp_path, {"CMakeLists.txt": lists, "a.cpp": "#include <thrust/detail/config.h>\n"})
+    chosen("cpu", "cmake . && make", cwd=tmp_path)
+    assert f"-I{CPU}/include" in (tmp_path / "CMakeFiles/version.dir/flags.make").read_text()
 
 
 @needs_cuda
