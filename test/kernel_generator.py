@@ -17,7 +17,7 @@ int main() {
   for (U i = 0; i < SIZE; ++i) in[i] = i * 2654435761u >> 7;
   int number = 0;
   for (auto kernel : {KERNELS}) {
-    for (dim3 block : {dim3(96), dim3(45), dim3(32, 2), dim3(7, 5)}) {
+    for (dim3 block : {dim3(96), dim3(45), dim3(32, 2), dim3(7, 5), dim3(16, 6), dim3(64)}) {
       cudaMemset(out, 0, 4 * SIZE * sizeof(U));
       kernel<<<3, block>>>(in, out, block.x + 6);
       U sum = cudaDeviceSynchronize();
@@ -38,6 +38,35 @@ __global__ void NAME(const U* in, U* out, U n) {
   __syncthreads();
 BODY
   out[4 * g] = a, out[4 * g + 1] = b, out[4 * g + 2] = c, out[4 * g + 3] += own[a % 5];
+}
+"""
+
+
+GRID_STRIDE = """
+__global__ void NAME(const U* in, U* out, U n) {
+  if (threadIdx.y != 0) return;
+  for (U g = blockIdx.x * blockDim.x + threadIdx.x; g < 20 * n; g += gridDim.x * blockDim.x) {
+    U t = threadIdx.x, a = g, b = n, c = in[g], own[5] = {1, 2, 3, 4, 5};
+BODY
+    out[g] = a + 3 * b + 5 * c + own[a % 5];
+  }
+}
+"""
+
+# Little work between barriers, which gets wider gangs.
+SWEEP = """
+__global__ void NAME(const U* in, U* out, U n) {
+  __shared__ U tile[96];
+  if (blockDim.y != 1) return;
+  const U t = threadIdx.x, g = blockIdx.x * blockDim.x + t;
+  U a = g, b = n, c = in[g];
+  for (U step = 1; step < blockDim.x; step *= 2) {
+    tile[t] = a;
+    __syncthreads();
+    if (t >= step) a += tile[t - step] ^ tile[BODY % blockDim.x];
+    __syncthreads();
+  }
+  out[g] = a + b + c;
 }
 """
 
@@ -122,6 +151,10 @@ class Kernel:
         arms = [self.block(depth - 1, False, arm, may_leave) for arm in masks]
         return f"{head} if ({test}) {{\n{arms[0]}}}" + (f" else {{\n{arms[1]}}}" if self.rng.random() < 0.6 else "")
 
+    def meet_across_arms(self, mask):
+        arms = [f"{v} += __shfl_sync({mask}, {self.value(1)}, __ffs({mask}) - 1);" for v in "ab"]
+        return f"if ({self.condition()}) {{ {arms[0]} }} else {{ c ^= {self.value(1)}; {arms[1]} }}"
+
     def statement(self, depth, together, mask, may_leave):
         choice = self.rng.random()
         if depth and choice < 0.22:
@@ -130,11 +163,13 @@ class Kernel:
             return self.loop(depth, together, mask)
         if together and choice < 0.52:
             return self.exchange()
+        if mask and choice < 0.54:
+            return self.meet_across_arms(mask) if self.rng.random() < 0.3 else self.meeting(mask)
         if mask and choice < 0.62:
             return self.meeting(mask)
         if may_leave and choice < 0.62:
             return f"if ({self.condition()}) {self.rng.choice(['break', 'continue'])};"
-        if choice > 0.95:
+        if choice > 0.93:
             return f"atomicAdd(&out[2 * SIZE + {self.index()} % SIZE], {self.value()});"
         target = self.rng.choice(["a", "b", "c", f"own[{self.value(1)} % 5]", "out[SIZE + g]"])
         return f"{target} {self.rng.choice(['=', '+=', '^='])} {self.value()};"
@@ -142,7 +177,11 @@ class Kernel:
     def block(self, depth, together, mask, may_leave):
         return "".join(self.statement(depth, together, mask, may_leave) + "\n" for _ in range(self.rng.randint(2, 4)))
 
-    def text(self, name):
+    def text(self, name, number):
+        if number % 8 == 3:
+            return GRID_STRIDE.replace("NAME", name).replace("BODY", self.block(2, False, None, False))
+        if number % 8 == 7:
+            return SWEEP.replace("NAME", name).replace("BODY", self.index())
         body = "const U all = size - t / 32 * 32 >= 32 ? ~0u : (1u << size % 32) - 1;\n"
         body += self.block(3, True, "all" if self.uses_warps else None, False)
         if not self.uses_warps:
@@ -152,7 +191,7 @@ class Kernel:
 
 def program(seed, count):
     names = [f"kernel{i}" for i in range(count)]
-    kernels = [Kernel(random.Random(f"{seed} {name}")).text(name) for name in names]
+    kernels = [Kernel(random.Random(f"{seed} {name}")).text(name, number) for number, name in enumerate(names)]
     return PROLOGUE + "".join(kernels) + MAIN.replace("KERNELS", ", ".join(names))
 
 

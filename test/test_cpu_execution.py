@@ -22,8 +22,8 @@ def test_vector_and_scalar_programs_agree_on_generated_kernels(tmp_path):
     refused = nvcc("cpu", source, "-o", tmp_path / "vector", env=EXPLAIN).stderr.count("not vectorised")
     nvcc("cpu", source, "-o", tmp_path / "scalar", env=SCALAR)
     checksums = run(tmp_path / "vector").stdout.splitlines()
-    assert refused <= 4
-    assert len(checksums) == 64
+    assert refused == 0
+    assert len(checksums) == 16 * 6
     assert checksums == run(tmp_path / "scalar").stdout.splitlines()
 
 

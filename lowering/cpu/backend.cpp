@@ -5,18 +5,18 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 
-#include <cstdlib>
-
 #include "lowering/cpu/arithmetic.hpp"
 #include "lowering/cpu/debugging.hpp"
 #include "lowering/cpu/descriptor.hpp"
 #include "lowering/cpu/gang_parameter.hpp"
+#include "lowering/cpu/held_sums.hpp"
+#include "lowering/cpu/late_writes.hpp"
 #include "lowering/cpu/object_code.hpp"
 #include "lowering/cpu/optimiser.hpp"
 #include "lowering/cpu/primitive_lowering.hpp"
+#include "lowering/cpu/programs.hpp"
 #include "lowering/cpu/resumable.hpp"
 #include "lowering/cpu/shared_memory.hpp"
-#include "lowering/cpu/vector/vectoriser.hpp"
 #include "lowering/cpu/yields.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -29,27 +29,6 @@ constexpr char last_passes[] =
     "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm),"
     "loop-unroll<O2;partial;no-runtime;no-peeling;no-upperbound>";
 
-// For tests and for work on the back end: CUFERRY_CPU_LOWERING is a list of `scalar`, `explain` and `print`.
-bool is_switched_on(StringRef word) {
-  const char* setting = std::getenv("CUFERRY_CPU_LOWERING");
-  return setting && StringRef(setting).contains(word);
-}
-
-bool reads_rows(Function& body) {
-  return any_of(instructions(body), [](const Instruction& call) {
-    return called_primitive(call) == Primitive::thread_index && !cast<ConstantInt>(call.getOperand(0))->isZero();
-  });
-}
-
-// All the rows of a block would do the same work in such a kernel, and a second program would cost a third of the
-// build.
-bool is_for_one_row(const Kernel& kernel) {
-  constexpr unsigned long_kernel = 250;
-  Function& body = *kernel.scalar.function;
-  const bool has_own_bound = kernel.facts.launch_bound && !kernel.facts.default_bound;
-  return has_own_bound && body.getInstructionCount() > long_kernel && !reads_rows(body);
-}
-
 class Backend {
  public:
   Backend(Module& module, const Options& options, Target& target)
@@ -59,7 +38,7 @@ class Backend {
     adopt();
     optimise();
     add_yields();
-    choose_programs();
+    choose_programs(module_, kernels_, options_, target_);
     if (Error error = place_shared_variables(module_, kernels_, options_)) return error;
     if (Error error = make_state_machines()) return error;
     finish();
@@ -103,49 +82,25 @@ class Backend {
   void add_yields() {
     const Effects effects(module_);
     for (Function* function : definitions()) {
+      pause_before_late_writes(*function);
       if (!(effects.of(*function) & effect_polls)) continue;
       target_.run("lower-switch,fix-irreducible,loop-simplify", *function);
       insert_yields(*function, effects);
     }
   }
 
-  void choose_programs() {
-    const Effects effects(module_);
-    for (Kernel& kernel : kernels_) {
-      Function& body = *kernel.scalar.function;
-      kernel.scalar.facts.width = 1;
-      kernel.scalar.facts.polls = (effects.of(body) & effect_waits_for_blocks) != 0;
-      for (const AllocaInst* variable : instructions_of<AllocaInst>(body)) {
-        kernel.facts.local_bytes += variable->getAllocationSize(module_.getDataLayout()).value_or(TypeSize::getZero());
-      }
-      if (options_.debug || options_.sanitize_address || is_switched_on("scalar")) continue;
-      Expected<Translation> vector = vectorise(body, effects, options_, target_);
-      if (!vector) {
-        const std::string reason = toString(vector.takeError());
-        if (is_switched_on("explain")) errs() << kernel.name << " is not vectorised: " << reason << "\n";
-        continue;
-      }
-      kernel.vector = *vector;
-      if (!vector->facts.whole_warps || is_for_one_row(kernel)) {
-        std::exchange(kernel.scalar.function, nullptr)->eraseFromParent();
-      } else if (!reads_rows(body)) {
-        // The scalar program is for blocks with rows that are not whole warps, which this kernel will hardly meet.
-        body.addFnAttr(Attribute::OptimizeNone);
-        body.addFnAttr(Attribute::NoInline);
-      }
-    }
-  }
-
   Error make_state_machines() {
     DenseMap<const Function*, Role> roles;
-    for (const Kernel& kernel : kernels_) {
-      roles[kernel.scalar.function] = Role::scalar_kernel;
-      roles[kernel.vector.function] = Role::vector_kernel;
+    for (Kernel& kernel : kernels_) {
+      for (const Translation* translation : kernel.translations()) {
+        roles[translation->function] = translation == &kernel.scalar ? Role::scalar_kernel : Role::vector_kernel;
+      }
     }
     for (Function* function : definitions()) {
       const Role role = roles.try_emplace(function, Role::callee).first->second;
       if (role != Role::vector_kernel) insert_warp_steps(*function);
       lower_primitives(*function, options_, role != Role::callee);
+      lower_held_sums(*function);
     }
     const Effects effects(module_);
     DenseMap<const Function*, std::uint32_t> frames;
@@ -158,7 +113,9 @@ class Backend {
       frames[function] = make_resumable(*function, roles[function], effects);
     }
     for (Kernel& kernel : kernels_) {
-      if (kernel.vector.function) kernel.vector.facts.frame_bytes = frames.lookup(kernel.vector.function);
+      for (Translation* translation : kernel.translations()) {
+        if (translation != &kernel.scalar) translation->facts.frame_bytes = frames.lookup(translation->function);
+      }
       if (!kernel.scalar.function || !frames.contains(kernel.scalar.function)) continue;
       // Enough for every function once, and for the first word of one more.
       constexpr std::uint32_t spare = 64;
@@ -176,9 +133,7 @@ class Backend {
     add_gang_parameter(module_, kernels_);
     if (options_.debug) show_indices_to_debugger(module_);
     for (Kernel& kernel : kernels_) {
-      for (Translation* translation : {&kernel.scalar, &kernel.vector}) {
-        if (translation->function) make_runnable(*translation, !options_.debug);
-      }
+      for (Translation* translation : kernel.translations()) make_runnable(*translation, !options_.debug);
     }
     for (Function* function : definitions()) {
       unlock_atomics(*function);

@@ -69,11 +69,18 @@ GlobalVariable* write_kernel(Writer& writer, const Kernel& kernel, Constant* mod
   facts.shared_variable_count = kernel.shared_variables.size();
   if (kernel.vector.function) facts.vector = kernel.vector.facts;
   if (kernel.scalar.function) facts.scalar = kernel.scalar.facts;
+  SmallVector<Constant*> variants;
+  for (const Translation& variant : kernel.variants) {
+    variants.append(writer.words(abi::Variant{variant.facts, variant.traits},
+                                 {{offsetof(abi::Variant, program.run), variant.function}}));
+  }
+  facts.variant_count = kernel.variants.size();
   GlobalVariable* record = writer.table(
       writer.words(facts, {{offsetof(abi::Kernel, name), writer.text(kernel.name)},
                            {offsetof(abi::Kernel, module), module},
                            {offsetof(abi::Kernel, parameters), writer.extents(kernel.parameters)},
                            {offsetof(abi::Kernel, shared_variables), writer.extents(kernel.shared_variables)},
+                           {offsetof(abi::Kernel, variants), writer.table(variants)},
                            {offsetof(abi::Kernel, vector.run), kernel.vector.function},
                            {offsetof(abi::Kernel, scalar.run), kernel.scalar.function}}));
   if (kernel.record) kernel.record->replaceAllUsesWith(record);

@@ -41,6 +41,11 @@ unsigned primitive_effects(Primitive primitive, const CallInst& call) {
 
 }  // namespace
 
+bool waits_at_barrier(const Instruction& instruction) {
+  const auto primitive = called_primitive(instruction);
+  return primitive == Primitive::barrier || primitive == Primitive::barrier_count;
+}
+
 bool is_warp_step(const Instruction& instruction) {
   const Value* address = getLoadStorePointerOperand(&instruction);
   return address && instruction.isVolatile() && !instruction.isAtomic() &&

@@ -23,6 +23,9 @@ enum Effect : unsigned {
 // Of the instruction alone, without what it calls.
 unsigned own_effects(const llvm::Instruction& instruction);
 
+// __syncthreads and its relatives that wait, with any barrier number.
+bool waits_at_barrier(const llvm::Instruction& instruction);
+
 // A volatile access that other lanes of the warp can see.
 bool is_warp_step(const llvm::Instruction& instruction);
 

@@ -60,6 +60,12 @@ Value* current_block(IRBuilderBase& builder) {
   return load_fixed(builder, builder.getPtrTy(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, block));
 }
 
+Value* thread_rank(IRBuilderBase& builder) {
+  Value* first =
+      load_fixed(builder, builder.getInt32Ty(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, rank));
+  return builder.CreateNSWAdd(first, emit_marker(builder, Marker::lane));
+}
+
 void emit_abandon(IRBuilderBase& builder, abi::Fault fault) {
   Value* block = current_block(builder);
   auto* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()}, false);

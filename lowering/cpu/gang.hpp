@@ -35,6 +35,10 @@ void store_field(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* 
 llvm::Value* load_fixed(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record, std::size_t offset);
 
 llvm::Value* current_block(llvm::IRBuilderBase& builder);
+
+// The linear index of the thread in its block, for code that has yet to be vectorised.
+llvm::Value* thread_rank(llvm::IRBuilderBase& builder);
+
 void emit_abandon(llvm::IRBuilderBase& builder, abi::Fault fault);
 
 // A new function of another type, with the body, name and debug information of `old`, which is left empty.

@@ -60,7 +60,7 @@ void add_gang_parameter(Module& module, std::vector<Kernel>& kernels) {
     successors[old] = function;
   }
   for (Kernel& kernel : kernels) {
-    for (Translation* translation : {&kernel.scalar, &kernel.vector}) {
+    for (Translation* translation : kernel.translations()) {
       translation->function = successors.lookup(translation->function);
     }
   }

@@ -66,6 +66,13 @@ std::vector<Kernel> take_kernels(Module& module, const Options& options) {
   return kernels;
 }
 
+SmallVector<Translation*> Kernel::translations() {
+  SmallVector<Translation*> all{&scalar, &vector};
+  append_range(all, make_pointer_range(variants));
+  erase_if(all, [](const Translation* translation) { return !translation->function; });
+  return all;
+}
+
 void make_runnable(Translation& translation, bool inline_body) {
   Function* body = translation.function;
   LLVMContext& context = body->getContext();

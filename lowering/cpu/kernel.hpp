@@ -1,6 +1,7 @@
 // What the back end learns about a kernel on its way to the module's descriptor.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/IR/ValueHandle.h>
 
 #include <string>
@@ -19,6 +20,7 @@ namespace cuferry::lowering::cpu {
 struct Translation {
   llvm::Function* function = nullptr;  // first the body, void(ptr parameters), and in the end Program::run
   ::cuferry::cpu::Program facts{};
+  std::uint64_t traits = 0;
 };
 
 struct Kernel {
@@ -29,6 +31,10 @@ struct Kernel {
   std::vector<::cuferry::cpu::Extent> shared_variables;
   Translation vector;
   Translation scalar;
+  std::vector<Translation> variants;
+
+  // Those that have a function.
+  llvm::SmallVector<Translation*> translations();
 };
 
 // Turns each kernel into a body that reads packed parameters, and each use of its address into its record's.

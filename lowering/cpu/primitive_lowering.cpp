@@ -196,11 +196,22 @@ Value* wait_result(IRBuilderBase& builder, Type* type) {
   return builder.CreateTrunc(load_field(builder, builder.getInt64Ty(), gang, offsetof(Gang, value)), type);
 }
 
-OperandBundleDef act_as_lane(IRBuilderBase& builder, Value* scratch, Value* lane) {
+Value* look_up_thread_index(IRBuilderBase& builder, unsigned axis, Value* rank) {
+  Value* table = load_fixed(builder, builder.getPtrTy(), current_block(builder), offsetof(Block, thread_indices));
+  Value* entry = builder.CreateGEP(rank->getType(), table, rank);
+  return load_fixed(builder, rank->getType(), entry, sizeof(std::uint32_t) * axis * abi::most_threads);
+}
+
+OperandBundleDef act_as_lane(IRBuilderBase& builder, Value* scratch, Value* lane, bool spans_rows) {
   Value* gang = emit_marker(builder, Marker::gang);
   builder.CreateMemCpy(scratch, Align::Of<Gang>(), gang, Align::Of<Gang>(), sizeof(Gang));
   for (const std::size_t offset : {offsetof(Gang, thread), offsetof(Gang, rank)}) {
     store_field(builder, builder.CreateAdd(load_fixed(builder, lane->getType(), gang, offset), lane), scratch, offset);
+  }
+  for (unsigned axis = 0; spans_rows && axis < 3; ++axis) {
+    Value* rank = load_field(builder, lane->getType(), scratch, offsetof(Gang, rank));
+    store_field(builder, look_up_thread_index(builder, axis, rank), scratch,
+                offsetof(Gang, thread) + axis * sizeof(std::uint32_t));
   }
   return OperandBundleDef(gang_bundle, scratch);
 }

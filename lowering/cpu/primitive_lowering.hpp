@@ -18,7 +18,11 @@ std::uint32_t announce_barrier(llvm::IRBuilderBase& builder, Primitive barrier, 
 llvm::Value* wait_result(llvm::IRBuilderBase& builder, llvm::Type* type);
 
 // An operand bundle that makes a call run as the thread in this lane of the gang. `scratch` holds an abi::Gang.
-llvm::OperandBundleDef act_as_lane(llvm::IRBuilderBase& builder, llvm::Value* scratch, llvm::Value* lane);
+llvm::OperandBundleDef act_as_lane(llvm::IRBuilderBase& builder, llvm::Value* scratch, llvm::Value* lane,
+                                   bool spans_rows);
+
+// threadIdx from Block::thread_indices.
+llvm::Value* look_up_thread_index(llvm::IRBuilderBase& builder, unsigned axis, llvm::Value* rank);
 
 // An index is that of the gang's first lane, and warp operations are those of one-thread gangs. In a kernel's own
 // body, a thread that fails an assertion exits, so that the others can report theirs.

@@ -88,11 +88,20 @@ bool is_shared(const Value& pointer) {
   });
 }
 
+bool uses_shared_memory(Function& function) {
+  return any_of(instructions(function), [](const Instruction& step) {
+    return any_of(step.operands(),
+                  [](const Value* operand) { return operand->getType()->isPointerTy() && is_shared(*operand); });
+  });
+}
+
 Error place_shared_variables(Module& module, std::vector<Kernel>& kernels, const Options& options) {
   const Effects calls(module);
   MapVector<Function*, Variables> users = find_users(module);
   DenseSet<Function*> bodies;
-  for (const Kernel& kernel : kernels) bodies.insert_range(std::array{kernel.scalar.function, kernel.vector.function});
+  for (Kernel& kernel : kernels) {
+    for (const Translation* translation : kernel.translations()) bodies.insert(translation->function);
+  }
   Layout common;
   for (const auto& [function, variables] : users) {
     if (bodies.contains(function)) continue;
@@ -102,9 +111,9 @@ Error place_shared_variables(Module& module, std::vector<Kernel>& kernels, const
 
   for (Kernel& kernel : kernels) {
     Variables reached;
-    for (Function* body : {kernel.scalar.function, kernel.vector.function}) {
-      if (!body) continue;
-      for (Function* function : calls.reachable_from(*body)) reached.insert_range(users.lookup(function));
+    for (const Translation* translation : kernel.translations()) {
+      for (Function* function : calls.reachable_from(*translation->function))
+        reached.insert_range(users.lookup(function));
     }
     reached.remove_if([](const GlobalVariable* variable) { return variable->isDeclaration(); });
     Layout own;
@@ -127,8 +136,8 @@ Error place_shared_variables(Module& module, std::vector<Kernel>& kernels, const
     }
     kernel.facts.static_shared_bytes = counted;
     kernel.facts.dynamic_shared_offset = alignTo(own.end, abi::memory_margin);
-    for (Function* body : {kernel.scalar.function, kernel.vector.function}) {
-      if (body) use_block_memory(*body, users.lookup(body), own);
+    for (const Translation* translation : kernel.translations()) {
+      use_block_memory(*translation->function, users.lookup(translation->function), own);
     }
   }
   return Error::success();

@@ -126,24 +126,30 @@ void insert_yields(Function& function, const Effects& effects) {
   }
 }
 
-void insert_warp_steps(Function& function) {
-  const auto step_before = [](Instruction& place) {
-    IRBuilder<> builder(&place);
-    emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
-  };
+SmallVector<Instruction*> find_warp_steps(Function& function) {
+  SmallVector<Instruction*> steps;
   for (BasicBlock& block : function) {
     // Lanes also meet between a volatile store and whatever may read it.
     bool stored = false;
     for (Instruction& instruction : block) {
-      if (is_marker(instruction, Marker::suspend)) {
-        const std::uint32_t wait = cast<ConstantInt>(instruction.getOperand(0))->getZExtValue();
-        instruction.setOperand(0, ConstantInt::get(instruction.getOperand(0)->getType(), wait & ~abi::wait_split));
-      }
       const bool is_step = is_warp_step(instruction);
       if (!is_step && !(stored && (instruction.mayReadFromMemory() || instruction.isTerminator()))) continue;
-      step_before(instruction);
+      steps.push_back(&instruction);
       stored = is_step && isa<StoreInst>(instruction);
     }
+  }
+  return steps;
+}
+
+void insert_warp_steps(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    if (!is_marker(instruction, Marker::suspend)) continue;
+    const std::uint32_t wait = cast<ConstantInt>(instruction.getOperand(0))->getZExtValue();
+    instruction.setOperand(0, ConstantInt::get(instruction.getOperand(0)->getType(), wait & ~abi::wait_split));
+  }
+  for (Instruction* step : find_warp_steps(function)) {
+    IRBuilder<> builder(step);
+    emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
   }
 }
 

@@ -9,6 +9,9 @@ namespace cuferry::lowering::cpu {
 // end. Sleeps become such loops. Loops must be in LLVM's simplified form.
 void insert_yields(llvm::Function& function, const Effects& effects);
 
+// The instructions before which the lanes of a warp must meet.
+llvm::SmallVector<llvm::Instruction*> find_warp_steps(llvm::Function& function);
+
 // For one-thread gangs: the lanes of a warp meet at each volatile access, and no yield splits a gang.
 void insert_warp_steps(llvm::Function& function);
 

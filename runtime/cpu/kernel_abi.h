@@ -1,5 +1,6 @@
 // What a compiled CPU module and the runtime agree on. A module is an ELF shared object that exports one
-// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version.
+// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version. Version 2 only
+// adds to version 1, whose modules still load.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,8 @@
 namespace cuferry::cpu {
 
 inline constexpr char module_symbol[] = "__cuferry_module";
-inline constexpr std::uint32_t abi_version = 1;
+inline constexpr std::uint32_t abi_version = 2;
+inline constexpr std::uint32_t oldest_abi_version = 1;
 
 struct Block;
 struct Module;
@@ -40,6 +42,19 @@ struct Program {
   std::uint32_t polls;        // threads may wait for other blocks
 };
 
+// What a launch must offer for a variant to run it.
+enum Trait : std::uint64_t {
+  trait_avx512 = 1U << 0,      // the processor has x86-64-v4
+  trait_narrow = 1U << 1,      // rows would leave wider gangs half empty
+  trait_wide = 1U << 2,        // rows are whole gangs
+  trait_spans_rows = 1U << 3,  // rows are not whole warps; gangs are, and read Block::thread_indices
+};
+
+struct Variant {
+  Program program;
+  std::uint64_t traits;
+};
+
 // In device code, the address of a kernel is the address of this record.
 struct Kernel {
   const char* name;  // mangled
@@ -59,6 +74,8 @@ struct Kernel {
   const Extent* shared_variables;
   Program vector;  // either may be absent
   Program scalar;
+  const Variant* variants;  // since version 2; the first that suits a launch is taken before the two above
+  std::uint64_t variant_count;
 };
 
 enum class Space : std::uint32_t { global = 1, shared = 3, constant = 4, local = 5 };
@@ -106,7 +123,7 @@ enum Wait : std::uint32_t {
   wait_ballot = 1U << 10,
   wait_match = 1U << 11,
   wait_warp = 1U << 12,
-  wait_ready = 1U << 13,
+  wait_ready = 1U << 13,    // only for its next turn
   wait_counted = 1U << 14,  // at a barrier that has counted it
   wait_split = 1U << 15,    // beside another reason: the lanes that are not in `arrived` must go on by themselves
 };
@@ -120,7 +137,7 @@ struct Gang {
   std::uint64_t arrived;
   std::uint64_t members;
   std::uint64_t value;     // the operand of the wait, and then its result
-  std::uint64_t position;  // orders the places at which lanes wait
+  std::uint64_t position;  // orders the places at which lanes wait; in a vector gang, the live lanes of its warp
   char* frame;             // starts with the 32-bit number of the place to resume at, 0 at first
   char* callee_frame;
   char* frame_end;
@@ -129,6 +146,24 @@ struct Gang {
 };
 
 enum class Fault : std::uint32_t { none, trap, assertion, stack_overflow, illegal_address, deadlock, out_of_memory };
+
+// Atomic additions that a core has yet to publish. A key is an address, with these flags.
+inline constexpr std::uint64_t held_nothing = 0, held_float = 1, held_wide = 2, held_taken = 1ULL << 63;
+inline constexpr std::uint32_t held_slots = 4096;
+inline constexpr std::uint32_t held_margin = 64;
+
+struct HeldSum {
+  std::uint64_t key;
+  std::uint64_t value;
+};
+
+struct HeldSums {
+  HeldSum slots[held_slots];  // by address / 4
+  std::uint64_t lowest;       // these two cover every address, and held_margin bytes below
+  std::uint64_t span;
+  void (*hold)(HeldSums* table, HeldSum* slot, std::uint64_t key);
+  void (*publish)(HeldSums* table);
+};
 
 struct Block {
   std::uint32_t index[3];
@@ -151,7 +186,14 @@ struct Block {
   void (*abandon)(Block* block, Fault fault);  // does not return
   Space (*space_of)(Block* block, const void* address);
   std::uint64_t (*nanoseconds)();
+  std::uint64_t round;           // of a grid-stride loop, in a program that does one round a call
+  std::uint64_t has_next_round;  // set by such a program
+  HeldSums* held_sums;
+  Gang* seats;                          // one for each thread: its operands, when the parts of a split warp meet
+  const std::uint32_t* thread_indices;  // threadIdx.x of each thread, then .y and .z, most_threads apart
 };
+
+inline constexpr std::uint32_t most_threads = 4096;
 
 // Shared memory, frames and private arrays are aligned to this, and a vector may be read this far outside them.
 inline constexpr std::uint32_t memory_margin = 1024;

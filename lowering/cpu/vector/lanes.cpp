@@ -1,8 +1,10 @@
 // Masks are kept as bits of an integer, so that combining and testing them is scalar work on any processor.
 #include "lowering/cpu/vector/lanes.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include "lowering/cpu/held_sums.hpp"
 #include "lowering/cpu/primitive_lowering.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -137,10 +139,13 @@ Value* Lanes::select(Value* condition, Value* if_true, Value* if_false) {
 
 // Without mask registers, a condition is the sign of a 32-bit lane. Written so, the shift can leave a loop.
 Value* Lanes::to_conditions(Value* bits) {
-  if (has_mask_registers || width > 32) return builder.CreateBitCast(bits, vector_type(builder.getInt1Ty()));
+  if (has_mask_registers) return builder.CreateBitCast(bits, vector_type(builder.getInt1Ty()));
   SmallVector<Constant*> shifts;
-  for (unsigned lane = 0; lane < width; ++lane) shifts.push_back(builder.getInt32(31 - lane));
-  Value* words = splat(builder.CreateZExt(bits, builder.getInt32Ty()));
+  for (unsigned lane = 0; lane < width; ++lane) shifts.push_back(builder.getInt32(31 - lane % 32));
+  Value* words = width <= 32 ? splat(builder.CreateZExt(bits, builder.getInt32Ty()))
+                             : builder.CreateShuffleVector(
+                                   builder.CreateBitCast(bits, FixedVectorType::get(builder.getInt32Ty(), width / 32)),
+                                   createReplicatedMask(32, width / 32));
   return builder.CreateIsNeg(builder.CreateShl(words, ConstantVector::get(shifts)));
 }
 
@@ -234,7 +239,8 @@ Value* Lanes::each_lane(Type* type, function_ref<Value*(Lane&)> body) {
 Value* Lanes::run_in_each_lane(const Instruction& original) {
   const auto in_a_loop = [&] { return each_lane(original.getType(), [&](Lane& lane) { return lane.run(original); }); };
   const auto* update = dyn_cast<AtomicRMWInst>(&original);
-  if (!update || !update->use_empty() || update->getSyncScopeID() != SyncScope::SingleThread || plan.style.compact)
+  if (!update || !update->use_empty() || (update->getSyncScopeID() != SyncScope::SingleThread && !is_held(original)) ||
+      plan.style.compact)
     return in_a_loop();
   // A histogram in shared memory. In a loop, the load of each lane's index would wait for the store before it.
   const auto from_registers = [&] {
@@ -287,7 +293,8 @@ Instruction* Lanes::Lane::run(const Instruction& original) {
   if (call && (!callee || !callee->isDeclaration() || called_primitive(*call) == Primitive::assert_fail)) {
     Value* gang = lanes_.scratch(ArrayType::get(builder.getInt8Ty(), sizeof(abi::Gang)));
     call->setTailCallKind(CallInst::TCK_None);
-    copy = CallInst::Create(call, act_as_lane(builder, gang, builder.CreateTrunc(index, builder.getInt32Ty())));
+    copy = CallInst::Create(call, act_as_lane(builder, gang, builder.CreateTrunc(index, builder.getInt32Ty()),
+                                              lanes_.plan.style.spans_rows));
     call->deleteValue();
   }
   return builder.Insert(copy);

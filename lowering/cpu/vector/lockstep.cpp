@@ -14,8 +14,6 @@ namespace cuferry::lowering::cpu {
 
 using namespace llvm;
 
-namespace {
-
 bool is_warp_meeting(const Instruction& instruction) {
   const auto primitive = called_primitive(instruction);
   if (primitive != Primitive::shuffle && primitive != Primitive::ballot && primitive != Primitive::match &&
@@ -30,6 +28,8 @@ bool is_warp_meeting(const Instruction& instruction) {
   }
   return called_primitive(*members) != Primitive::active_mask;
 }
+
+namespace {
 
 bool is_barrier(const Instruction& instruction) {
   return suspends_gang(instruction) && !is_marker(instruction, Marker::suspend);
@@ -71,6 +71,8 @@ BitVector find_acting(const Plan& plan, bool until_meeting) {
   return acting;
 }
 
+}  // namespace
+
 bool meets_across_branches(const Plan& plan) {
   const BlockOrder& order = plan.order;
   // The blocks with meetings that lie ahead of each, short of going round a loop.
@@ -94,23 +96,23 @@ bool meets_across_branches(const Plan& plan) {
   return false;
 }
 
-}  // namespace
-
-const char* check_lockstep(Plan& plan, bool whole_warps) {
+bool find_splits(Plan& plan, bool warps_divide) {
   const BitVector acting = find_acting(plan, false);
-  const BitVector acting_alone = find_acting(plan, true);
+  const BitVector acting_alone = warps_divide ? acting : find_acting(plan, true);
+  bool found = false;
   for (auto [block, stage] : zip(plan.order.blocks, plan.stages)) {
     const Instruction* last = block->getTerminator()->getPrevNode();
     if (!last || !suspends_gang(*last)) continue;
     const bool at_barrier = is_barrier(*last);
-    if (!at_barrier && !(cast<ConstantInt>(last->getOperand(0))->getZExtValue() & abi::wait_split)) continue;
+    const std::uint32_t wait =
+        at_barrier ? std::uint64_t{abi::wait_split} : cast<ConstantInt>(last->getOperand(0))->getZExtValue();
+    if (!(wait & abi::wait_split)) continue;
     const BitVector& awaited = at_barrier ? acting : acting_alone;
-    stage.splits = any_of(stage.others, [&](const auto& pending) { return awaited[pending.first]; });
-    if (!stage.splits || !whole_warps) continue;
-    return at_barrier ? "it has warp operations, and a barrier that only some lanes may reach"
-                      : "it has warp operations, and a loop in which lanes may wait for each other";
+    const bool in_seats = wait & (abi::wait_shuffle | abi::wait_ballot | abi::wait_match | abi::wait_warp);
+    stage.splits = in_seats || any_of(stage.others, [&](const auto& pending) { return awaited[pending.first]; });
+    found |= stage.splits;
   }
-  return whole_warps && meets_across_branches(plan) ? "it has warp operations in both arms of a branch" : nullptr;
+  return found;
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -5,7 +5,12 @@
 
 namespace cuferry::lowering::cpu {
 
-// Sets Stage::splits. A gang that does warp operations must stay whole: if it cannot, the result says why.
-const char* check_lockstep(Plan& plan, bool whole_warps);
+// A warp operation that may name lanes which are not active.
+bool is_warp_meeting(const llvm::Instruction& instruction);
+
+// Sets Stage::splits, and returns whether any is set. `warps_divide` if the function has been through let_warps_divide.
+bool find_splits(Plan& plan, bool warps_divide);
+
+bool meets_across_branches(const Plan& plan);
 
 }  // namespace cuferry::lowering::cpu

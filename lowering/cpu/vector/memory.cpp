@@ -2,6 +2,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "lowering/cpu/grid_strides.hpp"
 #include "lowering/cpu/shared_memory.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
@@ -17,6 +18,22 @@ std::int64_t element_size(Type* type, const DataLayout& layout) {
   if (!VectorType::isValidElementType(type)) return 0;
   const std::uint64_t bits = layout.getTypeSizeInBits(type);
   return isPowerOf2_64(bits) && bits >= 8 && bits <= 64 ? bits / 8 : 0;
+}
+
+constexpr unsigned run_length = 8;
+
+// Whether the value comes from a position in rows that are shorter than the gang, or not aligned with it.
+bool is_in_rows(const Lanes& lanes, const Value* value, unsigned depth = 12) {
+  const auto* step = dyn_cast<Instruction>(value);
+  if (!step || !depth || lanes.shape(step).is_linear()) return false;
+  if (isa<LoadInst>(step)) return lanes.plan.style.spans_rows && step->hasMetadata(LLVMContext::MD_invariant_load);
+  const bool wraps = is_contained({Instruction::URem, Instruction::SRem, Instruction::And}, step->getOpcode());
+  if (wraps && lanes.shape(step->getOperand(0)).stride == 1) return true;
+  if (isa<PHINode>(step))
+    return is_in_rows(lanes, step->getOperand(0), depth / 2) ||
+           is_in_rows(lanes, step->getOperand(step->getNumOperands() - 1), depth / 2);
+  return isa<BinaryOperator, CastInst, GetElementPtrInst>(step) &&
+         any_of(step->operands(), [&](const Value* operand) { return is_in_rows(lanes, operand, depth - 1); });
 }
 
 class AccessEmitter {
@@ -48,7 +65,9 @@ class AccessEmitter {
                            shape_.stride <= most_fields * size_ && !original_.isVolatile();
     if (is_record && !store_) return load_records(records);
     if (is_record && defer_stores(records)) return;
-    define(original_, scattered(original_));
+    const bool may_have_runs = size_ >= 4 && !original_.isVolatile() && !lanes_.plan.style.compact &&
+                               !shape_.is_linear() && lanes_.width > run_length && is_in_rows(lanes_, pointer_);
+    define(original_, may_have_runs ? in_runs() : scattered(original_));
   }
 
  private:
@@ -58,15 +77,64 @@ class AccessEmitter {
     if (!store_) lanes_.define(&access, {vector});
   }
 
+  // No other core touches this memory, and it has margins, so inactive lanes' places may be read and rewritten.
+  bool is_ours() const { return is_shared(*pointer_) || is_private(*pointer_); }
+
+  // A tile has more rows than the processor follows by itself.
+  void prefetch_for_later_tiles(Value* address) {
+    constexpr unsigned bytes_ahead = 256;
+    if (lanes_.plan.style.in_tiles && !is_ours()) emit_prefetch(builder_, address, bytes_ahead);
+  }
+
   bool has_masked_moves() const { return size_ >= 4 || lanes_.has_mask_registers; }
 
   Value* scattered(Instruction& access) {
     if (size_ < 4 || (store_ && !lanes_.has_mask_registers)) return lanes_.run_in_each_lane(access);
+    if (lanes_.width <= 32) return in_one_instruction(access);
+    // A gather takes as long for a few lanes as for all.
+    Value* count = builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, lanes_.mask);
+    return lanes_.either(
+        builder_.CreateICmpUGT(count, ConstantInt::get(count->getType(), lanes_.width / 2)),
+        [&] { return in_one_instruction(access); }, [&] { return lanes_.run_in_each_lane(access); });
+  }
+
+  Value* in_one_instruction(Instruction& access) {
     Value* addresses = lanes_.vector(getLoadStorePointerOperand(&access));
     Value* active = lanes_.to_conditions(lanes_.mask);
     if (store_) return builder_.CreateMaskedScatter(lanes_.vector(access.getOperand(0)), addresses, alignment_, active);
     Type* type = lanes_.vector_type(type_);
     return builder_.CreateMaskedGather(type, addresses, alignment_, active, Constant::getNullValue(type));
+  }
+
+  // Looks whether each few lanes have addresses that follow each other.
+  Value* in_runs() {
+    Value* addresses = builder_.CreateFreeze(lanes_.vector(pointer_));
+    prefetch_for_later_tiles(builder_.CreateExtractElement(addresses, lanes_.width - 1));
+    SmallVector<int> leaders;
+    SmallVector<Constant*> offsets;
+    for (unsigned lane = 0; lane < lanes_.width; ++lane) {
+      leaders.push_back(lane - lane % run_length);
+      offsets.push_back(builder_.getInt64(lane % run_length * size_));
+    }
+    Value* expected =
+        builder_.CreatePtrAdd(builder_.CreateShuffleVector(addresses, leaders), ConstantVector::get(offsets));
+    Value* follow = builder_.CreateAndReduce(builder_.CreateICmpEQ(addresses, expected));
+    const auto run_by_run = [&]() -> Value* {
+      SmallVector<Value*> loaded;
+      for (unsigned first = 0; first < lanes_.width; first += run_length) {
+        Value* start = builder_.CreateExtractElement(addresses, first);
+        if (!store_) {
+          loaded.push_back(builder_.CreateAlignedLoad(FixedVectorType::get(type_, run_length), start, alignment_));
+          continue;
+        }
+        Value* values = lanes_.vector(store_->getValueOperand());
+        builder_.CreateAlignedStore(builder_.CreateShuffleVector(values, createSequentialMask(first, run_length, 0)),
+                                    start, alignment_);
+      }
+      return store_ ? nullptr : concatenateVectors(builder_, loaded);
+    };
+    return lanes_.either(builder_.CreateAnd(follow, lanes_.all_active()), run_by_run,
+                         [&] { return scattered(original_); });
   }
 
   void load_once() {
@@ -108,10 +176,9 @@ class AccessEmitter {
     Type* type = lanes_.vector_type(type_);
     const auto active = [&] { return in_order(lanes_.to_conditions(lanes_.mask)); };
     const auto load_all = [&] { return builder_.CreateAlignedLoad(type, start, alignment_, original_.isVolatile()); };
-    // No other core touches this memory, and it has margins, so inactive lanes' places may be read and rewritten.
-    const bool is_ours = is_shared(*pointer_) || is_private(*pointer_);
+    if (!lanes_.plan.order.loops[original_.getParent()]) prefetch_for_later_tiles(start);
     if (!store_) {
-      if (is_ours) return in_order(load_all());
+      if (is_ours()) return in_order(load_all());
       if (has_masked_moves())
         return in_order(builder_.CreateMaskedLoad(type, start, alignment_, active(), Constant::getNullValue(type)));
       return lanes_.either(
@@ -122,7 +189,7 @@ class AccessEmitter {
       return builder_.CreateAlignedStore(all, start, alignment_, original_.isVolatile());
     };
     const auto store_some = [&]() -> Value* {
-      if (is_ours && !lanes_.has_mask_registers) {
+      if (is_ours() && !lanes_.has_mask_registers) {
         Value* old = load_all();
         return store_all(builder_.CreateSelect(active(), value, old));
       }
@@ -130,7 +197,7 @@ class AccessEmitter {
     };
     if (lanes_.alone && is_interleaved(original_)) return store_all(value);
     // AVX2's masked store is many times slower than a plain one.
-    return lanes_.has_mask_registers || (is_ours && lanes_.plan.style.compact)
+    return lanes_.has_mask_registers || (is_ours() && lanes_.plan.style.compact)
                ? store_some()
                : lanes_.either(lanes_.all_active(), [&] { return store_all(value); }, store_some);
   }
@@ -242,11 +309,16 @@ Value* update_together(Lanes& lanes, AtomicRMWInst& original) {
   Lanes::Builder& builder = lanes.builder;
   Value* address = lanes.base(original.getPointerOperand());
   Type* type = original.getType();
-  if (original.getOperation() == AtomicRMWInst::Add && original.use_empty()) {
+  const bool adds_floats = original.getOperation() == AtomicRMWInst::FAdd && !type->is16bitFPTy();
+  if ((adds_floats || original.getOperation() == AtomicRMWInst::Add) && original.use_empty()) {
+    Constant* nothing = adds_floats ? ConstantFP::getNegativeZero(type) : Constant::getNullValue(type);
     Value* terms = lanes.vector(original.getValOperand());
-    terms = builder.CreateSelect(lanes.to_conditions(lanes.mask), terms, Constant::getNullValue(terms->getType()));
-    builder.CreateAtomicRMW(AtomicRMWInst::Add, address, builder.CreateAddReduce(terms), original.getAlign(),
-                            original.getOrdering(), original.getSyncScopeID());
+    terms = builder.CreateSelect(lanes.to_conditions(lanes.mask), terms, lanes.splat(nothing));
+    CallInst* sum = adds_floats ? builder.CreateFAddReduce(nothing, terms) : builder.CreateAddReduce(terms);
+    // The lanes' atomics come in no particular order.
+    if (adds_floats) sum->setHasAllowReassoc(true);
+    builder.CreateAtomicRMW(original.getOperation(), address, sum, original.getAlign(), original.getOrdering(),
+                            original.getSyncScopeID());
     return PoisonValue::get(terms->getType());
   }
   Type* bits = builder.getIntNTy(type->getPrimitiveSizeInBits());

@@ -34,7 +34,9 @@ struct Stage {
 struct Style {
   unsigned width;
   bool has_mask_registers;
-  bool compact;  // the kernel is long, so second copies of code for the usual case are not worth their build time
+  bool spans_rows;
+  bool in_tiles;  // neighbouring blocks work on neighbouring pieces of many rows
+  bool compact;   // the kernel is long, so second copies of code for the usual case are not worth their build time
 };
 
 class Plan {

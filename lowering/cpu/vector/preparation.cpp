@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/primitive_lowering.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -51,12 +52,8 @@ void expand_primitive(CallInst& call, Primitive primitive, unsigned width, unsig
     Value* distance = builder.CreateSExt(call.getArgOperand(0), builder.getInt64Ty());
     replace_instruction(call, builder.CreatePtrAdd(origin(), distance));
   } else if (primitive == Primitive::lane_index) {
-    Value* lane = emit_marker(builder, Marker::lane);
-    if (width != warp_size) {
-      Value* first = load_fixed(builder, call.getType(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, rank));
-      lane = builder.CreateAnd(builder.CreateAdd(first, lane), warp_size - 1);
-    }
-    replace_instruction(call, lane);
+    replace_instruction(call, width == warp_size ? emit_marker(builder, Marker::lane)
+                                                 : builder.CreateAnd(thread_rank(builder), warp_size - 1));
   }
 }
 
@@ -71,6 +68,15 @@ void expand_for_lanes(Function& function, unsigned width, unsigned warp_size) {
     } else if (isa<LifetimeIntrinsic>(call) || isa<NoAliasScopeDeclInst>(call)) {
       call->eraseFromParent();
     }
+  }
+}
+
+void look_up_thread_indices(Function& function) {
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    if (called_primitive(*call) != Primitive::thread_index) continue;
+    IRBuilder<> builder(call);
+    const unsigned axis = cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
+    replace_instruction(*call, look_up_thread_index(builder, axis, thread_rank(builder)));
   }
 }
 

@@ -12,6 +12,9 @@ namespace cuferry::lowering::cpu {
 // hints to the optimiser go.
 void expand_for_lanes(llvm::Function& function, unsigned width, unsigned warp_size);
 
+// For gangs that span rows.
+void look_up_thread_indices(llvm::Function& function);
+
 // Every way out leads to one empty block that returns, and a block ends after each place at which a gang suspends.
 void shape_control_flow(llvm::Function& function);
 

@@ -247,7 +247,8 @@ bool may_run_once(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call) return true;
   const Function* callee = call->getCalledFunction();
-  return callee && callee->isDeclaration() && !isa<MemMoveInst>(call);
+  // Before primitives are lowered, the only call into the runtime is the one that publishes held sums.
+  return callee ? callee->isDeclaration() && !isa<MemMoveInst>(call) : call->hasFnAttr(Attribute::NoCallback);
 }
 
 }  // namespace

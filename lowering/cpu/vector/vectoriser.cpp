@@ -4,9 +4,11 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/grid_strides.hpp"
+#include "lowering/cpu/shared_memory.hpp"
+#include "lowering/cpu/vector/divided_warps.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
 #include "lowering/cpu/vector/lockstep.hpp"
-#include "lowering/cpu/vector/prefetching.hpp"
 #include "lowering/cpu/vector/preparation.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
 #include "lowering/primitives.hpp"
@@ -34,52 +36,89 @@ const char* find_obstacle(Function& body, const Effects& effects) {
   return nullptr;
 }
 
-// Two registers a value hide the latency of a chain of operations. A long kernel has other work to overlap, and
-// would only spill more and take longer to compile.
-unsigned choose_width(const Function& body, const Target& target) {
-  constexpr unsigned long_kernel = 1000;
-  return target.has("avx512f") || body.getInstructionCount() < long_kernel ? 16 : 8;
+// Such a barrier counts warps, and the scheduler would count each part of a split one.
+bool has_named_barrier(Function& body) {
+  return any_of(instructions(body), [](const Instruction& step) {
+    return suspends_gang(step) && called_primitive(step) && (own_effects(step) & effect_warp);
+  });
 }
 
-}  // namespace
-
-Expected<Translation> vectorise(Function& body, const Effects& effects, const Options& options, Target& target) {
-  if (const char* obstacle = find_obstacle(body, effects)) return createStringError(obstacle);
-  ValueToValueMapTy copies;
-  Translation translation{CloneFunction(&body, copies)};
+// False if the lanes of a warp may have to wait for each other, which needs `warps_divide`.
+bool translate(Translation& translation, bool warps_divide, const Options& options, Target& target) {
   Function& function = *translation.function;
-  function.setName(body.getName() + ".lanes");
   abi::Program& facts = translation.facts;
-  facts.whole_warps = (effects.of(body) & effect_warp) != 0;
-  facts.polls = (effects.of(body) & effect_waits_for_blocks) != 0;
-  facts.width = facts.whole_warps ? options.warp_size : choose_width(body, target);
-
+  Style style{.width = facts.width,
+              .has_mask_registers = (translation.traits & abi::trait_avx512) || target.has("avx512bw"),
+              .spans_rows = (translation.traits & abi::trait_spans_rows) != 0,
+              .in_tiles = reads_rows(function) && uses_shared_memory(function),
+              .compact = false};
+  if (translation.traits & abi::trait_avx512) function.addFnAttr("target-cpu", "x86-64-v4");
+  if (style.spans_rows) look_up_thread_indices(function);
+  if (warps_divide) let_warps_divide(function, options.warp_size);
   expand_for_lanes(function, facts.width, options.warp_size);
   target.run("scalarizer<load-store>", function);
   facts.local_bytes = widen_private_arrays(function, facts.width);
   target.run("instcombine<no-verify-fixpoint>,early-cse,lower-switch", function);
   shape_control_flow(function);
   target.run("fix-irreducible,loop-simplify,lcssa", function);
-
   prefetch_grid_strides(function);
 
-  const Style style{facts.width, target.has("avx512bw"), function.getInstructionCount() * facts.width > compact_from};
+  style.compact = function.getInstructionCount() * facts.width > compact_from;
+  const auto is_sound = [&](Plan& plan) {
+    const bool splits = find_splits(plan, warps_divide);
+    return !facts.whole_warps || warps_divide || (!splits && !meets_across_branches(plan));
+  };
   Plan plan(function, style, false);
-  if (const char* obstacle = check_lockstep(plan, facts.whole_warps)) {
-    function.eraseFromParent();
-    return createStringError(obstacle);
-  }
+  if (!is_sound(plan)) return false;
   // Masks weigh most in a short kernel, where a second copy also costs least.
   constexpr unsigned short_kernel = 250;
   std::optional<Plan> hopeful;
-  if (function.getInstructionCount() < short_kernel) {
+  if (function.getInstructionCount() < short_kernel && !warps_divide) {
     hopeful.emplace(function, style, true);
-    if (check_lockstep(*hopeful, facts.whole_warps)) hopeful.reset();
+    if (!is_sound(*hopeful)) hopeful.reset();
   }
   emit_lanes(function, plan, hopeful ? &*hopeful : nullptr);
   // In closed form, what a loop leaves for after a barrier is saved once and not in every round.
   target.run("mem2reg,instsimplify,adce,lcssa", function);
-  return translation;
+  return true;
+}
+
+}  // namespace
+
+bool reads_rows(Function& body) {
+  return any_of(instructions(body), [](const Instruction& call) {
+    return called_primitive(call) == Primitive::thread_index && !cast<ConstantInt>(call.getOperand(0))->isZero();
+  });
+}
+
+unsigned choose_width(Function& body, std::uint64_t traits, const Effects& effects, const Options& options,
+                      const Target& target) {
+  if (effects.of(body) & effect_warp) return options.warp_size;
+  if (traits & abi::trait_narrow) return narrow_width;
+  if (traits & abi::trait_wide) return 64;
+  // Two registers a value hide the latency of a chain of operations. A long kernel has other work to overlap, and
+  // would only spill more and take longer to compile.
+  constexpr unsigned long_kernel = 1000;
+  const bool has_long_registers = (traits & abi::trait_avx512) || target.has("avx512f");
+  return has_long_registers || body.getInstructionCount() < long_kernel ? 16 : narrow_width;
+}
+
+Expected<Translation> vectorise(Function& body, std::uint64_t traits, const Effects& effects, const Options& options,
+                                Target& target) {
+  if (const char* obstacle = find_obstacle(body, effects)) return createStringError(obstacle);
+  Translation translation{.traits = traits};
+  translation.facts.whole_warps = (effects.of(body) & effect_warp) != 0;
+  translation.facts.polls = (effects.of(body) & effect_waits_for_blocks) != 0;
+  translation.facts.width = choose_width(body, traits, effects, options, target);
+  for (const bool warps_divide : {false, true}) {
+    if (warps_divide && has_named_barrier(body)) break;
+    ValueToValueMapTy copies;
+    translation.function = CloneFunction(&body, copies);
+    translation.function->setName(body.getName() + ".lanes");
+    if (translate(translation, warps_divide, options, target)) return translation;
+    translation.function->eraseFromParent();
+  }
+  return createStringError("it has named barriers, and lanes of a warp that may have to wait for each other");
 }
 
 }  // namespace cuferry::lowering::cpu

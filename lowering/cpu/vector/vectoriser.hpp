@@ -9,8 +9,16 @@
 
 namespace cuferry::lowering::cpu {
 
+inline constexpr unsigned narrow_width = 8;
+
+bool reads_rows(llvm::Function& body);
+
+// `traits` are abi::Trait's, or 0 for the kernel's main vector program.
+unsigned choose_width(llvm::Function& body, std::uint64_t traits, const Effects& effects, const Options& options,
+                      const Target& target);
+
 // Adds a second body to the module and leaves `body` as it is. The error says why the kernel needs a scalar program.
-llvm::Expected<Translation> vectorise(llvm::Function& body, const Effects& effects, const Options& options,
-                                      Target& target);
+llvm::Expected<Translation> vectorise(llvm::Function& body, std::uint64_t traits, const Effects& effects,
+                                      const Options& options, Target& target);
 
 }  // namespace cuferry::lowering::cpu

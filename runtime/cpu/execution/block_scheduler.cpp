@@ -1,4 +1,4 @@
-// A vector gang does its own warp operations; only the one-thread gangs of a scalar program meet here.
+// A vector gang that is a whole warp does its own warp operations; one-thread gangs and split warps meet here.
 #include "runtime/cpu/execution/block_scheduler.hpp"
 
 #include <algorithm>
@@ -91,6 +91,12 @@ bool resolve_steps(std::span<Gang> warp, bool others_released) {
   return released;
 }
 
+bool resolve_warp(std::span<Gang> warp, std::uint32_t waits) {
+  const bool met = (waits & collective_waits) && resolve_collectives(warp);
+  const bool stepped = (waits & wait_step) && resolve_steps(warp, met);
+  return met || stepped;
+}
+
 std::uint32_t barrier_of(const Gang& gang) { return gang.wait == wait_block ? 0 : gang.operand % barrier_ids; }
 
 }  // namespace
@@ -111,10 +117,9 @@ bool BlockScheduler::resolve(std::uint32_t waits) {
   bool released = waits & wait_split;
   if (released) split_gangs();
   if (waits & (collective_waits | wait_step)) {
-    for (std::size_t first = 0; first < block_->gang_count; first += gangs_per_warp_) {
-      const bool met = (waits & collective_waits) && resolve_collectives(warp_at(first));
-      const bool stepped = (waits & wait_step) && resolve_steps(warp_at(first), met);
-      released |= met || stepped;
+    const std::uint32_t threads = block_->size[0] * block_->size[1] * block_->size[2];
+    for (std::uint32_t rank = 0; rank < threads; rank += warp_size_) {
+      released |= gangs_per_warp_ == 1 ? resolve_split_warp(rank, waits) : resolve_warp(warp_at(rank), waits);
     }
   }
   if (waits & (barrier_waits | wait_counted)) released |= resolve_barriers();
@@ -122,18 +127,55 @@ bool BlockScheduler::resolve(std::uint32_t waits) {
 }
 
 // Both halves keep the frame as it is and share the private arrays; each then looks only at its own lanes.
+void BlockScheduler::split_off(Gang& gang, std::uint64_t lanes) {
+  Gang& rest = block_->gangs[block_->gang_count];
+  rest = gang;
+  rest.frame = block_->gangs[0].frame + block_->gang_count++ * frame_stride_;
+  std::memcpy(rest.frame, gang.frame, frame_stride_);
+  rest.lanes = lanes;
+  rest.wait = wait_ready;
+  gang.lanes &= ~lanes;
+}
+
 void BlockScheduler::split_gangs() {
   for (Gang& gang : gangs()) {
     if (!(gang.wait & wait_split)) continue;
     gang.wait &= ~wait_split;
-    Gang& rest = block_->gangs[block_->gang_count];
-    rest = gang;
-    rest.frame = block_->gangs[0].frame + block_->gang_count++ * frame_stride_;
-    std::memcpy(rest.frame, gang.frame, frame_stride_);
-    rest.lanes &= ~gang.arrived;
-    rest.wait = wait_ready;
-    gang.lanes = gang.arrived;
+    split_off(gang, gang.lanes & ~gang.arrived);
   }
+}
+
+// Each lane's seat stands for it as a one-thread gang would.
+bool BlockScheduler::resolve_split_warp(std::uint32_t rank, std::uint32_t waits) {
+  const auto is_part = [rank](const Gang& gang) { return gang.rank == rank && gang.wait != wait_done; };
+  const auto meets = [&](const Gang& gang) { return is_part(gang) && (gang.wait & (collective_waits | wait_step)); };
+  if (std::ranges::none_of(gangs(), meets)) return false;
+  const std::span<Gang> seats(block_->seats + rank, warp_size_);
+  for (Gang& seat : seats) seat.wait = wait_done;
+  std::uint64_t live = 0;
+  for (const Gang& gang : gangs()) {
+    if (!is_part(gang)) continue;
+    live |= gang.lanes;
+    std::uint32_t place = 0;
+    std::memcpy(&place, gang.frame, sizeof place);
+    for_each_lane(gang.lanes, [&](int lane) {
+      seats[lane].wait = gang.wait;
+      seats[lane].position = place;
+      seats[lane].operand %= warp_size_;
+    });
+  }
+  const bool released = resolve_warp(seats, waits);
+  const std::uint64_t ready = lanes_where(seats, [](const Gang& seat) { return seat.wait == wait_ready; });
+  for (Gang& gang : gangs()) {
+    if (is_part(gang)) gang.position = live;
+    if (!meets(gang) || !(gang.lanes & ready)) continue;
+    if (gang.lanes & ~ready) {
+      split_off(gang, gang.lanes & ready);
+    } else {
+      gang.wait = wait_ready;
+    }
+  }
+  return released;
 }
 
 bool BlockScheduler::resolve_barriers() {

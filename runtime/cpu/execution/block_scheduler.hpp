@@ -33,7 +33,9 @@ class BlockScheduler {
 
   std::span<Gang> gangs() const { return {block_->gangs, block_->gang_count}; }
   std::span<Gang> warp_at(std::size_t first) const;
+  void split_off(Gang& gang, std::uint64_t lanes);
   void split_gangs();
+  bool resolve_split_warp(std::uint32_t rank, std::uint32_t waits);
   bool resolve_barriers();
   bool arrive(std::span<Gang> warp);
   bool complete(Barrier& barrier, std::uint32_t live_warps) const;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <span>
 
 #include "runtime/cpu/execution/worker.hpp"
 #include "runtime/cpu/execution/worker_pool.hpp"
@@ -13,11 +14,26 @@
 namespace cuferry::cpu {
 namespace {
 
+std::uint64_t traits_of(const Launch& launch, const Program& program) {
+  const std::uint32_t row = launch.block[0];
+  const std::uint32_t rest = row % (2 * program.width);
+  std::uint64_t traits = uses_avx512() ? trait_avx512 : Trait{};
+  if (row < 4 * program.width && rest != 0 && rest <= program.width) traits |= trait_narrow;
+  if (row % program.width == 0) traits |= trait_wide;
+  if (program.whole_warps && !has_whole_warp_rows(launch, program)) traits |= trait_spans_rows;
+  return traits;
+}
+
 const Program& choose_program(const Launch& launch) {
   const Program& vector = launch.kernel->vector;
   if (!vector.run) return launch.kernel->scalar;
-  const bool rows_are_warps = launch.block[0] % vector.width == 0 || launch.block[1] * launch.block[2] == 1;
-  return rows_are_warps || !vector.whole_warps ? vector : launch.kernel->scalar;
+  if (launch.kernel->module->version >= 2) {
+    for (const auto& [program, needed] : std::span(launch.kernel->variants, launch.kernel->variant_count)) {
+      const std::uint64_t offered = traits_of(launch, program);
+      if (!(needed & ~offered) && !(offered & ~needed & trait_spans_rows)) return program;
+    }
+  }
+  return has_whole_warp_rows(launch, vector) || !vector.whole_warps ? vector : launch.kernel->scalar;
 }
 
 std::string demangled(const char* name) {

@@ -25,6 +25,10 @@ struct Launch {
   void* context = nullptr;  // the first argument of every service
 };
 
+inline bool has_whole_warp_rows(const Launch& launch, const Program& program) {
+  return launch.block[0] % program.width == 0 || launch.block[1] * launch.block[2] == 1;
+}
+
 struct Outcome {
   Fault fault = Fault::none;
   std::string message;  // names the kernel; empty without a fault
@@ -38,6 +42,9 @@ unsigned worker_count();
 
 // The highest occupancy that may be reported for a multiprocessor.
 inline constexpr unsigned resident_blocks_per_worker = 32;
+
+// Whether the processor has x86-64-v4, and CUFERRY_CPU_AVX512 is not 0.
+bool uses_avx512();
 
 // Empty if this process can run the module, and otherwise a message that says why not and what to do.
 std::string why_unusable(const Module& module);

@@ -2,7 +2,9 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string_view>
 
 #include "runtime/cpu/execution/execution.hpp"
@@ -78,8 +80,19 @@ bool is_present(const Feature& feature) {
 
 }  // namespace
 
+bool uses_avx512() {
+  static const bool usable = [] {
+    const char* setting = std::getenv("CUFERRY_CPU_AVX512");
+    if (setting && std::string_view(setting) == "0") return false;
+    constexpr std::array<std::string_view, 5> needed{"avx512f", "avx512dq", "avx512cd", "avx512bw", "avx512vl"};
+    return std::ranges::all_of(
+        needed, [](std::string_view name) { return is_present(*std::ranges::find(features, name, &Feature::name)); });
+  }();
+  return usable;
+}
+
 std::string why_unusable(const Module& module) {
-  if (module.version != abi_version) {
+  if (module.version < oldest_abi_version || module.version > abi_version) {
     return "the device code has format version " + std::to_string(module.version) +
            ", and this runtime reads version " + std::to_string(abi_version) + ": rebuild it";
   }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <numeric>
 
 #include "runtime/cpu/execution/fault_guard.hpp"
 
@@ -67,6 +68,12 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   abandon = [](Block*, Fault reason) { raise_fault(reason); };
   space_of = find_space;
   nanoseconds = nanoseconds_now;
+  // Sums are held only where no block waits for another, so a worker needs one table.
+  if (!program.polls && !sums_) sums_ = std::make_unique<SumTable>();
+  if (sums_) sums_->discard_all();
+  held_sums = sums_.get();
+  strip_.reset();
+  in_strip_ = false;
 
   // Splitting may leave every thread in a gang of its own.
   const std::size_t threads = size[0] * size[1] * size[2];
@@ -86,6 +93,9 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   const std::size_t gangs_at = place(threads * sizeof(Gang));
   const std::size_t frames_at = place(threads * frame_stride_);
   const std::size_t locals_at = place(round_up(program.local_bytes, cache_line) * unsplit_gangs);
+  const bool spans_rows = program.whole_warps && !has_whole_warp_rows(request, program);
+  const std::size_t seats_at = place(program.whole_warps ? round_up(threads, program.width) * sizeof(Gang) : 0);
+  const std::size_t indices_at = place(spans_rows ? 3 * most_threads * sizeof(std::uint32_t) : 0);
   reserve(end);
 
   if (kernel_->parameter_bytes) std::memcpy(memory_ + parameters_at, request.parameters, kernel_->parameter_bytes);
@@ -94,21 +104,34 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   shared_bytes_ = shared_end - shared_at + memory_margin;
   dynamic_shared = shared + kernel_->dynamic_shared_offset;
   gangs = reinterpret_cast<Gang*>(memory_ + gangs_at);
-  form_gangs(memory_ + frames_at, memory_ + locals_at);
+  seats = reinterpret_cast<Gang*>(memory_ + seats_at);
+  if (spans_rows) list_thread_indices(reinterpret_cast<std::uint32_t*>(memory_ + indices_at));
+  form_gangs(spans_rows, memory_ + frames_at, memory_ + locals_at);
   if (kernel_->module->sanitized && __asan_poison_memory_region) poison_shared_memory();
 }
 
-// A gang never crosses the end of a row, so that threadIdx.y and threadIdx.z are the same in all its lanes.
-void ResidentBlock::form_gangs(char* frames, char* private_arrays) {
+void ResidentBlock::list_thread_indices(std::uint32_t* table) {
+  thread_indices = table;
+  for (std::uint32_t row = 0; row < size[1] * size[2]; ++row, table += size[0]) {
+    std::iota(table, table + size[0], 0);
+    std::fill_n(table + most_threads, size[0], row % size[1]);
+    std::fill_n(table + std::size_t{2} * most_threads, size[0], row / size[1]);
+  }
+}
+
+// Unless it must, a gang does not cross the end of a row, so that threadIdx.y and .z are the same in all its lanes.
+void ResidentBlock::form_gangs(bool span_rows, char* frames, char* private_arrays) {
   // Gangs that never wait take turns in the same private arrays.
   const std::size_t local_stride = program_->frame_bytes ? round_up(program_->local_bytes, cache_line) : 0;
   starting_lanes_.clear();
   gang_count = 0;
-  for (std::uint32_t row = 0; row < size[1] * size[2]; ++row) {
-    for (std::uint32_t x = 0; x < size[0]; x += program_->width) {
+  const std::uint32_t rows = span_rows ? 1 : size[1] * size[2];
+  const std::uint32_t length = size[0] * size[1] * size[2] / rows;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t x = 0; x < length; x += program_->width) {
       Gang& gang = gangs[gang_count];
       gang = {.thread = {x, row % size[1], row / size[1]}, .rank = row * size[0] + x};
-      gang.lanes = ~std::uint64_t{0} >> (64 - std::min(program_->width, size[0] - x));
+      gang.lanes = ~std::uint64_t{0} >> (64 - std::min(program_->width, length - x));
       gang.frame = frames + gang_count * frame_stride_;
       gang.frame_end = gang.frame + frame_stride_;
       gang.locals = private_arrays + gang_count * local_stride;
@@ -128,7 +151,8 @@ void ResidentBlock::poison_shared_memory() const {
 }
 
 Space ResidentBlock::find_space(Block* block, const void* address) {
-  const auto& self = *static_cast<ResidentBlock*>(block);
+  // A block of a strip is a copy, whose gangs are the original's.
+  const auto& self = *static_cast<ResidentBlock*>(block->gangs->block);
   if (lies_in(address, self.shared - memory_margin, self.shared_bytes_)) return Space::shared;
   if (lies_in(address, self.memory_, self.memory_bytes_) || on_guarded_stack(address)) return Space::local;
   const Module& module = *self.kernel_->module;
@@ -151,19 +175,39 @@ void ResidentBlock::fill_shared_memory() {
   }
 }
 
-std::uint32_t ResidentBlock::run_round() {
+std::uint32_t ResidentBlock::run_gangs() {
   const std::uint32_t waits = program_->run(this);
   if (fault != Fault::none) raise_fault(fault);
   return waits;
 }
 
-void ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
-  set_index(first);
-  while (count--) {
-    fill_shared_memory();
-    run_round();
-    for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
+bool ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
+  constexpr std::uint64_t shortest_strip = 4;
+  const bool may_use_strips = size[1] * size[2] > 1 && program_->width > 1 && !program_->whole_warps &&
+                              static_shared_bytes + dynamic_shared_bytes == 0;
+  for (round = 0;; ++round) {
+    has_next_round = 0;
+    set_index(first);
+    for (std::uint64_t left = count; left; --left) {
+      const std::uint64_t beside = std::min<std::uint64_t>(left, grid_size[0] - index[0]);
+      in_strip_ = may_use_strips && beside >= shortest_strip;
+      if (in_strip_) {
+        const std::uint32_t others = strip_.run(*program_, *this, beside) - 1;
+        if (fault != Fault::none) raise_fault(fault);
+        index[0] += others;
+        left -= others;
+      } else {
+        fill_shared_memory();
+        run_gangs();
+      }
+      for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
+    }
+    if (!has_next_round) return round != 0;
   }
+}
+
+void ResidentBlock::publish_sums() {
+  if (sums_) sums_->publish_all();
 }
 
 void ResidentBlock::start(std::uint64_t linear_index) {
@@ -172,7 +216,7 @@ void ResidentBlock::start(std::uint64_t linear_index) {
   gang_count = starting_lanes_.size();
   for (std::uint32_t i = 0; i < gang_count; ++i) {
     gangs[i].wait = wait_start;
-    gangs[i].lanes = starting_lanes_[i];
+    gangs[i].lanes = gangs[i].position = starting_lanes_[i];
     std::memset(gangs[i].frame, 0, sizeof(std::uint32_t));
   }
   release = wait_start;
@@ -181,7 +225,7 @@ void ResidentBlock::start(std::uint64_t linear_index) {
 
 Progress ResidentBlock::advance() {
   for (;;) {
-    const std::uint32_t waits = run_round() & ~wait_done;
+    const std::uint32_t waits = run_gangs() & ~wait_done;
     if (waits == 0) return Progress::finished;
     if (waits == wait_grid) return Progress::at_grid_barrier;
     if (waits == wait_block) {
@@ -192,12 +236,13 @@ Progress ResidentBlock::advance() {
     release = wait_ready | wait_spin | wait_yield;
     if (waits & wait_yield) return Progress::yielded;
     if (waits & wait_spin) return Progress::spinning;
-    if (!released) return Progress::deadlocked;
+    if (!released && !(waits & wait_ready)) return Progress::deadlocked;
   }
 }
 
 std::string ResidentBlock::name() const {
-  return "block (" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")";
+  return "block (" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")" +
+         (in_strip_ ? " or one just after it along x" : "");
 }
 
 }  // namespace cuferry::cpu

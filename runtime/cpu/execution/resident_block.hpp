@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "runtime/cpu/execution/block_scheduler.hpp"
+#include "runtime/cpu/execution/block_strip.hpp"
 #include "runtime/cpu/execution/execution.hpp"
+#include "runtime/cpu/execution/sum_table.hpp"
 
 namespace cuferry::cpu {
 
@@ -28,12 +31,16 @@ class ResidentBlock : private Block {
   // Raises Fault::out_of_memory if the launch needs more than can be had.
   void prepare(const Launch& launch, const Program& program, unsigned worker);
 
-  // For a program that never waits: runs `count` blocks, from the one with this linear index.
-  void run_blocks(std::uint64_t first, std::uint64_t count);
+  // For a program that never waits: runs `count` blocks, from the one with this linear index. Returns whether they took
+  // several rounds.
+  bool run_blocks(std::uint64_t first, std::uint64_t count);
 
   void start(std::uint64_t linear_index);
   Progress advance();
   void leave_grid_barrier() { release = wait_grid; }
+
+  // When the worker has run its last block.
+  void publish_sums();
 
   std::string name() const;
   std::string describe_waits() const { return scheduler_.describe_waits(); }
@@ -41,11 +48,12 @@ class ResidentBlock : private Block {
  private:
   static Space find_space(Block* block, const void* address);
   void reserve(std::size_t bytes);
-  void form_gangs(char* frames, char* private_arrays);
+  void form_gangs(bool span_rows, char* frames, char* private_arrays);
+  void list_thread_indices(std::uint32_t* table);
   void poison_shared_memory() const;
   void set_index(std::uint64_t linear_index);
   void fill_shared_memory();
-  std::uint32_t run_round();
+  std::uint32_t run_gangs();
 
   const Kernel* kernel_ = nullptr;
   const Program* program_ = nullptr;
@@ -55,6 +63,9 @@ class ResidentBlock : private Block {
   std::size_t frame_stride_ = 0;
   std::vector<std::uint64_t> starting_lanes_;
   BlockScheduler scheduler_;
+  BlockStrip strip_;
+  bool in_strip_ = false;
+  std::unique_ptr<SumTable> sums_;
 };
 
 }  // namespace cuferry::cpu

@@ -55,6 +55,7 @@ class Worker {
   void run() {
     if (grid_.program.polls) return run_waiting_blocks();
     run_independent_blocks();
+    running_->publish_sums();
   }
 
   void report(Fault fault) {
@@ -100,8 +101,9 @@ class Worker {
       const std::uint64_t first = grid_.next_block.fetch_add(wanted);
       if (first >= grid_.block_count) return;
       const std::uint64_t end = std::min(first + wanted, grid_.block_count);
+      bool in_rounds = false;
       if (grid_.program.frame_bytes == 0) {
-        running_->run_blocks(first, end - first);
+        in_rounds = running_->run_blocks(first, end - first);
       } else {
         for (std::uint64_t index = first; index < end; ++index) {
           running_->start(index);
@@ -111,6 +113,9 @@ class Worker {
       const Clock::time_point now = Clock::now();
       wanted = now - started < long_enough ? 2 * wanted : wanted - wanted / 4;
       wanted = std::min(wanted, 1 + (grid_.block_count - end) / (2 * worker_count()));
+      // A round streams through memory only for as long as the run of blocks lasts.
+      constexpr std::uint64_t long_stream = 32;
+      if (in_rounds) wanted = std::max(wanted, std::min(long_stream, 1 + (grid_.block_count - end) / worker_count()));
       started = now;
     }
   }

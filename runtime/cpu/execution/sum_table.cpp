@@ -1,0 +1,76 @@
+// A slot starts from memory's value, so a sum that no other core touches is rounded just as it would be in memory.
+#include "runtime/cpu/execution/sum_table.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <span>
+
+namespace cuferry::cpu {
+namespace {
+
+std::uintptr_t address_of(std::uint64_t key) { return key & ~(held_float | held_wide | held_taken); }
+
+// Calls `visit` with the number in memory that the key names.
+template <class Visit>
+void with_target(std::uint64_t key, Visit visit) {
+  const auto as = [&]<class T>(T) { visit(std::atomic_ref<T>(*std::bit_cast<T*>(address_of(key)))); };
+  if (key & held_float) return key & held_wide ? as(double{}) : as(float{});
+  key& held_wide ? as(std::uint64_t{}) : as(std::uint32_t{});
+}
+
+template <class T>
+T low_bytes(std::uint64_t bits) {
+  T value;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+}  // namespace
+
+SumTable::SumTable() : HeldSums{} {
+  hold = [](HeldSums* table, HeldSum* slot, std::uint64_t key) { static_cast<SumTable*>(table)->take(*slot, key); };
+  publish = [](HeldSums* table) { static_cast<SumTable*>(table)->publish_all(); };
+}
+
+void SumTable::write_back(const HeldSum& slot) const {
+  with_target(slot.key, [&]<class T>(std::atomic_ref<T> target) {
+    const T seen = low_bytes<T>(seen_[&slot - slots]);
+    const T sum = low_bytes<T>(slot.value);
+    T expected = seen;
+    if (target.compare_exchange_strong(expected, sum)) return;
+    target.fetch_add(std::isfinite(sum) ? sum - seen : sum);
+  });
+}
+
+void SumTable::take(HeldSum& slot, std::uint64_t key) {
+  if (slot.key == held_nothing) {
+    used_[used_count_++] = &slot - slots;
+  } else {
+    write_back(slot);
+  }
+  with_target(key, [&]<class T>(std::atomic_ref<T> target) {
+    const T value = target.load(std::memory_order_relaxed);
+    std::memcpy(&slot.value, &value, sizeof value);
+  });
+  seen_[&slot - slots] = slot.value;
+  slot.key = key;
+  const std::uintptr_t start = address_of(key) - held_margin;
+  const std::uintptr_t end = std::max(lowest + span, address_of(key) + sizeof slot.value);
+  lowest = span ? std::min(lowest, start) : start;
+  span = end - lowest;
+}
+
+void SumTable::publish_all() {
+  for (const std::size_t index : std::span(used_).first(used_count_)) write_back(slots[index]);
+  discard_all();
+}
+
+void SumTable::discard_all() {
+  for (const std::size_t index : std::span(used_).first(used_count_)) slots[index].key = held_nothing;
+  used_count_ = lowest = span = 0;
+}
+
+}  // namespace cuferry::cpu

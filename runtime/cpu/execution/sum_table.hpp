@@ -1,0 +1,27 @@
+// One core's held atomic additions: the runtime's half of HeldSums.
+#pragma once
+
+#include <array>
+
+#include "runtime/cpu/kernel_abi.h"
+
+namespace cuferry::cpu {
+
+class SumTable : public HeldSums {
+ public:
+  SumTable();
+
+  // Both leave the table empty.
+  void publish_all();
+  void discard_all();
+
+ private:
+  void take(HeldSum& slot, std::uint64_t key);
+  void write_back(const HeldSum& slot) const;
+
+  std::array<std::uint64_t, held_slots> seen_;  // what memory held when each slot was taken
+  std::array<std::uint16_t, held_slots> used_;
+  std::size_t used_count_ = 0;
+};
+
+}  // namespace cuferry::cpu
