@@ -113,7 +113,8 @@ class Examiner {
     std::string remedy = "Use " + std::string(absence.library->substitute) + ", or build for another target.";
     for (const Toolchain::Component& component : context_.toolchain.components) {
       const bool is_optional = component.name.find(title.substr(0, title.find(' '))) != nowhere;
-      if (is_optional && !is_present(expand(component.file, context_.variables))) remedy = component.remedy;
+      if (!absence.is_whole || !is_optional) continue;
+      if (!is_present(expand(component.file, context_.variables))) remedy = component.remedy;
     }
     return absence.error + ": target " + context_.toolkit.target + " does not have " +
            (absence.is_whole ? "" : "this part of ") + title + ". " + remedy + "\n";
