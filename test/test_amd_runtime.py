@@ -1,0 +1,98 @@
+"""The runtime of target amd, over a mock HIP runtime that loads the real code objects."""
+
+import base64
+import struct
+from pathlib import Path
+
+import pytest
+from harness import ROOT, cuferry, nvcc, run, toolkit
+from mocks import sdks
+
+DATA = ROOT / "test/data/amd_runtime"
+TWO_GPUS = "gfx90a:sramecc+:xnack- gfx1100"
+pytestmark = pytest.mark.skipif(not toolkit("amd").exists(), reason="target amd was not built")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    if not sdks.HIP_HEADERS.exists():
+        pytest.skip("the mock needs HIP's headers")
+    made = tmp_path_factory.mktemp("amd_runtime")
+    sdks.install_library(made / "lib", "amdhip64", sdks.HERE / "hip_runtime.cpp")
+    # The newest name, so that it comes before any real one that the test machine has.
+    (made / "lib/libamdhip64.so.7").symlink_to("libamdhip64.so.0")
+    run("g++", "-std=c++20", f"-I{ROOT}", "-c", DATA / "players.cpp", cwd=made)
+    exported = ["-Xlinker", "--export-dynamic-symbol=play_*"]
+    nvcc("amd", "-arch=gfx90a,gfx1100", DATA / "host.cu", "players.o", *exported, "-o", "host", cwd=made)
+    nvcc("amd", DATA / "load.c", "-lcuda", "-cudart=none", "-o", "load", cwd=made)
+    return made
+
+
+def on_mock(folder, gpus=TWO_GPUS, **more):
+    return {"ROCM_PATH": str(folder), "MOCK_HIP_GPUS": gpus, **more}
+
+
+def test_host_code_on_two_gpus(folder):
+    result = run(folder / "host", env=on_mock(folder), timeout=60)
+    assert result.stdout.splitlines() == [
+        "device 1 reaches 0",
+        "device says 007",
+        "host says 8",
+        "device says 009",
+        "PASSED",
+    ]
+    assert result.stderr.splitlines() == [
+        "cuferry: kernel add was launched in a stream of another device",
+        "assertion 1 failed",
+    ]
+
+
+def test_profile_has_the_kernels_and_copies(folder):
+    result = cuferry("profile", folder / "host", target="amd", env=on_mock(folder), cwd=folder)
+    for name in ("measure_heap", "memcpy DtoH", "memset"):
+        assert name in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("gpus", "more", "error", "message"),
+    [
+        ("gfx942", {}, "NoKernelImageForDevice", "for gfx1100, gfx90a, and device 0 (Mock DCU) is a gfx942; compile"),
+        ("gfx90a", {"MOCK_HIP_VERSION": "50221153"}, "InsufficientDriver", "needs ROCm 5.3 or newer"),
+        ("", {}, "NoDevice", "the HIP runtime finds none"),
+    ],
+)
+def test_a_program_that_cannot_run_says_why_once(folder, gpus, more, error, message):
+    result = run(folder / "host", "launch", env=on_mock(folder, gpus, **more))
+    assert result.stdout.splitlines()[0] == "cudaError" + error
+    assert len(result.stderr.splitlines()) == 1
+    assert message in result.stderr
+
+
+@pytest.mark.skipif(Path("/dev/kfd").exists(), reason="this machine has an AMD GPU")
+def test_the_machine_as_it_is_has_no_device(folder):
+    result = run(folder / "load", env={"ROCM_PATH": ""})
+    assert result.stdout == "start 100\n"
+    assert "built for AMD GPUs" in result.stderr
+
+
+def test_stored_modules(folder, tmp_path):
+    (tmp_path / "module.cu").write_text("__device__ int factor = 6;\n__global__ void k(int* x) { *x = factor++; }\n")
+    nvcc("amd", "-arch=gfx90a", "-cubin", "module.cu", cwd=tmp_path)
+    whole = (tmp_path / "module.cubin").read_bytes()
+    version = whole.index(b"cuferryA") + 8
+    files = {
+        "text": b"// cuferry module 1\r\n" + base64.encodebytes(whole),
+        "short": whole[:-8],
+        "newer": whole[:version] + struct.pack("<I", 999) + whole[version + 4 :],
+        "counts": whole[: version + 12] + struct.pack("<I", 1 << 30) + whole[version + 16 :],
+        "hipcc": whole.replace(b"cuferryA", bytes(8)),
+        "ptx": b".version 8.0\n",
+        "elf": (folder / "load").read_bytes(),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    result = run(folder / "load", "module.cubin", *files, env=on_mock(folder), cwd=tmp_path)
+    assert result.stdout.splitlines() == ["0 6", "0 6", "200 0", "222 0", "200 0", "200 0", "218 0", "209 0"]
+    reasons = ["cut short", "format version 999", "damaged", "from hipcc", "PTX from another", "another compiler or"]
+    for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):
+        assert reason in line
