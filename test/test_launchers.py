@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import time
@@ -92,11 +91,12 @@ class Worker:
         write(folder, {"commands": f"{BUILD / 'bin/cuferry-worker'}\n"})
         # In a user namespace it is not root, and so keeps the identity that can read this build.
         hidden = [need_program("bwrap"), "--dev-bind", "/", "/", "--tmpfs", project, "--unshare-user", "--uid", "1000"]
+        # distccd leaves its process group, but not a namespace of processes.
+        hidden += ["--unshare-pid", "--proc", "/proc", "--die-with-parent"]
         daemon = [need_program("distccd"), "--daemon", "--no-detach", "--listen=127.0.0.1", "--allow=127.0.0.1"]
         self.process = subprocess.Popen(
             [*hidden, *daemon, f"--port={self.port}", f"--log-file={self.log}", "--log-level=info", "--jobs=2"],
             env={**os.environ, "DISTCC_CMDLIST": str(folder / "commands")},
-            start_new_session=True,
         )
         for _ in range(300):
             with socket.socket() as probe:
@@ -109,9 +109,8 @@ class Worker:
         return self.log.read_text().count("COMPILE_OK")
 
     def kill(self):
-        if self.process.poll() is None:
-            os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+        self.process.kill()
+        self.process.wait()
 
 
 @pytest.mark.parametrize("target", ["cpu", NVIDIA])

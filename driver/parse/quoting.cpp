@@ -47,6 +47,10 @@ Words scan(std::string_view text, const Syntax& syntax) {
 
 }  // namespace
 
+Words split_shell_command(std::string_view command) {
+  return scan(command, {.separators = blanks, .quotes = "\"'", .quotes_limit_escapes = true});
+}
+
 Words split_value(std::string_view value, Value kind) {
   switch (kind) {
     case Value::list:
@@ -59,7 +63,7 @@ Words split_value(std::string_view value, Value kind) {
     case Value::shell_words: {
       Words words;
       for (const std::string& item : split_value(value, Value::macros)) {
-        append(words, scan(item, {.separators = blanks, .quotes = "\"'", .quotes_limit_escapes = true}));
+        append(words, split_shell_command(item));
       }
       return words;
     }

@@ -10,6 +10,7 @@ namespace cuferry::driver {
 /// The items that one occurrence of an option stands for.
 Words split_value(std::string_view value, Value kind);
 
+Words split_shell_command(std::string_view command);
 Words split_options_file(std::string_view content);
 
 /// For NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS: double quotes group, and stay.

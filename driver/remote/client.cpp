@@ -14,11 +14,20 @@ bool must_stay_here(const std::string& word) {
   return word.ends_with("=native") || word.starts_with("@") || word.find("list=") != std::string::npos;
 }
 
+/// Empty unless clang's driver would run exactly one command.
+Words front_end_command(const Words& command) {
+  Words lines = split(capture(command + Words{"-###"}, ProcessGroup::ours).errors, '\n');
+  std::erase_if(lines, [](const std::string& line) { return !line.starts_with(" \""); });
+  if (lines.size() != 1) return {};
+  Words words = split_shell_command(lines.front());
+  words.front() = command.front();
+  return words;
+}
+
 }  // namespace
 
 Words configured_launcher() {
-  Words launcher = split_environment_flags(environment("CUFERRY_LAUNCHER"));
-  for (std::string& word : launcher) word = unquote(word);
+  Words launcher = split_shell_command(environment("CUFERRY_LAUNCHER"));
   if (!launcher.empty() && !find_program(launcher.front())) {
     throw Error("CUFERRY_LAUNCHER names '" + launcher.front() + "', which is not a program here");
   }
@@ -28,20 +37,18 @@ Words configured_launcher() {
 bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home, std::string& excuse) {
   if (std::ranges::any_of(pass.flags, must_stay_here)) return false;
   const TemporaryFolder scratch;
-  Job job{.command = Words{pass.compiler} + pass.flags + pass.action, .working_folder = fs::current_path()};
+  const Words command = Words{pass.compiler} + pass.flags + pass.action;
   const auto scan = [&](const std::string& flag, const std::string& rule) {
-    return capture(job.command + Words{flag, "-MF", rule}, ProcessGroup::ours).succeeded;
+    return capture(command + Words{flag, "-MF", rule}, ProcessGroup::ours).succeeded;
   };
   const std::string rule = scratch.path() / "all.d";
   if (!scan("-M", rule)) return false;
   if (pass.rule_flag == "-MD") write_file(pass.rule_file, read_file(rule));
   if (pass.rule_flag == "-MMD" && !scan("-MM", pass.rule_file)) return false;
 
+  Job job{.command = front_end_command(command + Words{"-o", "-"}), .working_folder = fs::current_path()};
+  if (job.command.empty()) return false;
   job.software = software_digest(job.command, home.private_folder());
-  for (const std::string& name : header_path_variables) job.environment[name] = environment(name);
-  const fs::path shown = environment("PWD");
-  std::error_code absent;
-  job.shown_folder = shown.is_absolute() && fs::equivalent(shown, ".", absent) ? shown.string() : job.working_folder;
   for (const std::string& file : files_in_rule(read_file(rule))) {
     job.contents[job.files[file] = fs::canonical(file)] = read_file(file);
   }

@@ -16,27 +16,23 @@ constexpr std::string_view heading = "cuferry job\n";
 std::string Job::pack() const {
   std::string bytes(heading);
   // Unlike JSON's text, this form takes strings that are not UTF-8.
-  nlohmann::json::to_cbor(
-      nlohmann::json::array({command, software, working_folder, shown_folder, environment, files, contents}), bytes);
+  nlohmann::json::to_cbor(nlohmann::json::array({command, software, working_folder, files, contents}), bytes);
   return bytes;
 }
 
 Job Job::unpack(std::string_view bytes) {
   if (!bytes.starts_with(heading)) throw Error("The input is not a job that cuferry's nvcc made");
   const auto parts = nlohmann::json::from_cbor(bytes.substr(heading.size()));
-  return {parts.at(0), parts.at(1), parts.at(2), parts.at(3), parts.at(4), parts.at(5), parts.at(6)};
+  return {parts.at(0), parts.at(1), parts.at(2), parts.at(3), parts.at(4)};
 }
 
 std::string software_digest(const Words& command, const std::string& private_folder) {
   Words files{command.at(0)};
   for (const fs::path& file : folder_entries(private_folder)) {
-    if (contains(Words{".so", ".cfg", ".bc", ".image"}, file.extension())) files.push_back(file);
+    if (file.extension() == ".so") files.push_back(file);
   }
-  for (const std::string& word : command) {
-    if (!word.starts_with("--cuda-path=")) continue;
-    for (const char* file : {"/include/cuda.h", "/nvvm/libdevice/libdevice.10.bc"}) {
-      files.push_back(word.substr(word.find('=') + 1) + file);
-    }
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    if (command[i - 1] == "-mlink-builtin-bitcode") files.push_back(command[i]);
   }
   Words facts{CUFERRY_VERSION};
   for (const std::string& file : files) append(facts, {file, is_present(file) ? checksum(read_file(file)) : ""});

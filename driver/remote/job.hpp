@@ -6,18 +6,12 @@
 
 namespace cuferry::driver {
 
-/// clang finds headers through these.
-inline const Words header_path_variables{"CPATH", "CPLUS_INCLUDE_PATH"};
-
 struct Job {
-  /// All but its output.
+  /// clang's -cc1 command, into which its driver has put all that it learnt about the sender's machine.
   Words command;
   /// What `software_digest` gave where the job was made.
   std::string software;
   std::string working_folder;
-  /// The same folder as debug information names it, which may be by way of a symbolic link.
-  std::string shown_folder;
-  Variables environment;
   /// The real path of each path that clang used.
   Variables files;
   /// By real path.
@@ -27,7 +21,8 @@ struct Job {
   static Job unpack(std::string_view bytes);
 };
 
-/// Stands for what `command` takes from the machine that runs it: the compiler, cuferry's plugins and libdevice.
+/// Stands for what `command` takes from the machine that runs it: the compiler, cuferry's plugins and bitcode
+/// libraries.
 std::string software_digest(const Words& command, const std::string& private_folder);
 
 }  // namespace cuferry::driver

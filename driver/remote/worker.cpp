@@ -1,8 +1,5 @@
 // cuferry-worker -c JOB -o OUTPUT: the "compiler" that distcc's workers run. It shows clang the job's files under
 // the paths that they had, and fails if clang read any other.
-#include <unistd.h>
-
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "driver/config/toolkit.hpp"
@@ -78,14 +75,9 @@ int work(const std::string& input, const std::string& output) {
   const fs::path destination = fs::absolute(output);
   write_file(overlay, replica.overlay());
   fs::current_path(replica.working_folder());
-  for (const std::string& name : header_path_variables) {
-    job.environment.at(name).empty() ? unsetenv(name.c_str())
-                                     : setenv(name.c_str(), job.environment.at(name).c_str(), 1);
-  }
-  const Words surroundings{job.command.front(), "-ffile-compilation-dir=" + job.shown_folder, "-vfsoverlay", overlay};
-  const Captured compiled = capture(
-      surroundings + Words(job.command.begin() + 1, job.command.end()) + Words{"-MD", "-MF", rule, "-o", result},
-      ProcessGroup::ours);
+  const Words surroundings{"-ivfsoverlay", overlay, "-sys-header-deps", "-dependency-file", rule, "-MT", "o",
+                           "-o",           result};
+  const Captured compiled = capture(job.command + surroundings, ProcessGroup::ours);
   print(compiled.output);
   print_error(compiled.errors);
   if (!compiled.succeeded) return 1;
