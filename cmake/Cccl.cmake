@@ -28,7 +28,8 @@ function(cuferry_link_cccl path)
     if(IS_DIRECTORY "${link}")
       set(kind DIRECTORY)
     endif()
-    install(${kind} "${link}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include/${parent}")
+    # An installed tree has copies, since it may go to another machine.
+    install(${kind} "${CUFERRY_CCCL_INCLUDE}/${path}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include/${parent}")
   endif()
 endfunction()
 

@@ -3,15 +3,22 @@
 find_package(Threads REQUIRED)
 
 # LLVM's own CMake package insists on every optional library and tool that LLVM was built with; llvm-config does not.
-find_program(CUFERRY_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
-foreach(item version bindir includedir libdir)
+option(CUFERRY_USE_LLVM "Build the parts that need LLVM 22, if it is found" ON)
+find_program(CUFERRY_LLVM_CONFIG NAMES llvm-config-22 llvm-config)
+execute_process(COMMAND "${CUFERRY_LLVM_CONFIG}" --version OUTPUT_VARIABLE llvm_version ERROR_QUIET)
+if(NOT CUFERRY_USE_LLVM OR NOT llvm_version MATCHES "^22\\.")
+  message(STATUS "Building without LLVM 22: the vendors' targets only, with no source rewrite and no `cuferry check`. "
+    "For the rest, run scripts/setup or set CUFERRY_LLVM_CONFIG.")
+  # The next run looks again.
+  unset(CUFERRY_LLVM_CONFIG CACHE)
+  set(CUFERRY_WITH_LLVM OFF)
+  return()
+endif()
+set(CUFERRY_WITH_LLVM ON)
+foreach(item bindir includedir libdir)
   execute_process(COMMAND "${CUFERRY_LLVM_CONFIG}" --${item} OUTPUT_VARIABLE CUFERRY_LLVM_${item}
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
-if(NOT CUFERRY_LLVM_version MATCHES "^22\\.")
-  message(FATAL_ERROR "cuferry needs LLVM 22, and ${CUFERRY_LLVM_CONFIG} is ${CUFERRY_LLVM_version}. "
-    "Run scripts/setup, or set CUFERRY_LLVM_CONFIG.")
-endif()
 find_program(CUFERRY_CLANG clang++ PATHS "${CUFERRY_LLVM_bindir}" NO_DEFAULT_PATH REQUIRED)
 find_library(CUFERRY_LLVM_LIBRARY NAMES LLVM-22 LLVM PATHS "${CUFERRY_LLVM_libdir}" NO_DEFAULT_PATH REQUIRED)
 find_library(CUFERRY_CLANG_LIBRARY clang-cpp PATHS "${CUFERRY_LLVM_libdir}" NO_DEFAULT_PATH REQUIRED)

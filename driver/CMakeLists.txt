@@ -30,6 +30,14 @@ foreach(folder flagmaps toolchains cmake-modules)
   cuferry_place_files(${folder} ../${folder} share/cuferry/${folder} *.json *.cmake)
 endforeach()
 
+foreach(page "cuferry.1;man/man1/cuferry.1" "completion.bash;bash-completion/completions/cuferry"
+    "completion.zsh;zsh/vendor-completions/_cuferry")
+  list(POP_FRONT page source place)
+  configure_file(manual/${source} "${PROJECT_BINARY_DIR}/share/${place}" COPYONLY)
+  get_filename_component(folder "share/${place}" DIRECTORY)
+  install(FILES "${PROJECT_BINARY_DIR}/share/${place}" DESTINATION ${folder})
+endforeach()
+
 set(path_to_prefix .)
 configure_file(env.sh.in "${PROJECT_BINARY_DIR}/env.sh" @ONLY)
 set(path_to_prefix ../..)

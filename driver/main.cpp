@@ -19,12 +19,17 @@ constexpr Command commands[] = {
      "targets [--json]               each target: usable here or not, and how far it is verified"},
     {"doctor", doctor_command, "doctor [--json] [TARGET]       check the chosen target end to end"},
     {"explain", explain_command, "explain [--json] NVCC-ARGS...  what each argument becomes, and the commands"},
+    {"options", options_command, "options                        nvcc's options, and the targets that refuse each"},
     {"check", check_command,
      "check [--json] PATH...         porting hazards in source and build files; also --target=NAME"},
     {"run", run_command,
      "run COMMAND...                 run a command for which /usr/local/cuda is the chosen toolkit"},
     {"profile", profile_command, "profile [-o FILE] COMMAND...   time for each kernel and copy, and a timeline"},
+    {"compile-commands", compile_commands_command,
+     "compile-commands [-o FILE] DIR DIR's compile_commands.json, rewritten for clangd"},
     {"env", env_command, "env [TARGET[:ARCH,...]]        print the shell commands that env.sh evaluates"},
+    {"--version", version_command,
+     "--version                      its version, and those of the compilers that it finds"},
     {"nvcc", nvcc_command, ""},
     {"step", step_command, ""},
 };
@@ -41,9 +46,7 @@ std::string usage() {
 int dispatch(const std::string& name, const Words& words) {
   const auto* command = std::ranges::find(commands, name, &Command::name);
   const bool is_known = command != std::end(commands);
-  if (name == "--version") {
-    print("cuferry " CUFERRY_VERSION "\n");
-  } else if (name == "--help" || name == "-h" || name == "help" || (is_known && words == Words{"--help"})) {
+  if (name == "--help" || name == "-h" || name == "help" || (is_known && words == Words{"--help"})) {
     print(usage());
   } else if (is_known) {
     return command->run(Home::of_this_program(), words);

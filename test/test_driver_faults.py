@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import CUDA, NVIDIA, needs_cuda, nvcc, run, toolkit, write
+from harness import CUDA, NVIDIA, need_program, needs_cuda, nvcc, run, toolkit, write
 
 KERNEL = "__global__ void k(int* v) { *v = 1; }\n"
 
@@ -114,6 +114,52 @@ def test_the_same_input_gives_the_same_bytes(target, folder):
         nvcc(target, "-c", "k.cu")
         objects.append((folder / "k.o").read_bytes())
     assert objects[0] == objects[1]
+
+
+def test_five_thousand_options(folder):
+    options = [f"-DM{n}={n}\r\n-Iabsent{n}\r\n" for n in range(2500)]
+    write(folder, {"o.rsp": "".join(options), "m.cu": "static_assert(M1 + M2499 == 2500);\n" + KERNEL})
+    assert nvcc("cpu", "-optf", "o.rsp", "-c", "m.cu").stderr == ""
+
+
+@pytest.mark.parametrize("full", ["output", "temporary", "cache"])
+def test_a_full_disk(full, folder):
+    for name in ("output", "temporary", "cache"):
+        (folder / name).mkdir(mode=0o700)
+    small = [
+        need_program("bwrap"),
+        "--dev-bind",
+        "/",
+        "/",
+        "--size",
+        "4096",
+        "--perms",
+        "700",
+        "--tmpfs",
+        folder / full,
+    ]
+    script = '"$0" -c k.cu -o output/k.o; status=$?; find output temporary cache -type f; exit $status'
+    env = {"TMPDIR": str(folder / "temporary"), "XDG_CACHE_HOME": str(folder / "cache")}
+    result = run(*small, "sh", "-c", script, toolkit("cpu") / "bin/nvcc", env=env, status=None)
+    left = [name for name in result.stdout.split() if full == "cache" or not name.startswith("cache/")]
+    if full == "cache":
+        assert (result.returncode, result.stderr, left) == (0, "", ["output/k.o"])
+    else:
+        assert result.returncode != 0 and left == []
+        assert result.stderr.count("No space left on device") == 1, result.stderr
+
+
+def test_a_temporary_folder_that_cannot_be_written(folder):
+    result = nvcc("cpu", "-c", "k.cu", env={"TMPDIR": "/proc"}, status=1)
+    assert "Could not make a temporary folder in '/proc'" in result.stderr and os.listdir() == ["k.cu"]
+
+
+def test_no_configuration_is_read_from_the_current_folder(folder):
+    write(
+        folder,
+        {name: "{broken" for name in ("toolchains/cpu.json", "flagmaps/clang.json", "nvcc.profile", "clang++.cfg")},
+    )
+    assert nvcc("cpu", "-c", "k.cu", env={"CUFERRY_PATH": ":"}).stderr == ""
 
 
 def test_standard_input(folder):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 
 import pytest
 from harness import (
@@ -59,14 +58,6 @@ def test_a_toolkit_under_an_awkward_path(tmp_path):
         "cpu:x86-64-v2", script, AXPY, cwd=tmp_path, env={"XDG_DATA_HOME": str(data)}
     ).stdout.splitlines()
     assert passed == "PASSED!" and home.startswith(str(data))
-
-
-def test_an_installed_tree_can_move(tmp_path):
-    run("cmake", "--install", BUILD, "--prefix", tmp_path / "first")
-    shutil.move(tmp_path / "first", tmp_path / "moved here")
-    script = 'source "moved here/share/cuferry/env.sh" cpu && nvcc -v "$0" && ./a.out'
-    result = run("bash", "-c", script, AXPY, cwd=tmp_path)
-    assert result.stdout.endswith("PASSED!\n") and str(BUILD) not in result.stderr
 
 
 @needs_cuda

@@ -4,6 +4,7 @@
 #include "driver/commands/commands.hpp"
 #include "driver/run/process.hpp"
 #include "driver/support/error.hpp"
+#include "driver/toolkit/discovery.hpp"
 #include "driver/toolkit/maker.hpp"
 
 namespace cuferry::driver {
@@ -91,6 +92,7 @@ int check_command(const Home& home, Words words) {
     }
   }
   if (paths.empty()) throw Error(usage);
+  require_llvm_tool(home, "cuferry-check", "`cuferry check`");
   const std::string description = describe_target(home, toolkit_to_check(home, target)).dump();
   become(Words{home.private_folder() / "cuferry-check", as_json ? "--json" : "--text", description} + paths);
 }

@@ -9,6 +9,9 @@ namespace cuferry::driver {
 int targets_command(const Home& home, Words words);
 int doctor_command(const Home& home, Words words);
 int explain_command(const Home& home, Words words);
+int options_command(const Home& home, Words words);
+int compile_commands_command(const Home& home, Words words);
+int version_command(const Home& home, Words words);
 int check_command(const Home& home, Words words);
 int profile_command(const Home& home, Words words);
 int run_command(const Home& home, Words words);

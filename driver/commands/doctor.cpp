@@ -55,6 +55,15 @@ class Examination {
     return program.has_value();
   }
 
+  void check_llvm_tool(const std::string& name, const std::string& tool, const std::string& purpose) {
+    try {
+      require_llvm_tool(home_, tool, purpose);
+      pass(name, "present");
+    } catch (const Error& error) {
+      checks_.push_back({name, "warning", "absent", error.what()});
+    }
+  }
+
   void check_surroundings() {
     const auto first = find_program("nvcc");
     if (first && fs::equivalent(*first, nvcc())) {
@@ -68,6 +77,8 @@ class Examination {
       checks_.push_back(is_present(file) ? Check{component.name, "ok", file}
                                          : Check{component.name, "warning", file + " is absent", component.remedy});
     }
+    check_llvm_tool("source rewrite", "cuferry-rewrite", "the rewrite for vendors' compilers");
+    check_llvm_tool("cuferry check", "cuferry-check", "the search for porting hazards");
     check_program("bwrap", "warning", "Install bubblewrap, which `cuferry run` needs.");
   }
 

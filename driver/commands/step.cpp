@@ -55,6 +55,8 @@ int step_command(const Home& home, Words words) {
     write_file(words[3], mend_ptx(read_file(words[1]), words[2]));
   } else if (is("save-input", 1)) {  // OUTPUT
     write_file(words[1], read_file("-"));
+  } else if (is("list-targets", 0)) {
+    print(join(home.catalog(Catalog::user_folders()).names("toolchains"), "\n") + "\n");
   } else if (is("ship-toolkits", 0)) {
     ship_toolkits(home);
   } else {

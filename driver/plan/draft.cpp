@@ -27,7 +27,9 @@ std::string Draft::new_prefix(const std::string& stem) {
 }
 
 Words Draft::version_macros() const {
-  const Toolkit& toolkit = context.toolkit;
+  Toolkit toolkit = context.toolkit;
+  // A toolkit may report another version than its headers have, but CCCL insists that these macros match them.
+  if (context.toolchain.version_probe.empty()) toolkit.cuda_version = context.toolchain.cuda_version;
   return {"-D__NVCC__",
           "-D__CUDACC_VER_MAJOR__=" + toolkit.version_part(0),
           "-D__CUDACC_VER_MINOR__=" + toolkit.version_part(1),

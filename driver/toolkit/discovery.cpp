@@ -51,12 +51,29 @@ Words probe(const Words& command, const std::string& pattern) {
   return found;
 }
 
+/// PyTorch, for one, refuses an nvcc whose major version is not its own.
+std::string reported_version(const Toolchain& toolchain) {
+  const std::string wanted = environment("CUFERRY_CUDA_VERSION");
+  if (wanted.empty()) return toolchain.cuda_version;
+  if (matches(wanted, R"(^1[1-9]\.(0|[1-9]\d?)(\.(0|[1-9]\d{0,3}))?$)").empty()) {
+    throw Error("CUFERRY_CUDA_VERSION is '" + wanted + "'; give a version from 11.0 on, such as 12.6");
+  }
+  return split(wanted, '.').size() == 2 ? wanted + ".0" : wanted;
+}
+
 }  // namespace
 
+void require_llvm_tool(const Home& home, const std::string& tool, const std::string& purpose) {
+  if (is_present(home.private_folder() / tool)) return;
+  throw Error("This cuferry was built without LLVM 22, which " + purpose +
+              " needs. Install that, and build cuferry again.");
+}
+
 Toolkit describe_toolkit(const Home& home, const Toolchain& toolchain) {
+  if (toolchain.route != Toolchain::Route::commands) require_llvm_tool(home, "dialect.cfg", "target " + toolchain.name);
   Toolkit toolkit{.target = toolchain.name,
                   .sdk = toolchain.sdk.name.empty() ? "" : find_sdk(toolchain.sdk),
-                  .cuda_version = toolchain.cuda_version,
+                  .cuda_version = reported_version(toolchain),
                   .user_folders = Catalog::user_folders()};
   const Variables variables = placeholder_values(home, toolkit, toolchain);
   if (!toolchain.variants.empty()) toolkit.compiler = fs::absolute(find_compiler(toolchain, variables));

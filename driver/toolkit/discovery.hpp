@@ -8,6 +8,9 @@ namespace cuferry::driver {
 /// env.sh keeps the user's own value of a variable that it overwrites under this prefix.
 inline const std::string saved_variable_prefix = "CUFERRY_SAVED_";
 
+/// Throws if this cuferry was built without LLVM, and so without `tool`.
+void require_llvm_tool(const Home& home, const std::string& tool, const std::string& purpose);
+
 /// Finds the SDK and asks it what it can do. The toolkit has no root yet. Throws with the remedy.
 Toolkit describe_toolkit(const Home& home, const Toolchain& toolchain);
 

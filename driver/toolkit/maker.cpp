@@ -1,5 +1,7 @@
 #include "driver/toolkit/maker.hpp"
 
+#include <cstdlib>
+
 #include "driver/support/error.hpp"
 #include "driver/toolkit/discovery.hpp"
 #include "driver/toolkit/layout.hpp"
@@ -147,6 +149,8 @@ Toolkit current_toolkit(const Home& home) {
 }
 
 void ship_toolkits(const Home& home) {
+  // What is shipped is the same whoever builds it.
+  unsetenv("CUFERRY_CUDA_VERSION");
   const Catalog catalog = home.catalog({});
   for (const std::string& target : catalog.names("toolchains")) {
     const Toolchain toolchain = Toolchain::load(catalog, target);

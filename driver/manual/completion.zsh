@@ -1,0 +1,11 @@
+#compdef cuferry
+
+if ((CURRENT == 2)); then
+  compadd -- --help --version ${(f)"$($words[1] --help | sed -n 's/^  cuferry \([a-z][a-z-]*\).*/\1/p')"}
+elif [[ $words[2] == (env|doctor) ]]; then
+  compadd -- ${(f)"$($words[1] step list-targets)"}
+elif [[ $words[2] == (run|profile) ]]; then
+  shift 2 words && ((CURRENT -= 2)) && _normal
+else
+  _files
+fi
