@@ -285,7 +285,10 @@ class Backend {
     }
     machine_.run(options_.debug ? "always-inline,globaldce" : "default<O3>", module_);
     if (options_.debug) return;
-    for (Function* function : definitions()) use_saturating_conversions(*function);
+    for (Function* function : definitions()) {
+      use_saturating_conversions(*function);
+      keep_lone_atomics_simple(*function);
+    }
   }
 
   void report_refusals() {

@@ -90,7 +90,10 @@ void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bo
   adapted->splice(adapted->end(), &kernel);
   adapted->setCallingConv(CallingConv::AMDGPU_KERNEL);
   adapted->setVisibility(GlobalValue::ProtectedVisibility);
-  adapted->addFnAttr("amdgpu-flat-work-group-size", "1," + std::to_string(launch_bound));
+  // The lower number reaches no code and no metadata. The scheduler saves registers only for as many waves as fit at
+  // one end of this range, and with blocks of one thread, or of 1024, few do.
+  adapted->addFnAttr("amdgpu-flat-work-group-size",
+                     (Twine(divideCeil(launch_bound, 2)) + "," + Twine(launch_bound)).str());
   adapted->addFnAttr("uniform-work-group-size", "true");
 
   for (auto [old, parameter, place] : zip(kernel.args(), adapted->args(), facts.parameters)) {

@@ -1,11 +1,13 @@
-// Through LLVM's C interface, which has all that is needed and is quick to compile.
+// Mostly through LLVM's C interface, as the header of its pass builder is slow to compile.
 #include "lowering/amd/machine.hpp"
 
-#include <llvm-c/Core.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/TargetParser.h>
 
 #include "lowering/diagnostics.hpp"
@@ -26,6 +28,9 @@ std::shared_ptr<LLVMOpaquePassBuilderOptions> pass_options() {
   const std::shared_ptr<LLVMOpaquePassBuilderOptions> options(LLVMCreatePassBuilderOptions(),
                                                               LLVMDisposePassBuilderOptions);
   LLVMPassBuilderOptionsSetSLPVectorization(options.get(), true);
+  // Lanes are the vectors here; widening loops only takes registers.
+  LLVMPassBuilderOptionsSetLoopVectorization(options.get(), false);
+  LLVMPassBuilderOptionsSetLoopInterleaving(options.get(), false);
   return options;
 }
 
@@ -66,15 +71,18 @@ void Machine::run(const char* pipeline, Function& function) const {
   cantFail(unwrap(LLVMRunPassesOnFunction(wrap(&function), pipeline, machine_.get(), pass_options().get())));
 }
 
+// The C interface would put the machine's own layout back first.
 std::string Machine::emit(Module& module) const {
-  LLVMMemoryBufferRef buffer = nullptr;
-  char* problem = nullptr;
-  if (LLVMTargetMachineEmitToMemoryBuffer(machine_.get(), wrap(&module), LLVMObjectFile, &problem, &buffer)) {
-    throw Failure(problem);
+  SmallString<0> object;
+  raw_svector_ostream stream(object);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  auto* machine = reinterpret_cast<TargetMachine*>(machine_.get());
+  if (machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile)) {
+    throw Failure("this LLVM cannot write objects for AMD's GPUs");
   }
-  const std::string object(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-  LLVMDisposeMemoryBuffer(buffer);
-  return object;
+  passes.run(module);
+  return std::string(object);
 }
 
 }  // namespace cuferry::lowering::amd

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "lowering/amd/passes.hpp"
 #include "lowering/diagnostics.hpp"
@@ -72,8 +73,21 @@ void replace_wide_atomic(Instruction& atomic, SyncScope::ID scope) {
 }
 
 bool saturates(const IntrinsicInst& call) {
-  return (call.getIntrinsicID() == Intrinsic::fptosi_sat || call.getIntrinsicID() == Intrinsic::fptoui_sat) &&
-         !call.getType()->isVectorTy();
+  return call.getIntrinsicID() == Intrinsic::fptosi_sat || call.getIntrinsicID() == Intrinsic::fptoui_sat;
+}
+
+// The thread's index, if `block` is entered only where that is zero.
+Value* zero_thread_index(BasicBlock& block) {
+  using namespace PatternMatch;
+  const BasicBlock* before = block.getSinglePredecessor();
+  Value* index = nullptr;
+  BasicBlock* other = nullptr;
+  if (!before || !match(before->getTerminator(), m_Br(m_SpecificICmp(ICmpInst::ICMP_EQ, m_Value(index), m_Zero()),
+                                                      m_SpecificBB(&block), m_BasicBlock(other)))) {
+    return nullptr;
+  }
+  const auto* call = dyn_cast<IntrinsicInst>(index);
+  return call && call->getCalledFunction()->getName() == "llvm.amdgcn.workitem.id.x" ? index : nullptr;
 }
 
 }  // namespace
@@ -98,9 +112,18 @@ void adapt_atomics(Function& function) {
   }
 }
 
+void keep_lone_atomics_simple(Function& function) {
+  for (AtomicRMWInst* update : instructions_of<AtomicRMWInst>(function)) {
+    Value* zero = zero_thread_index(*update->getParent());
+    if (!zero) continue;
+    // An address that seems to differ between lanes keeps LLVM from combining them.
+    update->setOperand(0, IRBuilder<>(update).CreatePtrAdd(update->getPointerOperand(), zero));
+  }
+}
+
 void convert_nans(Function& function) {
   for (IntrinsicInst* call : instructions_of<IntrinsicInst>(function)) {
-    if (!saturates(*call)) continue;
+    if (!saturates(*call) || call->getType()->isVectorTy()) continue;
     Value* x = call->getArgOperand(0);
     const unsigned width = call->getType()->getIntegerBitWidth();
     // PTX's cvt gives 0 for a NaN only if neither type has 64 bits.
@@ -114,7 +137,8 @@ void convert_nans(Function& function) {
 
 void use_saturating_conversions(Function& function) {
   for (IntrinsicInst* call : instructions_of<IntrinsicInst>(function)) {
-    if (!saturates(*call) || !call->getType()->isIntegerTy(32) || isa<Constant>(call->getArgOperand(0))) continue;
+    if (!saturates(*call) || !call->getType()->isIntOrIntVectorTy(32) || isa<Constant>(call->getArgOperand(0)))
+      continue;
     IRBuilder<> builder(call);
     const auto operation = call->getIntrinsicID() == Intrinsic::fptosi_sat ? Instruction::FPToSI : Instruction::FPToUI;
     replace_instruction(*call,

@@ -28,6 +28,10 @@ void adapt_kernel(llvm::Function& kernel, const KernelFacts& facts, unsigned lau
 // Gives atomics and fences the scopes of AMD's memory model, and replaces the atomics that it lacks.
 void adapt_atomics(llvm::Function& function);
 
+// LLVM makes one atomic of those of a wave's lanes, which is wasted under `if (threadIdx.x == 0)`. Runs after the
+// optimiser.
+void keep_lone_atomics_simple(llvm::Function& function);
+
 // Gives a conversion of NaN to an integer NVIDIA's result.
 void convert_nans(llvm::Function& function);
 

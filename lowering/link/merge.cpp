@@ -82,6 +82,11 @@ std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Option
   auto merged = std::make_unique<llvm::Module>(units.front().origin, context);
   llvm::Linker linker(*merged);
   llvm::StringMap<const Unit*> definers;
+  if (options.is_gpu()) {
+    // A link need not repeat --warp-size.
+    options.warp_size = units.front().options.warp_size;
+    options.mask_bits = units.front().options.mask_bits;
+  }
   for (const Unit& unit : units) {
     adopt_options(unit, options);
     auto module = load_unit(unit, context);

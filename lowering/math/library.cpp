@@ -23,6 +23,7 @@ namespace cuferry::lowering {
 namespace {
 
 constexpr llvm::StringLiteral prefix = "__cuferry_";
+constexpr llvm::StringLiteral gpu_prefix = "__cuferry_gpu_";
 
 // The name under which the C library knows an intrinsic such as llvm.sin.f32.
 std::string c_name(const llvm::Function& function) {
@@ -76,8 +77,10 @@ void choose_implementation(llvm::Function& function, const llvm::Module& library
   };
   if (llvm::Function* intrinsic = intrinsic_for(name, function); fits(intrinsic) && !function.hasAddressTaken()) {
     redirect(function, *intrinsic);
-  } else if (options.is_gpu() && (is_libm_function(name) || is_libm_function(function.getName()))) {
-    redirect(function, is_libm_function(name) ? declaration(function, name) : function);
+  } else if (options.is_gpu() && is_libm_function(name)) {
+    redirect(function, declaration(function, name));
+  } else if (options.is_gpu() && fits(ours) && (name.starts_with("fast_") || name.starts_with("rsqrt"))) {
+    redirect(function, declaration(function, gpu_prefix + name));
   } else if (fits(ours) && (!ours->isDeclaration() || name == "malloc" || name == "free")) {
     redirect(function, declaration(function, ours->getName()));
   } else if (is_libm_function(name) && !function.isIntrinsic()) {
@@ -123,7 +126,7 @@ bool is_libm_function(llvm::StringRef name) {
       "lrint",  "lround",    "modf",    "nan",    "nearbyint", "nextafter", "pow",   "remainder", "remquo", "rint",
       "round",  "roundeven", "scalbln", "scalbn", "sin",       "sincos",    "sinh",  "sqrt",      "tan",    "tanh",
       "tgamma", "trunc",     "y0",      "y1",     "yn"};
-  if (name.starts_with("__cuferry_fast_") || name.starts_with("__cuferry_rsqrt")) return true;
+  if (name.starts_with(gpu_prefix)) return true;
   return names.contains(name) || (name.consume_back("f") && names.contains(name));
 }
 

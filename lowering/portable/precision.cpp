@@ -76,14 +76,14 @@ void flush_each_operation(llvm::Function& function) {
   }
 }
 
-// The bounds, in ulps, are within those of NVIDIA's approximate instructions.
+// The bounds, in ulps, are the least for which LLVM takes the approximate instructions.
 void allow_approximations(llvm::Function& function, const Precision& precision) {
   for (llvm::Instruction& operation : llvm::instructions(function)) {
     if (!operation.getType()->isFloatTy()) continue;
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&operation);
     const llvm::StringRef callee = call ? call->getCalledOperand()->getName() : "";
     if (precision.approximate_sqrt && (callee == "__cuferry_sqrtf" || callee == "sqrtf" || callee == "llvm.sqrt.f32")) {
-      operation.setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(function.getContext()).createFPMath(1));
+      operation.setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(function.getContext()).createFPMath(2));
     } else if (precision.approximate_divide && operation.getOpcode() == llvm::Instruction::FDiv) {
       operation.setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(function.getContext()).createFPMath(2.5));
       operation.setHasApproxFunc(precision.fast_math && precision.flush_denormals);

@@ -41,21 +41,21 @@ double bessel_j(int n, double x) {
 
 extern "C" {
 
-float __cuferry_fast_exp2f(float x) { return __builtin_exp2f(x); }
-float __cuferry_fast_expf(float x) { return __builtin_exp2f(x * log2_e); }
-float __cuferry_fast_exp10f(float x) { return __builtin_exp2f(x * log2_10); }
-float __cuferry_fast_log2f(float x) { return __builtin_log2f(x); }
-float __cuferry_fast_logf(float x) { return __builtin_log2f(x) * ln_2; }
-float __cuferry_fast_log10f(float x) { return __builtin_log2f(x) * log10_2; }
-float __cuferry_fast_powf(float x, float y) { return __builtin_exp2f(y * __builtin_log2f(x)); }
-float __cuferry_fast_sinf(float x) { return __builtin_sinf(x); }
-float __cuferry_fast_cosf(float x) { return __builtin_cosf(x); }
-float __cuferry_fast_tanf(float x) { return __builtin_sinf(x) * __builtin_amdgcn_rcpf(__builtin_cosf(x)); }
-float __cuferry_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
+float __cuferry_gpu_fast_exp2f(float x) { return __builtin_exp2f(x); }
+float __cuferry_gpu_fast_expf(float x) { return __builtin_exp2f(x * log2_e); }
+float __cuferry_gpu_fast_exp10f(float x) { return __builtin_exp2f(x * log2_10); }
+float __cuferry_gpu_fast_log2f(float x) { return __builtin_log2f(x); }
+float __cuferry_gpu_fast_logf(float x) { return __builtin_log2f(x) * ln_2; }
+float __cuferry_gpu_fast_log10f(float x) { return __builtin_log2f(x) * log10_2; }
+float __cuferry_gpu_fast_powf(float x, float y) { return __builtin_exp2f(y * __builtin_log2f(x)); }
+float __cuferry_gpu_fast_sinf(float x) { return __builtin_sinf(x); }
+float __cuferry_gpu_fast_cosf(float x) { return __builtin_cosf(x); }
+float __cuferry_gpu_fast_tanf(float x) { return __builtin_sinf(x) * __builtin_amdgcn_rcpf(__builtin_cosf(x)); }
+float __cuferry_gpu_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
 
 // As in CUDA, a negative order gives NaN.
 #define CUFERRY_FOR_TYPE(T, f, bits)                                                                                 \
-  T __cuferry_rsqrt##f(T x) { return __ocml_rsqrt_f##bits(x); }                                                      \
+  T __cuferry_gpu_rsqrt##f(T x) { return __ocml_rsqrt_f##bits(x); }                                                  \
   T jn##f(int n, T x) { return n < 0 ? __builtin_nan("") : bessel_j(n, x); }                                         \
   T yn##f(int n, T x) { return n < 0 ? __builtin_nan("") : recur_upward(n, x, __ocml_y0_f64(x), __ocml_y1_f64(x)); } \
   T nan##f(const char*) { return __builtin_nan##f(""); }                                                             \

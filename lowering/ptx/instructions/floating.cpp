@@ -1,6 +1,7 @@
 // Floating-point arithmetic in every format and rounding mode. Instructions marked .approx give a result at least as
 // close as the hardware's, not the same bits.
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "lowering/ptx/instructions/numbers.hpp"
 
@@ -92,6 +93,11 @@ void arithmetic(Emitter& e) {
     if (auto* instruction = llvm::dyn_cast<llvm::BinaryOperator>(result)) {
       instruction->setHasAllowContract(!stated && type.width > 16);
     }
+    if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(result);
+        instruction && !approximation.empty() && type == f32) {
+      const float ulps = name == "div" ? 2.5F : name == "sqrt" ? 2 : 1;
+      instruction->setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(e.ir.getContext()).createFPMath(ulps));
+    }
     if (approximation != "approx" || name != "div") return result;
     // The hardware multiplies by the reciprocal, which underflows here.
     Value* huge = e.ir.CreateFCmpOGT(e.ir.CreateUnaryIntrinsic(Intrinsic::fabs, x[1]), number(x[1], 0x1p126));
@@ -102,7 +108,7 @@ void arithmetic(Emitter& e) {
 void approximation(Emitter& e) {
   e.require_any({"approx"});
   elementwise(e, 1, Rounding::nearest_even, [&](const Values& x, Type type) {
-    if (e.opcode() == "rsqrt") return round_to_nearest(e, "rcp", {round_to_nearest(e, "sqrt", x)});
+    if (e.opcode() == "rsqrt") return e.call(type == f64 ? "rsqrt" : "rsqrtf", x[0]->getType(), x);
     if (type == f64) throw Error("type .f64 is not supported here");
     const llvm::StringRef function = e.opcode() == "ex2" ? "exp2" : e.opcode() == "lg2" ? "log2" : e.opcode();
     return e.call("fast_" + function + "f", x[0]->getType(), x);
