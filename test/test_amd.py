@@ -1,0 +1,283 @@
+"""The compiler of target amd: what builds, and what the code objects hold."""
+
+import json
+import re
+import shutil
+import struct
+from pathlib import Path
+
+import pytest
+from code_objects import dump, entries, kernels
+from harness import BUILD, CASES, PRIVATE, case_flags, chosen, need_program, nvcc, run, skip_without_cccl, write
+
+needs_ocml = pytest.mark.skipif(not (PRIVATE / "ocml.bc").exists(), reason="ROCm's device libraries are not installed")
+WAVES = {"gfx906": 64, "gfx90a": 64, "gfx942": 64, "gfx1100": 32}
+OWN_CASES = ["device/layouts_and_addresses.cu", "device/heap_and_barriers.cu"]
+USERS_CASES = [path for folder in ("programs", "dialect") for path in sorted((CASES / folder).glob("*.cu"))]
+
+
+def compiled(folder, source, *flags):
+    """The entries of the module that -fatbin makes."""
+    write(folder, {"a.cu": source})
+    nvcc("amd", "-fatbin", *flags, "a.cu", cwd=folder)
+    return entries((folder / "a.fatbin").read_bytes())
+
+
+def compiled_kernels(folder, bodies, *flags, parameters="float* x", architecture="gfx906"):
+    source = "".join(
+        f'extern "C" __global__ void {name}({parameters}) {{ {body}; }}\n' for name, body in bodies.items()
+    )
+    return kernels(compiled(folder, source, f"-arch={architecture}", *flags)[architecture])
+
+
+def diagnostics(folder, source, *flags, status=0):
+    write(folder, {"a.cu": source})
+    return nvcc("amd", "-fatbin", *flags, "a.cu", cwd=folder, status=status).stderr
+
+
+@needs_ocml
+@pytest.mark.parametrize("source", [*USERS_CASES, *(CASES / name for name in OWN_CASES)], ids=lambda path: path.stem)
+def test_case_builds(source, tmp_path):
+    skip_without_cccl("amd", source)
+    flags = case_flags(source)
+    # The host side is the cpu target's, and is built there.
+    phase = [] if "-rdc=true" in flags else ["-fatbin"]
+    result = nvcc("amd", *flags, *phase, source, "-o", tmp_path / "app", status=None)
+    if source.stem == "device_side_launch":
+        assert re.search(r"device_side_launch.cu\(6\): error: .*cannot launch a kernel", result.stderr), result.stderr
+        assert result.returncode != 0
+        assert not (tmp_path / "app").exists()
+    else:
+        assert result.returncode == 0, result.stderr
+        assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "app").read_bytes()
+        assert "--warp-size" not in result.stderr
+
+
+@needs_ocml
+@pytest.mark.parametrize(
+    ("project", "script", "output"),
+    [
+        ("host-link", "make", "app"),
+        ("driver-api", "make", "app"),
+        ("toolkit-shared", "cmake . && make", "libkernels.so"),
+    ],
+)
+def test_project_builds(project, script, output, tmp_path):
+    shutil.copytree(CASES / "projects", tmp_path, dirs_exist_ok=True)
+    chosen("amd:gfx90a,gfx1100", script, cwd=tmp_path / project)
+    assert (tmp_path / project / output).exists()
+    if project != "driver-api":
+        assert re.findall(rb"hipv4-amdgcn-amd-amdhsa--(gfx90a|gfx1100)", (tmp_path / project / output).read_bytes())
+
+
+BOUNDED = """
+extern "C" __global__ void plain(float* x) { x[threadIdx.x] = __shfl_sync(~0u, x[threadIdx.x], x[0]) + warpSize; }
+extern "C" __global__ void __launch_bounds__(256, 10) busy(float* x) {
+  float kept[70];
+  for (int i = 0; i < 70; i++) kept[i] = x[i * 256 + threadIdx.x];
+  __syncthreads();
+  for (int i = 0; i < 70; i++) x[i * 256 + threadIdx.x] = kept[i] * kept[69 - i];
+}
+"""
+
+
+def warp_size_of(module):
+    magic, version, warp_size = struct.unpack_from("<8sII", module[""])
+    assert (magic, version) == (b"cuferryA", 1)
+    return warp_size
+
+
+def test_one_pass_serves_every_architecture(tmp_path):
+    arch = f"-arch={','.join(WAVES)}"
+    module = compiled(tmp_path, BOUNDED, arch)
+    assert nvcc("amd", "--dryrun", arch, "-c", "a.cu", cwd=tmp_path).stderr.count("--cuda-device-only") == 1
+    assert list(module) == ["", *WAVES]
+    assert warp_size_of(module) == 32
+    for name, lanes in WAVES.items():
+        assert f"amdgcn-amd-amdhsa--{name}" in dump(module[name], "llvm-readelf-22", "--notes")
+        plain, busy = kernels(module[name]).values()
+        assert plain.numbers["wavefront_size"] == lanes
+        assert plain.count("ds_bpermute_b32") == 1
+        assert [kernel.numbers["max_flat_workgroup_size"] for kernel in (plain, busy)] == [1024, 256]
+        assert busy.numbers["vgpr_count"] > 64
+        assert busy.numbers["vgpr_spill_count"] == 0
+
+
+def test_every_named_architecture_compiles(tmp_path):
+    names = json.loads((BUILD / "share/cuferry/toolchains/amd.json").read_text())["architectures"]["names"]
+    source = "__global__ void k(long* x) { *x = clock64() + __syncthreads_count(__ballot_sync(~0u, *x)); }"
+    assert list(compiled(tmp_path, source, f"-arch={','.join(names)}"))[1:] == names
+
+
+@pytest.mark.parametrize(("architecture", "lanes"), [("gfx90a", 64), ("gfx1100", 32)])
+def test_native_warps(architecture, lanes, tmp_path):
+    source = f"static_assert(warpSize == {lanes} && sizeof(__activemask()) == 8);\n" + BOUNDED
+    assert warp_size_of(compiled(tmp_path, source, "--warp-size=native", f"-arch={architecture}")) == lanes
+
+
+def test_native_warps_have_one_width(tmp_path):
+    assert "one width" in diagnostics(tmp_path, BOUNDED, "--warp-size=native", "-arch=gfx906,gfx1100", status=1)
+
+
+def test_each_file_keeps_its_bound_and_denormals_through_a_device_link(tmp_path):
+    caller = 'extern __device__ float f(float); extern "C" __global__ void a(float* x) { *x = f(*x); }'
+    callee = '__device__ float f(float x) { return x * x; } extern "C" __global__ void b(float* x) { *x = f(*x); }'
+    write(tmp_path, {"a.cu": caller, "b.cu": callee})
+    nvcc("amd", "-dc", "a.cu", cwd=tmp_path)
+    nvcc("amd", "-dc", "b.cu", "--gpu-max-threads-per-block=128", "--ftz=true", cwd=tmp_path)
+    nvcc("amd", "-dlink", "-arch=gfx90a", "a.o", "b.o", "-o", "link.o", cwd=tmp_path)
+    code = entries((tmp_path / "link.o").read_bytes())["gfx90a"]
+    assert [kernel.numbers["max_flat_workgroup_size"] for kernel in kernels(code).values()] == [1024, 128]
+    assert re.findall(r"denorm_mode_32 (\d)", dump(code, "llvm-objdump-22", "-D", "-j", ".rodata")) == ["3", "0"]
+
+
+def test_layouts_are_the_hosts(tmp_path):
+    source = """struct Wide { char tag; __int128 value; short tail; }; struct alignas(32) Aligned { int word; };
+      extern "C" __global__ void k(char, __int128, bool, Wide, Aligned, Wide* wide) { wide[1].tail = 1; }"""
+    kernel = kernels(compiled(tmp_path, source)["gfx906"])["k"]
+    assert kernel.arguments == [(0, 1), (16, 16), (32, 1), (48, 48), (96, 32), (128, 8)]
+    assert kernel.count("global_store_short .* offset:80") == 1
+
+
+@needs_ocml
+@pytest.mark.parametrize(
+    ("flags", "present", "absent"),
+    [
+        ("", {"fused": "v_fma", "divide": "v_div_fixup", "root": "v_fma"}, {"rounded": "v_fma", "sine": "v_sin"}),
+        ("--fmad=false", {}, {"fused": "v_fma"}),
+        ("--prec-div=false", {"root": "v_fma"}, {"divide": "v_div_fixup"}),
+        ("--prec-sqrt=false", {"divide": "v_div_fixup"}, {"root": "v_fma"}),
+        ("--use_fast_math", {"sine": "v_sin_f32", "wide": "v_div_fixup_f64"}, {"divide": "v_div_fixup"}),
+    ],
+)
+def test_precision(flags, present, absent, tmp_path):
+    bodies = {
+        "fused": "*x = x[0] * x[1] + x[2]",
+        "rounded": "*x = __fadd_rn(__fmul_rn(x[0], x[1]), x[2])",
+        "divide": "*x /= x[1]",
+        "wide": "*(double*)x /= x[2]",
+        "root": "*x = sqrtf(*x)",
+        "sine": "*x = sinf(*x)",
+    }
+    found = compiled_kernels(tmp_path, bodies, *flags.split())
+    assert [name for name, instruction in present.items() if not found[name].count(instruction)] == []
+    assert [name for name, instruction in absent.items() if found[name].count(instruction)] == []
+
+
+def test_scopes_of_atomics_and_fences(tmp_path):
+    # On gfx942 the bits sc0 and sc1 show the scope.
+    expected = {
+        "atomicAdd(x + threadIdx.x, 1)": r"global_atomic_add [^c]*$",
+        "atomicAdd_system(x + threadIdx.x, 1)": "global_atomic_add .* sc1$",
+        "atomicAdd((float*)x + threadIdx.x, 1)": r"global_atomic_add_f32 [^c]*$",
+        "__shared__ int s[64]; atomicMax(s + *x, 1); *x = s[0]": "ds_max_i32",
+        "*x = 1; __threadfence(); x[1] = 1": "buffer_wbl2 sc1$",
+        "*x = 1; __threadfence_system(); x[1] = 1": "buffer_wbl2 sc0 sc1$",
+        r'asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(*x) : "l"(x + 1))': r"\w+_load_dword [^c]* sc1$",
+        r'asm volatile("st.relaxed.gpu.v2.u64 [%0], {1, 2};" :: "l"(x))': r"\w+_store_dwordx4 .* sc1$",
+    }
+    bodies = {f"k{index}": body for index, body in enumerate(expected)}
+    bodies["block"] = "*x = 1; __threadfence_block(); atomicCAS_block(x + 1, 0, 1); __syncthreads()"
+    found = compiled_kernels(tmp_path, bodies, parameters="int* x", architecture="gfx942")
+    for index, pattern in enumerate(expected.values()):
+        assert found[f"k{index}"].count(pattern) == 1, found[f"k{index}"].instructions
+    assert found["block"].count("s_barrier") == 1
+    assert found["block"].count("buffer_|.*sc1") == 0
+
+
+@needs_ocml
+@pytest.mark.parametrize(
+    ("flag", "lines", "variables"), [("-O3", False, False), ("-lineinfo", True, False), ("-G", True, True)]
+)
+def test_debug_information(flag, lines, variables, tmp_path):
+    source = """__shared__ float s[9];
+      __global__ void k(float* x) { float angle = s[int(*x)] = *x; printf("%f", sinf(angle)); }"""
+    code = compiled(tmp_path, source, flag)["gfx906"]
+    assert ("a.cu" in dump(code, "llvm-dwarfdump-22", "--debug-line")) == lines
+    assert ('"angle"' in dump(code, "llvm-dwarfdump-22", "--debug-info")) == variables
+
+
+WARNED = """__global__ void k(volatile int* flag, int* x) {
+  *x = __shfl_sync(0xffffffffffffffffull, *x, 0);
+  *x = __shfl_down_sync(~0u, *x, 1, 64);
+  while (*flag == 0) {}
+  asm volatile("bar.sync 1, 96;");
+}
+"""
+
+
+def test_warnings_name_their_lines(tmp_path):
+    def warnings(*flags):
+        return sorted(re.findall(r"a\.cu\((\d)\): warning: (.*)", diagnostics(tmp_path, WARNED, *flags)))
+
+    found = warnings("-arch=gfx906,gfx90a")
+    assert [line for line, _ in found] == ["2", "3", "4", "5"]
+    assert all("--warp-size=native" in text for _, text in found[:2])
+    assert all("program counter" in text for _, text in found[2:])
+    assert [line for line, _ in warnings("--warp-size=native")] == ["4"]
+    assert warnings("-w") == []
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "message"),
+    [
+        ("__global__ void k(int* x) { __shared__ int s[20000]; s[*x] = 1; *x = s[x[1]]; }", 1, "too much shared data"),
+        (
+            '__device__ int f(int n) { if (n == 3) asm("exit;"); return n < 2 ? n : f(n - 1) * f(n - 2); }\n'
+            "__global__ void k(int* x) { *x = f(*x); }",
+            2,
+            "a.cu(1): error: on this target a function that is recursive",
+        ),
+    ],
+)
+def test_errors(source, status, message, tmp_path):
+    assert message in diagnostics(tmp_path, source, status=status)
+    assert not (tmp_path / "a.fatbin").exists()
+
+
+@needs_ocml
+def test_math_library_comes_from_rocm_where_the_build_has_none(tmp_path):
+    write(
+        tmp_path,
+        {
+            "a.cu": "__global__ void k(double* x) { *x = erf(*x); }",
+            "rocm/amdgcn/bitcode/ocml.bc": (PRIVATE / "ocml.bc").read_bytes(),
+        },
+    )
+    nvcc("amd", "-fatbin", "--keep", "a.cu", cwd=tmp_path)
+    lower = [PRIVATE / "cuferry-lower", "compile", "--platform=amd", "--arch=gfx906", "a.bc", "-o", "a.o"]
+    run(*lower, cwd=tmp_path, env={"ROCM_PATH": str(tmp_path / "rocm")})
+    result = run(*lower, cwd=tmp_path, env={"ROCM_PATH": str(tmp_path)}, status=None)
+    assert "Set ROCM_PATH" in result.stderr or Path("/opt/rocm").exists()
+
+
+@pytest.mark.parametrize("source", ["rocminfo", "driver"])
+def test_env_finds_the_architectures(source, tmp_path):
+    versions = [0, 90010, 110000]
+    write(
+        tmp_path,
+        {
+            f"class/kfd/kfd/topology/nodes/{n}/properties": f"simd_count 4\ngfx_target_version {v}\n"
+            for n, v in enumerate(versions)
+        },
+    )
+    listing = (
+        "echo '  Name: gfx942'; echo '  Name: amdgcn-amd-amdhsa--gfx942:xnack-'" if source == "rocminfo" else "exit 1"
+    )
+    write(tmp_path, {"bin/rocminfo": f"#!/bin/sh\n{listing}\n"})
+    (tmp_path / "bin/rocminfo").chmod(0o755)
+    sandbox = [
+        need_program("bwrap"),
+        "--bind",
+        "/",
+        "/",
+        "--dev",
+        "/dev",
+        "--dir",
+        "/dev/kfd",
+        "--bind",
+        tmp_path,
+        "/sys",
+    ]
+    output = run(*sandbox, BUILD / "bin/cuferry", "env", env={"ROCM_PATH": str(tmp_path)}).stdout
+    assert ("amd-gfx942-" if source == "rocminfo" else "amd-gfx90a-gfx1100-") in output
