@@ -202,6 +202,7 @@ WARNED = """__global__ void k(volatile int* flag, int* x) {
   *x = __shfl_down_sync(~0u, *x, 1, 64);
   while (*flag == 0) {}
   asm volatile("bar.sync 1, 96;");
+  *x = __shfl(*x, 0) + __ballot(*x) + __any(*x) + __shfl_sync(__activemask(), *x, 0);
 }
 """
 
@@ -210,6 +211,7 @@ def test_warnings_name_their_lines(tmp_path):
     def warnings(*flags):
         return sorted(re.findall(r"a\.cu\((\d)\): warning: (.*)", diagnostics(tmp_path, WARNED, *flags)))
 
+    assert ".h(" not in "".join(re.findall(r".*warning:", diagnostics(tmp_path, WARNED)))
     found = warnings("-arch=gfx906,gfx90a")
     assert [line for line, _ in found] == ["2", "3", "4", "5"]
     assert all("--warp-size=native" in text for _, text in found[:2])

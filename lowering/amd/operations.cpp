@@ -72,6 +72,14 @@ void replace_wide_atomic(Instruction& atomic, SyncScope::ID scope) {
   replace_instruction(atomic, result);
 }
 
+// atomicCAS orders nothing in the hardware, but locks that lack their fences count on the compiler not to move
+// accesses across it.
+void order_only_in_compiler(AtomicCmpXchgInst& exchange) {
+  exchange.setSuccessOrdering(AtomicOrdering::Monotonic);
+  exchange.setFailureOrdering(AtomicOrdering::Monotonic);
+  IRBuilder<>(exchange.getNextNode()).CreateFence(AtomicOrdering::AcquireRelease, SyncScope::SingleThread);
+}
+
 bool saturates(const IntrinsicInst& call) {
   return call.getIntrinsicID() == Intrinsic::fptosi_sat || call.getIntrinsicID() == Intrinsic::fptoui_sat;
 }
@@ -101,6 +109,8 @@ void adapt_atomics(Function& function) {
     const SyncScope::ID scope = scope_for(*atomic, of_function);
     setAtomicSyncScopeID(atomic, scope);
     if (isa<FenceInst>(atomic)) continue;
+    if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(atomic); exchange && !of_function.empty())
+      order_only_in_compiler(*exchange);
     if (accessed_type(*atomic)->getPrimitiveSizeInBits() > widest_atomic) {
       replace_wide_atomic(*atomic, scope);
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(atomic)) {

@@ -9,8 +9,12 @@
 
 #include <type_traits>
 
+// Groups keep masks in 64 bits whatever the width of a warp, which must not get the program a warning.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wuser-defined-warnings"
 #include "cuferry/groups/launch_groups.h"
 #include "cuferry/groups/partitions.h"
+#pragma clang diagnostic pop
 
 #define _CG_HAS_GRID_GROUP
 #define _CG_HAS_CLUSTER_GROUP

@@ -54,6 +54,7 @@ float __cuferry_gpu_fast_tanf(float x) { return __builtin_sinf(x) * __builtin_am
 float __cuferry_gpu_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
 
 // As in CUDA, a negative order gives NaN.
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define CUFERRY_FOR_TYPE(T, f, bits)                                                                                 \
   T __cuferry_gpu_rsqrt##f(T x) { return __ocml_rsqrt_f##bits(x); }                                                  \
   T jn##f(int n, T x) { return n < 0 ? __builtin_nan("") : bessel_j(n, x); }                                         \
@@ -80,6 +81,7 @@ float __cuferry_gpu_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
     *sine = __ocml_sin_f##bits(x);                                                                                   \
     *cosine = __ocml_cos_f##bits(x);                                                                                 \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 CUFERRY_FOR_TYPE(float, f, 32)
 CUFERRY_FOR_TYPE(double, , 64)
 

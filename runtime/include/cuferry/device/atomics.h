@@ -40,10 +40,9 @@ struct WideAtomic<_Tp, true> : Identity<_Tp> {};
 
 #define __CUFERRY_ATOMIC(name, scoped, T, builtin) \
   __CUFERRY_INTRINSIC scoped T name(T* __address, T __value) { return builtin(__address, __value, __ATOMIC_RELAXED); }
-#define __CUFERRY_ATOMIC_CAS(scope, T)                                                                         \
-  __CUFERRY_INTRINSIC __CUFERRY_SCOPED##scope T atomicCAS##scope(T* __address, T __expected, T __desired) {    \
-    __atomic_compare_exchange_n(__address, &__expected, __desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
-    return __expected;                                                                                         \
+#define __CUFERRY_ATOMIC_CAS(scope, T)                                                                      \
+  __CUFERRY_INTRINSIC __CUFERRY_SCOPED##scope T atomicCAS##scope(T* __address, T __expected, T __desired) { \
+    return __sync_val_compare_and_swap(__address, __expected, __desired);                                   \
   }
 #define __CUFERRY_ATOMICS_OF_ANY_INTEGER(scope, T)                                   \
   __CUFERRY_ATOMIC(atomicMin##scope, __CUFERRY_SCOPED##scope, T, __atomic_fetch_min) \

@@ -35,6 +35,8 @@ struct Members {
       : __lanes((sizeof(_Mask) <= 4 && unsigned(__mask) == ~0u ? ~0ull : (unsigned long long)__mask) & __all_lanes) {}
 };
 
+__CUFERRY_DEVICE LaneMask active_lanes() { return LaneMask(__cuferry_active_mask()); }
+
 // __value as __source_lane holds it. Any trivially copyable type moves word by word.
 template <class _Tp>
 __CUFERRY_DEVICE _Tp shuffle_from(unsigned long long __members, _Tp __value, unsigned __source_lane) {
@@ -104,10 +106,10 @@ __CUFERRY_INTRINSIC int __uni_sync(__cuferry::Members __mask, int __predicate) {
 
 // The forms without _sync, which CUDA has withdrawn, join the lanes that are at the same place.
 __CUFERRY_INTRINSIC __cuferry::LaneMask __ballot(int __predicate) {
-  return __ballot_sync(__cuferry_active_mask(), __predicate);
+  return __ballot_sync(__cuferry::active_lanes(), __predicate);
 }
-__CUFERRY_INTRINSIC int __any(int __predicate) { return __any_sync(__cuferry_active_mask(), __predicate); }
-__CUFERRY_INTRINSIC int __all(int __predicate) { return __all_sync(__cuferry_active_mask(), __predicate); }
+__CUFERRY_INTRINSIC int __any(int __predicate) { return __any_sync(__cuferry::active_lanes(), __predicate); }
+__CUFERRY_INTRINSIC int __all(int __predicate) { return __all_sync(__cuferry::active_lanes(), __predicate); }
 __CUFERRY_INTRINSIC __cuferry::LaneMask ballot(bool __predicate) { return __ballot(__predicate); }
 __CUFERRY_INTRINSIC bool any(bool __predicate) { return __any(__predicate); }
 __CUFERRY_INTRINSIC bool all(bool __predicate) { return __all(__predicate); }
@@ -120,7 +122,7 @@ __CUFERRY_INTRINSIC bool all(bool __predicate) { return __all(__predicate); }
   }                                                                                                       \
   __CUFERRY_INTRINSIC T name(T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__)           \
       __CUFERRY_CHECK_WIDTH(__width) {                                                                    \
-    return name##_sync(__cuferry_active_mask(), __value, __operand, __width);                             \
+    return name##_sync(__cuferry::active_lanes(), __value, __operand, __width);                           \
   }
 #define __CUFERRY_SHUFFLES(T)                             \
   __CUFERRY_SHUFFLE(__shfl, T, int, indexed_lane)         \
