@@ -21,6 +21,8 @@ namespace {
 // Two cache lines, which are a warp of 32-bit elements.
 constexpr std::array two_lines_ahead{512U, 576U};
 
+constexpr unsigned rounds_ahead = 4;
+
 bool grows_with_grid(const Value* value, unsigned depth = 4) {
   if (called_primitive(*value) == Primitive::grid_size) return true;
   return depth && isa<BinaryOperator, CastInst>(value) &&
@@ -28,13 +30,14 @@ bool grows_with_grid(const Value* value, unsigned depth = 4) {
                 [&](const Value* operand) { return grows_with_grid(operand, depth - 1); });
 }
 
-bool strides_over_grid(Value* value, const Loop& loop) {
+// What the index grows by in each round, or null if it does not stride over the grid.
+Value* stride_of(Value* value, const Loop& loop) {
   auto* index = dyn_cast<PHINode>(isa<SExtInst, ZExtInst>(value) ? cast<User>(value)->getOperand(0) : value);
-  if (!index || index->getParent() != loop.getHeader()) return false;
+  if (!index || index->getParent() != loop.getHeader()) return nullptr;
   auto* next = dyn_cast<BinaryOperator>(index->getIncomingValueForBlock(loop.getLoopLatch()));
-  if (!next || next->getOpcode() != Instruction::Add || !is_contained(next->operands(), index)) return false;
+  if (!next || next->getOpcode() != Instruction::Add || !is_contained(next->operands(), index)) return nullptr;
   Value* step = next->getOperand(next->getOperand(0) == index ? 1 : 0);
-  return loop.isLoopInvariant(step) && grows_with_grid(step);
+  return loop.isLoopInvariant(step) && grows_with_grid(step) ? step : nullptr;
 }
 
 // Whether the value is a product of the grid's sizes and of small constants, and so positive and uniform.
@@ -79,9 +82,9 @@ std::optional<GridStride> recognise(const Loop& loop) {
   if (!hasSingleElement(loop.getHeader()->phis())) return std::nullopt;
   PHINode* index = &*loop.getHeader()->phis().begin();
   const ICmpInst* test = loop.getLatchCmpInst();
-  if (!test || !strides_over_grid(index, loop) || index->getType()->getIntegerBitWidth() < 32) return std::nullopt;
+  if (!test || !stride_of(index, loop) || index->getType()->getIntegerBitWidth() < 32) return std::nullopt;
   auto* next = cast<Instruction>(index->getIncomingValueForBlock(latch));
-  Value* step = next->getOperand(next->getOperand(0) == index ? 1 : 0);
+  Value* step = stride_of(index, loop);
   const bool goes_on_if_true = latch->getTerminator()->getSuccessor(0) == loop.getHeader();
   const CmpInst::Predicate goes_on = goes_on_if_true ? test->getPredicate() : test->getInversePredicate();
   // An int may be compared with a size_t.
@@ -147,8 +150,12 @@ void prefetch_grid_strides(Function& function) {
   for (GetElementPtrInst* address : instructions_of<GetElementPtrInst>(function)) {
     const Loop* loop = loops[address->getParent()];
     if (!loop || address->getNumIndices() != 1 || none_of(address->users(), IsaPred<LoadInst>)) continue;
-    if (!strides_over_grid(address->getOperand(1), *loop)) continue;
+    Value* step = stride_of(address->getOperand(1), *loop);
+    if (!step) continue;
     IRBuilder<> builder(address->getNextNode());
+    // Steps are often powers of two, so that the rounds evict what was fetched for later gangs.
+    Value* distance = builder.CreateMul(builder.CreateZExt(step, builder.getInt64Ty()), builder.getInt64(rounds_ahead));
+    emit_prefetch(builder, builder.CreateGEP(address->getSourceElementType(), address, distance), 0);
     for (const unsigned bytes : two_lines_ahead) emit_prefetch(builder, address, bytes);
   }
 }

@@ -16,7 +16,7 @@ void run_round_by_round(llvm::Function& body);
 
 void emit_prefetch(llvm::IRBuilderBase& builder, llvm::Value* address, unsigned bytes_ahead);
 
-// Asks for what later gangs will load in the same round of such a loop.
+// Asks for what later gangs will load in the same round of such a loop, and for what this one will load soon.
 void prefetch_grid_strides(llvm::Function& function);
 
 }  // namespace cuferry::lowering::cpu
