@@ -38,6 +38,16 @@ std::string guard_narrow_store(const std::string& line) {
   return moves.empty() ? line : "\t{" + moves + store + " }";
 }
 
+/// A test for equality, with the signed type that nvcc gives it. With LLVM's untyped one, ptxas peels an iteration off
+/// each loop that it unrolls.
+std::string sign_equality(std::string line) {
+  constexpr std::size_t type_offset = std::string_view("\tsetp.ne.").size();
+  const bool is_equality = line.starts_with("\tsetp.ne.b") || line.starts_with("\tsetp.eq.b");
+  // Inline PTX, which is spaced otherwise, may compare floating-point registers.
+  if (is_equality && line.find(" \t%p") != std::string::npos) line[type_offset] = 's';
+  return line;
+}
+
 }  // namespace
 
 std::string mend_ptx(const std::string& ptx, const std::string& target) {
@@ -46,7 +56,7 @@ std::string mend_ptx(const std::string& ptx, const std::string& target) {
     if (line.starts_with(".target ")) {
       mended.append(".target ").append(target).append(line, std::min(line.find(','), line.size()));
     } else {
-      mended += guard_narrow_store(line);
+      mended += guard_narrow_store(sign_equality(line));
     }
     mended += '\n';
   }

@@ -5,7 +5,8 @@
 
 namespace cuferry::driver {
 
-/// Names `target`, which clang cannot for a family architecture, and guards the stores that ptxas would misread.
+/// Names `target`, which clang cannot for a family architecture, guards the stores that ptxas would misread,
+/// and writes comparisons as ptxas expects them.
 std::string mend_ptx(const std::string& ptx, const std::string& target);
 
 }  // namespace cuferry::driver

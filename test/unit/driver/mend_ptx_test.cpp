@@ -19,3 +19,8 @@ TEST_CASE("other stores stay") {
   const std::string stores = "\tst.global.b32 [%rd1], %r2;\n\tst.b8 [%rd1], 7;\n\tst.v2.b64 [%rd1], {%rd2, %rd3};\n";
   CHECK(mend_ptx(stores, "") == stores);
 }
+
+TEST_CASE("LLVM's tests for equality become signed") {
+  CHECK(mend_ptx("\tsetp.ne.b32 \t%p1, %r1, 0;\n", "") == "\tsetp.ne.s32 \t%p1, %r1, 0;\n");
+  CHECK(mend_ptx("\tsetp.eq.b32 p, f, g;\n", "") == "\tsetp.eq.b32 p, f, g;\n");
+}
