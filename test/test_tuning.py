@@ -1,5 +1,8 @@
 """The tuning passes, each from small IR; the PTX that they leave together; and bench/run."""
 
+import itertools
+import operator
+import random
 import re
 
 import pytest
@@ -9,12 +12,47 @@ DATA = ROOT / "test/data/tuning"
 BENCH = ROOT / "bench"
 
 
+def opt(passes, source):
+    plugin = PRIVATE / "cuferry-tuning.so"
+    return run(need_program("opt-22"), f"-load-pass-plugin={plugin}", f"-passes={passes}", "-S", source).stdout
+
+
 @pytest.mark.parametrize("source", sorted(DATA.glob("*.ll")), ids=lambda path: path.stem)
 def test_pass(source):
     passes = source.read_text().partition("\n")[0].removeprefix("; passes: ")
-    plugin = PRIVATE / "cuferry-tuning.so"
-    result = run(need_program("opt-22"), f"-load-pass-plugin={plugin}", f"-passes={passes}", "-S", source)
-    run(need_program("FileCheck-22"), source, stdin=result.stdout)
+    run(need_program("FileCheck-22"), source, stdin=opt(passes, source))
+
+
+def lanes(word, count, kind):
+    bits = 32 // count
+    values = [word >> shift & (1 << bits) - 1 for shift in range(0, 32, bits)]
+    return [value - (value >> bits - 1 << bits) for value in values] if kind == "s32" else values
+
+
+def test_video_instructions_keep_their_values(tmp_path):
+    """Constant operands fold, so the expansion's value can be compared with each lane's."""
+    operations = {"add": operator.add, "sub": operator.sub, "min": min, "max": max, "absdiff": lambda a, b: abs(a - b)}
+    operations |= {f"{name}.sat": operations[name] for name in ("add", "sub")}
+    operations |= {f"set.{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+    edges = random.Random(1)
+    words = [int.from_bytes(edges.choices(b"\x00\x01\x35\x7e\x7f\x80\x81\xca\xff", k=4), "big") for _ in range(12)]
+    calls, expected = [], []
+    for name, count, kind, a, b in itertools.product(operations, (2, 4), ("u32", "s32"), words, words):
+        if (name, count) == ("absdiff", 4):
+            continue
+        bits = 32 // count
+        least = -(1 << bits - 1) if kind == "s32" else 0
+        values = map(operations[name], lanes(a, count, kind), lanes(b, count, kind))
+        if name.endswith("sat"):
+            values = (min(max(value, least), least + (1 << bits) - 1) for value in values)
+        expected.append(sum(value % (1 << bits) << lane * bits for lane, value in enumerate(values)))
+        stem, dot, modifier = name.partition(".")
+        text = f"v{stem}{count}{f'.{kind}' * (2 if stem == 'set' else 3)}{dot}{modifier} $0,$1,$2,$3;"
+        calls.append(f'%r{len(calls)} = call i32 asm "{text}", "=r,r,r,r"(i32 {a}, i32 {b}, i32 0)')
+    body = "".join(f"{call}\nstore i32 %r{number}, ptr %out\n" for number, call in enumerate(calls))
+    source = tmp_path / "video.ll"
+    source.write_text(f"define void @all(ptr %out) {{\n{body}ret void\n}}\n")
+    assert [int(word) % 2**32 for word in re.findall(r"store i32 (-?\d+)", opt("expand-video", source))] == expected
 
 
 def ptx(source, folder, *flags):
@@ -27,12 +65,19 @@ def ptx(source, folder, *flags):
     ("name", "wanted", "unwanted"),
     [
         ("address_spaces", r"ld\.shared", r"\bld\.b32"),
+        ("bit_count", r"popc\.b64", r"and\.b64"),
         ("butterfly", r"fma\.rn\.f32", r"neg\.f32"),
+        ("cast_tile", r"\.extern \.shared \.align 16", r"(ld|st)\.shared\.b32"),
         ("column_sum", r"ld\.global\.nc", r"ld\.global\.b32"),
+        ("contended_maximum", r"atom\.global\.cas\.b32", r"fence|acquire"),
         ("conversion", r"cvt\.rzi\.s32\.f64", r"setp\.nan"),
+        ("half_sum", r"(?s)(cvt\.f32\.f16.*){4}", r"\.local"),
         ("large_callee", r"fma\.rn\.f32", r"call|\.local"),
+        ("packed_bytes", r"xor\.b32", r"vadd4|vsub4|vset4"),
         ("shared_offsets", r"ld\.shared.*\+564\]", r"\.local"),
         ("struct_copy", r"ld\.global\S*\.v[24]", r"\.b8\s+%|\.local"),
+        ("tensor_tile", r"wmma\.load\.a\S*\.shared", r"wmma\.(load|store)(?!\S*\.(shared|global))"),
+        ("written_parameter", r"st\.local\.v", r"\.local\.b8\s+\["),
     ],
 )
 def test_cliff_is_avoided(tmp_path, name, wanted, unwanted):

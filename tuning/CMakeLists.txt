@@ -7,3 +7,8 @@ add_library(cuferry_tuning MODULE ${sources})
 target_link_libraries(cuferry_tuning PRIVATE cuferry::llvm)
 set_target_properties(cuferry_tuning PROPERTIES PREFIX "" OUTPUT_NAME cuferry-tuning CXX_VISIBILITY_PRESET hidden)
 cuferry_place_target(cuferry_tuning ${CUFERRY_PRIVATE_DIR})
+
+add_library(cuferry-trust-casts MODULE frontend/trust_casts.cpp)
+target_link_libraries(cuferry-trust-casts PRIVATE cuferry::clang)
+set_target_properties(cuferry-trust-casts PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+cuferry_place_target(cuferry-trust-casts ${CUFERRY_PRIVATE_DIR})

@@ -27,9 +27,9 @@ class Expansion {
     const auto known = [&](Value* pointer, MaybeAlign stated) {
       return std::max(stated.valueOrOne(), getKnownAlignment(pointer, call.getDataLayout()));
     };
-    alignment_ = known(call.getRawDest(), call.getDestAlign());
-    if (transfer_) alignment_ = std::min(alignment_, known(transfer_->getRawSource(), transfer_->getSourceAlign()));
-    word_ = std::min(widest_word, alignment_.value());
+    to_ = known(call.getRawDest(), call.getDestAlign());
+    from_ = transfer_ ? known(transfer_->getRawSource(), transfer_->getSourceAlign()) : to_;
+    word_ = std::min({widest_word, to_.value(), from_.value()});
   }
 
   bool run() {
@@ -41,17 +41,18 @@ class Expansion {
       IRBuilder<> builder(&call_);
       const auto [body, index] = SplitBlockAndInsertSimpleForLoop(builder.getInt64(looped / step), call_.getIterator());
       builder.SetInsertPoint(body);
-      emit(builder, builder.CreateNUWMul(index, builder.getInt64(step)), step, commonAlignment(alignment_, step));
+      emit(builder, builder.CreateNUWMul(index, builder.getInt64(step)), step, step);
     }
     IRBuilder<> builder(&call_);
-    emit(builder, builder.getInt64(looped), size_ - looped, commonAlignment(alignment_, looped));
+    emit(builder, builder.getInt64(looped), size_ - looped, looped);
     call_.eraseFromParent();
     return true;
   }
 
  private:
-  // All loads come before all stores, so the two ranges may overlap.
-  void emit(IRBuilder<>& builder, Value* start, uint64_t size, Align alignment) {
+  // All loads come before all stores, so the two ranges may overlap. `start` is a multiple of `multiple`.
+  void emit(IRBuilder<>& builder, Value* start, uint64_t size, uint64_t multiple) {
+    const Align from = commonAlignment(from_, multiple), to = commonAlignment(to_, multiple);
     const auto address = [&](Value* base, uint64_t offset) {
       return builder.CreateInBoundsPtrAdd(builder.CreateInBoundsPtrAdd(base, start), builder.getInt64(offset));
     };
@@ -60,12 +61,12 @@ class Expansion {
       while (width > size - offset) width /= 2;
       IntegerType* type = builder.getIntNTy(8 * width);
       Value* word = transfer_ ? builder.CreateAlignedLoad(type, address(transfer_->getRawSource(), offset),
-                                                          commonAlignment(alignment, offset))
+                                                          commonAlignment(from, offset))
                               : repeated_byte(builder, type);
       words.emplace_back(offset, word);
     }
     for (const auto& [offset, word] : words) {
-      builder.CreateAlignedStore(word, address(call_.getRawDest(), offset), commonAlignment(alignment, offset));
+      builder.CreateAlignedStore(word, address(call_.getRawDest(), offset), commonAlignment(to, offset));
     }
   }
 
@@ -77,19 +78,55 @@ class Expansion {
   MemIntrinsic& call_;
   MemTransferInst* transfer_;
   uint64_t size_;
-  Align alignment_;
+  Align from_;
+  Align to_;
   uint64_t word_;
 };
+
+bool is_only_read(const Argument& parameter) {
+  SmallVector<const Value*> pending{&parameter};
+  SmallPtrSet<const Value*, 16> seen;
+  while (!pending.empty()) {
+    for (const Use& use : pending.pop_back_val()->uses()) {
+      const User* user = use.getUser();
+      const auto* transfer = dyn_cast<MemTransferInst>(user);
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
+        if (seen.insert(user).second) pending.push_back(user);
+      } else if (!isa<LoadInst, ICmpInst>(user) && (!transfer || &use != &transfer->getRawSourceUse())) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+// A kernel cannot write to its parameters. The back end would make this copy itself, too late to be expanded.
+bool copy_if_written(Argument& parameter) {
+  Function& kernel = *parameter.getParent();
+  if (kernel.getCallingConv() != CallingConv::PTX_Kernel || !parameter.hasByValAttr() ||
+      kernel.getAttributes().hasParamAttr(parameter.getArgNo(), "nvvm.grid_constant") || is_only_read(parameter)) {
+    return false;
+  }
+  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  const Align alignment = parameter.getParamAlign().valueOrOne();
+  AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType());
+  copy->setAlignment(std::max(alignment, copy->getAlign()));
+  parameter.replaceAllUsesWith(copy);
+  builder.CreateMemCpy(copy, alignment, &parameter, alignment,
+                       parameter.getPassPointeeByValueCopySize(kernel.getDataLayout()));
+  return true;
+}
 
 }  // namespace
 
 bool expand_copies(Function& function, FunctionAnalysisManager&) {
+  bool changed = false;
+  for (Argument& parameter : function.args()) changed |= copy_if_written(parameter);
   SmallVector<MemIntrinsic*> calls;
   for (Instruction& instruction : instructions(function)) {
     auto* call = dyn_cast<MemIntrinsic>(&instruction);
     if (call && !call->isVolatile() && call->getLengthInBytes()) calls.push_back(call);
   }
-  bool changed = false;
   for (MemIntrinsic* call : calls) changed |= Expansion(*call).run();
   return changed;
 }

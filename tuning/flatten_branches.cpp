@@ -25,31 +25,40 @@ bool is_cheap(const Instruction& instruction) {
          instruction.getOpcode() != Instruction::FRem && isSafeToSpeculativelyExecute(&instruction);
 }
 
+// The branch at the end of a loop's body holds the loop's pragmas.
 bool is_cheap_arm(BasicBlock& block) {
   return block.getSinglePredecessor() && block.getSingleSuccessor() && !block.hasAddressTaken() &&
-         hasNItemsOrLess(block, longest_arm + 1) && all_of(drop_end(block), is_cheap);
+         !block.getTerminator()->hasMetadata(LLVMContext::MD_loop) && hasNItemsOrLess(block, longest_arm + 1) &&
+         all_of(drop_end(block), is_cheap);
 }
 
-bool flatten_before(BasicBlock& merge) {
-  BasicBlock *if_true = nullptr, *if_false = nullptr;
-  if (merge.phis().empty() || !hasNItemsOrLess(merge.phis(), most_selections)) return false;
-  BranchInst* branch = GetIfCondition(&merge, if_true, if_false);
-  if (!branch || branch->getParent() == &merge) return false;
-  BasicBlock* head = branch->getParent();
-  SmallVector<BasicBlock*, 2> arms{if_true, if_false};
-  erase(arms, head);
-  if (!all_of(arms, [](BasicBlock* arm) { return is_cheap_arm(*arm); })) return false;
+// Other paths may reach the merge too, as after an `else if`.
+bool flatten_after(BasicBlock& head) {
+  auto* branch = dyn_cast<BranchInst>(head.getTerminator());
+  if (!branch || !branch->isConditional() || branch->hasMetadata(LLVMContext::MD_loop)) return false;
+  const auto past_arm = [](BasicBlock* side) { return is_cheap_arm(*side) ? side->getSingleSuccessor() : side; };
+  BasicBlock* merge = past_arm(branch->getSuccessor(0));
+  if (merge != past_arm(branch->getSuccessor(1)) || branch->getSuccessor(0) == branch->getSuccessor(1)) return false;
+  if (merge == &head || merge->phis().empty() || !hasNItemsOrLess(merge->phis(), most_selections)) return false;
   // A selected pointer could lose its address space, and would keep a local array out of registers.
-  if (any_of(merge.phis(), [](const PHINode& phi) { return phi.getType()->isPointerTy(); })) return false;
+  if (any_of(merge->phis(), [](const PHINode& phi) { return phi.getType()->isPointerTy(); })) return false;
 
-  for (BasicBlock* arm : arms) hoistAllInstructionsInto(head, branch, arm);
+  const auto last_before_merge = [&](BasicBlock* side) { return side == merge ? &head : side; };
+  BasicBlock *if_true = last_before_merge(branch->getSuccessor(0)),
+             *if_false = last_before_merge(branch->getSuccessor(1));
+  SmallVector<BasicBlock*, 2> arms{if_true, if_false};
+  erase(arms, &head);
+  // That is the second half of `if (a && b)`, whose two tests ptxas joins into one predicate.
+  if (arms.size() == 1 && !merge->hasNPredecessors(2)) return false;
+  for (BasicBlock* arm : arms) hoistAllInstructionsInto(&head, branch, arm);
   IRBuilder<> builder(branch);
-  for (PHINode& phi : make_early_inc_range(merge.phis())) {
-    phi.replaceAllUsesWith(builder.CreateSelect(branch->getCondition(), phi.getIncomingValueForBlock(if_true),
-                                                phi.getIncomingValueForBlock(if_false)));
-    phi.eraseFromParent();
+  for (PHINode& phi : merge->phis()) {
+    Value *first = phi.getIncomingValueForBlock(if_true), *second = phi.getIncomingValueForBlock(if_false);
+    Value* selected = first == second ? first : builder.CreateSelect(branch->getCondition(), first, second);
+    if (arms.size() == 1) phi.removeIncomingValue(&head);
+    phi.addIncoming(selected, &head);
   }
-  builder.CreateBr(&merge);
+  builder.CreateBr(merge);
   branch->eraseFromParent();
   DeleteDeadBlocks(arms);
   return true;
@@ -60,7 +69,7 @@ bool flatten_before(BasicBlock& merge) {
 bool flatten_branches(Function& function, FunctionAnalysisManager&) {
   bool changed = false;
   // In this order, the arms that are deleted have been visited already.
-  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) changed |= flatten_before(*block);
+  for (BasicBlock* block : to_vector(post_order(&function))) changed |= flatten_after(*block);
   return changed;
 }
 

@@ -47,10 +47,11 @@ bool are_distinct(const Value* read, const Value* written) {
          (isa<GlobalVariable>(read) && isa<GlobalVariable>(written));
 }
 
-bool only_waits_for_block(const Instruction& instruction) {
-  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-  const StringRef name = call ? call->getCalledFunction()->getName() : "";
-  return name.starts_with("llvm.nvvm.barrier.cta.") || name == "llvm.nvvm.bar.warp.sync";
+// It waits for the block, or reports.
+bool leaves_memory_alone(const CallBase& call) {
+  const StringRef name = call.getCalledFunction() ? call.getCalledFunction()->getName() : "";
+  return name.starts_with("llvm.nvvm.barrier.cta.") ||
+         is_contained({"llvm.nvvm.bar.warp.sync", "vprintf", "__assertfail"}, name);
 }
 
 class KernelWrites {
@@ -83,7 +84,7 @@ class KernelWrites {
     } else if (atomic && atomic->use_empty()) {
       writes_.insert_range(accesses(instruction, atomic->getPointerOperand()));
     } else if (!call || !(call->onlyAccessesInaccessibleMemory() || call->isLifetimeStartOrEnd() ||
-                          only_waits_for_block(*call))) {
+                          leaves_memory_alone(*call))) {
       unknown_ = true;
     }
   }

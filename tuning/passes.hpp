@@ -1,4 +1,5 @@
-// The tuning passes, one to a file of the same name. Each returns whether it changed the IR.
+// The tuning passes, one to a file of the same name, but for the two in select_atomics.cpp.
+// Each returns whether it changed the IR.
 #pragma once
 
 #include <llvm/IR/PassManager.h>
@@ -12,19 +13,25 @@ bool hold_math(llvm::Module& module);
 
 using FunctionTransform = bool(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
 
-FunctionTransform align_locals;
+FunctionTransform align_variables;
+FunctionTransform count_bits;
 FunctionTransform expand_copies;
+FunctionTransform expand_video;
 FunctionTransform flatten_branches;
 FunctionTransform fold_double_halves;
 FunctionTransform fuse_signs;
 FunctionTransform inline_math;
 FunctionTransform mark_global_pointers;
+FunctionTransform mark_plain_atomics;
 FunctionTransform mark_read_only_loads;
 FunctionTransform orient_back_edges;
+FunctionTransform relax_assembly;
 FunctionTransform resolve_address_spaces;
+FunctionTransform select_atomics;
 FunctionTransform select_conversions;
 FunctionTransform share_addresses;
 FunctionTransform sink_into_branches;
+FunctionTransform step_pointers;
 FunctionTransform thread_jumps;
 FunctionTransform unroll_fully;
 FunctionTransform unroll_partially;

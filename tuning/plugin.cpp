@@ -41,19 +41,25 @@ struct TransformPass : PassInfoMixin<TransformPass> {
 };
 
 constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
-    {"align-locals", align_locals},
+    {"align-variables", align_variables},
+    {"count-bits", count_bits},
     {"expand-copies", expand_copies},
+    {"expand-video", expand_video},
     {"flatten-branches", flatten_branches},
     {"fold-double-halves", fold_double_halves},
     {"fuse-signs", fuse_signs},
     {"inline-math", inline_math},
     {"mark-global-pointers", mark_global_pointers},
+    {"mark-plain-atomics", mark_plain_atomics},
     {"mark-read-only-loads", mark_read_only_loads},
     {"orient-back-edges", orient_back_edges},
+    {"relax-assembly", relax_assembly},
     {"resolve-address-spaces", resolve_address_spaces},
+    {"select-atomics", select_atomics},
     {"select-conversions", select_conversions},
     {"share-addresses", share_addresses},
     {"sink-into-branches", sink_into_branches},
+    {"step-pointers", step_pointers},
     {"thread-jumps", thread_jumps},
     {"unroll-fully", unroll_fully},
     {"unroll-partially", unroll_partially},
@@ -89,7 +95,7 @@ FunctionPassManager after_inlining(PassBuilder& builder) {
   FunctionPassManager passes;
   passes.addPass(TransformPass(unroll_fully, parsed(builder, promote), unroll_rounds));
   passes.addPass(TransformPass(expand_copies, parsed(builder, promote)));
-  passes.addPass(parsed(builder, "mark-global-pointers,resolve-address-spaces"));
+  passes.addPass(parsed(builder, "mark-global-pointers,resolve-address-spaces,count-bits"));
   passes.addPass(TransformPass(inline_math, parsed(builder, "sroa,sccp,fold-double-halves")));
   // LLVM's simplification pipeline in short. Reassociate is left out: run again, it reorders a * b + c * d, and so
   // changes which product is fused from the one that nvcc fuses.
@@ -109,7 +115,7 @@ void extend_pipeline(PassBuilder& builder) {
   builder.registerPipelineEarlySimplificationEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
     passes.addPass(HoldMathPass());
-    add(passes, parsed(builder, "resolve-address-spaces,thread-jumps"));
+    add(passes, parsed(builder, "mark-plain-atomics,expand-video,relax-assembly,resolve-address-spaces,thread-jumps"));
   });
   builder.registerOptimizerEarlyEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
@@ -117,12 +123,14 @@ void extend_pipeline(PassBuilder& builder) {
     cantFail(builder.parsePassPipeline(passes, "globaldce"));
   });
   builder.registerVectorizerStartEPCallback([&](FunctionPassManager& passes, auto level) {
-    if (level != OptimizationLevel::O0) passes.addPass(parsed(builder, "flatten-branches,unroll-partially"));
+    if (level != OptimizationLevel::O0)
+      passes.addPass(
+          parsed(builder, "align-variables,flatten-branches,loop-simplify,step-pointers,dce,unroll-partially"));
   });
   builder.registerOptimizerLastEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
     add(passes, parsed(builder,
-                       "select-conversions,fuse-signs,align-locals,mark-read-only-loads,share-addresses,dce,"
+                       "select-conversions,fuse-signs,mark-read-only-loads,select-atomics,share-addresses,dce,"
                        "sink-into-branches,orient-back-edges"));
   });
 }

@@ -16,6 +16,7 @@ namespace {
 constexpr uint64_t usual_limit = 420;
 constexpr uint64_t local_array_limit = 3000;
 constexpr uint64_t pragma_limit = 40000;
+constexpr unsigned most_uncounted_trips = 8;
 // The comparison, the increment and the branch, which unrolling removes.
 constexpr uint64_t loop_overhead = 3;
 
@@ -33,12 +34,13 @@ bool indexes_local_array(const Loop& loop) {
   return false;
 }
 
-// The most iterations, if one exit has a constant count; the others, such as a `break`, stay as branches.
+// The most iterations, if they are few or one exit has a constant count. Other exits, such as a `break`, stay branches.
 unsigned trip_count(const Loop& loop, ScalarEvolution& evolution) {
   SmallVector<BasicBlock*> exits;
   loop.getExitingBlocks(exits);
   const auto is_counted = [&](const BasicBlock* exit) { return evolution.getSmallConstantTripCount(&loop, exit) != 0; };
-  return any_of(exits, is_counted) ? evolution.getSmallConstantMaxTripCount(&loop) : 0;
+  const unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
+  return most <= most_uncounted_trips || any_of(exits, is_counted) ? most : 0;
 }
 
 uint64_t size_limit(const Loop& loop, unsigned trips) {

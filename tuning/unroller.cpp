@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -21,6 +22,9 @@ namespace {
 constexpr uint64_t access_size = 2;
 constexpr uint64_t division_size = 4;
 constexpr uint64_t call_size = 20;
+constexpr uint64_t widest_access = 16;
+// Inside another loop, the few iterations left over are run often enough to be worth straight code.
+constexpr unsigned most_with_straight_remainder = 4;
 
 uint64_t instruction_size(const Instruction& instruction) {
   if (isa<SIToFPInst, UIToFPInst, FPExtInst, FPTruncInst>(instruction)) return 1;
@@ -36,12 +40,34 @@ uint64_t instruction_size(const Instruction& instruction) {
   return instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ? division_size : 1;
 }
 
+// The fields of a float4 are separate accesses here, but one instruction. The first one's alignment says how wide.
+class WideAccesses {
+ public:
+  bool joins_earlier(const Instruction& instruction) {
+    const Value* pointer = getLoadStorePointerOperand(&instruction);
+    if (!pointer) return false;
+    int64_t offset = 0;
+    const Value* base = GetPointerBaseWithConstantOffset(pointer, offset, instruction.getDataLayout());
+    auto& [start, end] = spans_[{base, instruction.getOpcode()}];
+    if (start < offset && offset < end) return true;
+    start = offset;
+    end = offset + static_cast<int64_t>(std::min(getLoadStoreAlignment(&instruction).value(), widest_access));
+    return false;
+  }
+
+ private:
+  DenseMap<std::pair<const Value*, unsigned>, std::pair<int64_t, int64_t>> spans_;
+};
+
 }  // namespace
 
 uint64_t loop_size(const Loop& loop) {
   uint64_t size = 0;
   for (const BasicBlock* block : loop.blocks()) {
-    for (const Instruction& instruction : *block) size += instruction_size(instruction);
+    WideAccesses accesses;
+    for (const Instruction& instruction : *block) {
+      if (!accesses.joins_earlier(instruction)) size += instruction_size(instruction);
+    }
   }
   return size;
 }
@@ -68,8 +94,11 @@ SmallVector<Loop*> Unroller::candidates() const {
 }
 
 bool Unroller::unroll(Loop& loop, unsigned count, bool remainder) {
-  const UnrollLoopOptions options{
-      .Count = count, .Runtime = remainder, .AllowExpensiveTripCount = true, .SCEVExpansionBudget = 4};
+  const UnrollLoopOptions options{.Count = count,
+                                  .Runtime = remainder,
+                                  .AllowExpensiveTripCount = true,
+                                  .UnrollRemainder = !loop.isOutermost() && count <= most_with_straight_remainder,
+                                  .SCEVExpansionBudget = 4};
   OptimizationRemarkEmitter remarks(&function_);
   const LoopUnrollResult result =
       UnrollLoop(&loop, options, &loops_, &evolution_, &analyses_.getResult<DominatorTreeAnalysis>(function_),

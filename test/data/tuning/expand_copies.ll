@@ -43,3 +43,27 @@ define void @kept(ptr %to, ptr %from, i64 %size) {
   call void @llvm.memmove(ptr %to, ptr %from, i64 4096, i1 false)
   ret void
 }
+
+; CHECK-LABEL: @uneven(
+; CHECK: load i32, {{.*}} align 16
+; CHECK: store i32 {{.*}} align 4
+define void @uneven(ptr %to, ptr %from) {
+  call void @llvm.memcpy(ptr align 4 %to, ptr align 16 %from, i64 16, i1 false)
+  ret void
+}
+
+; CHECK-LABEL: @parameters(
+; CHECK: [[COPY:%.*]] = alloca [2 x i64]
+; CHECK-NOT: alloca
+; CHECK-COUNT-2: store i64
+; CHECK: store i32 %value, ptr [[COPY]]
+; CHECK: call void @use(ptr %constant)
+define ptx_kernel void @parameters(ptr byval([2 x i64]) align 8 %written, ptr byval([2 x i64]) align 8 %read,
+                                   ptr byval([2 x i64]) align 8 "nvvm.grid_constant" %constant) {
+  %value = load i32, ptr %read
+  store i32 %value, ptr %written
+  call void @use(ptr %constant)
+  ret void
+}
+
+declare void @use(ptr)

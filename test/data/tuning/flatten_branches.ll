@@ -32,3 +32,41 @@ merge:
   %x = phi i32 [ 0, %head ], [ %value, %arm ]
   ret i32 %x
 }
+
+; CHECK-LABEL: @else_if(
+; CHECK: [[INNER:%.*]] = select i1 %d, i32 %up, i32 %down
+; CHECK: phi i32 [ %value, %loads ], [ [[INNER]], %otherwise ]
+define i32 @else_if(i1 %c, i1 %d, i32 %a, ptr %p) {
+head:
+  br i1 %c, label %loads, label %otherwise
+loads:
+  %value = load i32, ptr %p
+  br label %merge
+otherwise:
+  br i1 %d, label %adds, label %subtracts
+adds:
+  %up = add i32 %a, 1
+  br label %merge
+subtracts:
+  %down = sub i32 %a, 1
+  br label %merge
+merge:
+  %x = phi i32 [ %value, %loads ], [ %down, %subtracts ], [ %up, %adds ]
+  ret i32 %x
+}
+
+; CHECK-LABEL: @both_tests(
+; CHECK-NOT: select
+; CHECK: ret
+define i32 @both_tests(i1 %c, i1 %d, i32 %a) {
+head:
+  br i1 %c, label %second, label %merge
+second:
+  br i1 %d, label %arm, label %merge
+arm:
+  %up = add i32 %a, 1
+  br label %merge
+merge:
+  %x = phi i32 [ %a, %head ], [ %a, %second ], [ %up, %arm ]
+  ret i32 %x
+}

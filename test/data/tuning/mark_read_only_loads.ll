@@ -53,3 +53,14 @@ loop:
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}
+
+; CHECK-LABEL: @prints(
+; CHECK: load i32, ptr %in, {{.*}}!invariant.load
+define ptx_kernel void @prints(ptr %in, ptr noalias %out) {
+  %value = load i32, ptr %in
+  store i32 %value, ptr %out
+  call i32 @vprintf(ptr null, ptr null)
+  ret void
+}
+
+declare i32 @vprintf(ptr, ptr)

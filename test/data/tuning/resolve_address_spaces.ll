@@ -15,3 +15,14 @@ define ptx_kernel void @spaces(ptr %in) {
   store i32 %value, ptr %local
   ret void
 }
+
+; CHECK-LABEL: @fragment(
+; CHECK-NOT: load i8
+; CHECK: @llvm.nvvm.wmma.m8n8k32.load.a.row.s4.p3(ptr addrspace(3) %tile)
+; CHECK: @llvm.nvvm.wmma.m8n8k32.load.a.row.s4.p0(ptr %unknown)
+define void @fragment(ptr addrspace(3) %tile, ptr %unknown) {
+  %generic = addrspacecast ptr addrspace(3) %tile to ptr
+  call i32 @llvm.nvvm.wmma.m8n8k32.load.a.row.s4(ptr %generic)
+  call i32 @llvm.nvvm.wmma.m8n8k32.load.a.row.s4(ptr %unknown)
+  ret void
+}

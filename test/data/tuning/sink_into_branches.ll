@@ -22,3 +22,27 @@ side:
 merge:
   ret i32 %both
 }
+
+; Past a loop goes what frees as many registers as it holds.
+; CHECK-LABEL: @past_loop(
+; CHECK: %sum = add
+; CHECK: loop:
+; CHECK: side:
+; CHECK-NEXT: %quotient = udiv
+define void @past_loop(i1 %c, i1 %again, ptr %p, ptr %q, i32 %n) {
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  %sum = add i32 %a, %b
+  %quotient = udiv i32 %sum, %n
+  br label %loop
+loop:
+  br i1 %again, label %loop, label %after
+after:
+  br i1 %c, label %side, label %merge
+side:
+  store i32 %quotient, ptr %p
+  store i32 %sum, ptr %q
+  br label %merge
+merge:
+  ret void
+}

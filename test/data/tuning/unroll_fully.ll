@@ -93,6 +93,24 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @bounded(
+; CHECK-COUNT-3: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @bounded(ptr %out, i32 %n) {
+entry:
+  %few = and i32 %n, 3
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %out
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %few
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.enable"}
 !2 = distinct !{!2, !3}

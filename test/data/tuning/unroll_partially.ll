@@ -75,5 +75,49 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @block_stride(
+; CHECK: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @block_stride(ptr %out, i32 %n) mustprogress {
+entry:
+  %threads = call range(i32 1, 1025) i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %out
+  %next = add nsw i32 %i, %threads
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Four copies that count down to zero, and three in a row for what is left over.
+; CHECK-LABEL: @nested(
+; CHECK: %left = phi
+; CHECK-COUNT-4: store
+; CHECK: [[LEFT:%.*]] = add i32 %left, -1
+; CHECK: icmp ne i32 [[LEFT]], 0
+; CHECK-COUNT-3: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @nested(ptr %out, i32 %n, i1 %more) {
+entry:
+  br label %outer
+outer:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %outer ], [ %next, %loop ]
+  store i32 %i, ptr %out
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %after
+after:
+  br i1 %more, label %outer, label %exit
+exit:
+  ret void
+}
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.count", i32 3}
