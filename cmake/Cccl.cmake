@@ -10,13 +10,26 @@ endif()
 # These are under NVIDIA's own licence, for its GPUs alone.
 set(proprietary cuda/annotated_ptr cuda/pipeline cuda/std/detail/__access_property cuda/std/detail/__annotated_ptr)
 
+# These paste the word THRUST or CUB into a namespace's name, which a project's -DTHRUST breaks. A copy has another word.
+set(mended thrust/detail/config/namespace.h cub/util_namespace.cuh)
+
 # Links a folder whole if it can, and else entry by entry.
 function(cuferry_link_cccl path)
   set(link "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include/${path}")
   get_filename_component(parent "${path}" DIRECTORY)
   if(path IN_LIST proprietary)
     return()
-  elseif(";${proprietary}" MATCHES ";${path}/")
+  endif()
+  # What is written here must not go through a link that an earlier build made.
+  if(IS_SYMLINK "${link}")
+    file(REMOVE "${link}")
+  endif()
+  if(path IN_LIST mended)
+    file(READ "${CUFERRY_CCCL_INCLUDE}/${path}" text)
+    string(REGEX REPLACE "SPLICE_WITH\\(_, (THRUST|CUB)," "SPLICE_WITH(_, \\1_V," text "${text}")
+    file(WRITE "${link}" "${text}")
+    install(FILES "${link}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include/${parent}")
+  elseif(";${proprietary};${mended}" MATCHES ";${path}/")
     file(GLOB entries RELATIVE "${CUFERRY_CCCL_INCLUDE}" "${CUFERRY_CCCL_INCLUDE}/${path}/*")
     foreach(entry IN LISTS entries)
       cuferry_link_cccl("${entry}")

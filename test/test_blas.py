@@ -38,7 +38,7 @@ def test_cmake_finds_the_libraries(tmp_path):
 
 
 @pytest.mark.skipif(not (PRIVATE / "include/thrust").exists(), reason="CCCL is not installed")
-def test_cmake_finds_thrust_for_a_project_in_cxx14(tmp_path):
+def test_cmake_finds_thrust_for_a_project_in_cxx14_that_defines_its_name(tmp_path):
     lists = """cmake_minimum_required(VERSION 3.18)
         project(version CXX)
         set(CMAKE_CXX_STANDARD 14)
@@ -46,8 +46,9 @@ def test_cmake_finds_thrust_for_a_project_in_cxx14(tmp_path):
         find_package(Thrust REQUIRED CONFIG)
         thrust_create_target(Thrust)
         add_library(version OBJECT a.cpp)
+        target_compile_definitions(version PRIVATE THRUST)
         target_link_libraries(version Thrust)"""
-    write(tmp_path, {"CMakeLists.txt": lists, "a.cpp": "#include <thrust/detail/config.h>\n"})
+    write(tmp_path, {"CMakeLists.txt": lists, "a.cpp": "#include <thrust/detail/type_traits.h>\n"})
     chosen("cpu", "cmake . && make", cwd=tmp_path)
     assert f"-I{CPU}/include" in (tmp_path / "CMakeFiles/version.dir/flags.make").read_text()
 

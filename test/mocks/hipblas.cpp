@@ -3,11 +3,10 @@
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <string>
-#include <vector>
 
 namespace {
 
@@ -23,9 +22,9 @@ const std::map<char, Numbers> options{
     {'c', {{0, CUBLAS_COMPUTE_16F}, {2, CUBLAS_COMPUTE_32F}, {7, CUBLAS_COMPUTE_64F}, {9, CUBLAS_COMPUTE_32I}}}};
 
 // `kinds` has a letter for each parameter: one of those above, t for a data type, or a dot.
-int forward(void* function, const std::string& name, const char* kinds, std::vector<long> a) {
-  const bool has_old_types = ROCM < 7 && name.find("_v2") == std::string::npos;
-  if (ROCM < 6 && name.find("trmm") != std::string::npos) a[12] = a[10], a[13] = a[11];
+int forward(void* function, const char* name, const char* kinds, std::array<long, 23> a) {
+  const bool has_old_types = ROCM < 7 && !strstr(name, "_v2");
+  if (ROCM < 6 && strstr(name, "trmm")) a[12] = a[10], a[13] = a[11];
   for (size_t i = 0; kinds[i]; ++i) {
     if (has_old_types && strchr("tc", kinds[i]))
       a[i] = old_types.at(a[i]);

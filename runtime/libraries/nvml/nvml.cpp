@@ -14,8 +14,8 @@ namespace {
 
 std::atomic<int> users;
 
-template <class Body>
-nvmlReturn_t entry(const void* result, const Body& body) {
+template <class Result, class Body>
+nvmlReturn_t entry(const Result* result, const Body& body) {
   if (users == 0) return NVML_ERROR_UNINITIALIZED;
   return result ? guarded(NVML_ERROR_UNKNOWN, body) : NVML_ERROR_INVALID_ARGUMENT;
 }

@@ -3,6 +3,7 @@
 // both pointer modes, and its status when one argument at a time is spoilt. Given any argument, the program prints the
 // rows of cublas_routines.def anew.
 #include <cublas_v2.h>
+#include <cuda_runtime.h>
 
 #include <cmath>
 #include <cstdio>
