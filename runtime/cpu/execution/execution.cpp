@@ -17,7 +17,8 @@ namespace {
 std::uint64_t traits_of(const Launch& launch, const Program& program) {
   const std::uint32_t row = launch.block[0];
   const std::uint32_t rest = row % (2 * program.width);
-  std::uint64_t traits = uses_avx512() ? trait_avx512 : Trait{};
+  std::uint64_t traits = 0;
+  if (uses_avx512()) traits |= trait_avx512;
   if (row < 4 * program.width && rest != 0 && rest <= program.width) traits |= trait_narrow;
   if (row % program.width == 0) traits |= trait_wide;
   if (program.whole_warps && !has_whole_warp_rows(launch, program)) traits |= trait_spans_rows;
