@@ -72,18 +72,17 @@ llvm::Function& declaration(llvm::Function& like, const llvm::Twine& name) {
 void choose_implementation(llvm::Function& function, const llvm::Module& library, const Options& options) {
   const std::string name = c_name(function);
   const llvm::Function* ours = library.getFunction(prefix.str() + name);
+  const bool is_vendors = options.is_gpu() && is_libm_function(name);
   const auto fits = [&](const llvm::Function* other) {
     return other && other->getFunctionType() == function.getFunctionType();
   };
   if (llvm::Function* intrinsic = intrinsic_for(name, function); fits(intrinsic) && !function.hasAddressTaken()) {
     redirect(function, *intrinsic);
-  } else if (options.is_gpu() && is_libm_function(name)) {
-    redirect(function, declaration(function, name));
   } else if (options.is_gpu() && fits(ours) && (name.starts_with("fast_") || name.starts_with("rsqrt"))) {
     redirect(function, declaration(function, gpu_prefix + name));
-  } else if (fits(ours) && (!ours->isDeclaration() || name == "malloc" || name == "free")) {
+  } else if (!is_vendors && fits(ours) && (!ours->isDeclaration() || name == "malloc" || name == "free")) {
     redirect(function, declaration(function, ours->getName()));
-  } else if (is_libm_function(name) && !function.isIntrinsic()) {
+  } else if (is_vendors || (is_libm_function(name) && !function.isIntrinsic())) {
     redirect(function, declaration(function, name));
   }
 }
