@@ -155,7 +155,8 @@ class Examiner {
       if (!fs::is_regular_file(header, absent) || !seen.insert(header).second) continue;
       for (const std::string& line : split(read_file(header), '\n')) {
         for (std::size_t place = 0; (place = line.find(name, place)) != nowhere;) {
-          if (!is_in_name(line[place += name.size()])) return true;
+          place += name.size();
+          if (!is_in_name(line[place])) return true;
         }
         if (!line.starts_with("#include")) continue;
         const std::string included = enclosed(line, "<", ">") + enclosed(line, "\"", "\"");

@@ -19,16 +19,18 @@ int hipfftMakePlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int is
   return cufftMakePlanMany(*plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch, size);
 }
 
-#define COMPLEX(type, Element)                                                   \
-  int hipfftExec##type(cufftHandle* plan, Element* in, Element* out, int sign) { \
-    return cufftExec##type(*plan, in, out, sign);                                \
-  }
-#define REAL(type, From, To) \
-  int hipfftExec##type(cufftHandle* plan, From* in, To* out) { return cufftExec##type(*plan, in, out); }
-COMPLEX(C2C, cufftComplex)
-COMPLEX(Z2Z, cufftDoubleComplex)
-REAL(R2C, cufftReal, cufftComplex)
-REAL(C2R, cufftComplex, cufftReal)
-REAL(D2Z, cufftDoubleReal, cufftDoubleComplex)
-REAL(Z2D, cufftDoubleComplex, cufftDoubleReal)
+int hipfftExecC2C(cufftHandle* plan, cufftComplex* in, cufftComplex* out, int sign) {
+  return cufftExecC2C(*plan, in, out, sign);
+}
+int hipfftExecZ2Z(cufftHandle* plan, cufftDoubleComplex* in, cufftDoubleComplex* out, int sign) {
+  return cufftExecZ2Z(*plan, in, out, sign);
+}
+int hipfftExecR2C(cufftHandle* plan, cufftReal* in, cufftComplex* out) { return cufftExecR2C(*plan, in, out); }
+int hipfftExecC2R(cufftHandle* plan, cufftComplex* in, cufftReal* out) { return cufftExecC2R(*plan, in, out); }
+int hipfftExecD2Z(cufftHandle* plan, cufftDoubleReal* in, cufftDoubleComplex* out) {
+  return cufftExecD2Z(*plan, in, out);
+}
+int hipfftExecZ2D(cufftHandle* plan, cufftDoubleComplex* in, cufftDoubleReal* out) {
+  return cufftExecZ2D(*plan, in, out);
+}
 }

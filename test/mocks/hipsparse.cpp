@@ -4,8 +4,9 @@
 
 #include <cstdlib>
 #include <map>
+#include <string>
 
-static const int version = std::atoi(std::getenv("MOCK_HIPSPARSE_VERSION"));
+static const int version = std::stoi(std::getenv("MOCK_HIPSPARSE_VERSION"));
 
 // For functions whose arguments mean the same on both sides. On x86-64 each travels as one word.
 #define WORDS(word) word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k

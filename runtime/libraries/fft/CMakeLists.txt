@@ -3,6 +3,8 @@
 cuferry_library_objects(cuferry_fft cufft.cpp)
 cuferry_library(cufft BACKEND hip EXPORTS "cufft*" SOURCES hip_transform.cpp OBJECTS cuferry_fft
   HEADERS cufft.h cufftXt.h)
+# The tests build the mock. This tells the linter how.
+cuferry_library_objects(mock_hipfft EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/test/mocks/hipfft.cpp")
 
 # Debian 12 has the header only as a part of gemmi-dev.
 find_path(CUFERRY_POCKETFFT_INCLUDE pocketfft_hdronly.h PATH_SUFFIXES pocketfft gemmi/third_party

@@ -1,6 +1,7 @@
 // Transforms on the processor, by pocketfft.
 #include <pocketfft_hdronly.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "runtime/include/cuda_runtime_api.h"
@@ -57,7 +58,8 @@ void transform(const Problem& problem, const Execution& execution, std::size_t t
   const auto* source = static_cast<const Real*>(execution.input);
   std::vector<Real> copy;
   if (is_in_place && !rows_stay_apart(problem, input, output)) {
-    copy.assign(source, source + input.bytes / sizeof(Real));
+    copy.resize(input.bytes / sizeof(Real));
+    std::copy_n(source, copy.size(), copy.begin());
     source = copy.data();
   }
   pocketfft::shape_t shape(problem.lengths.begin(), problem.lengths.end());

@@ -63,7 +63,8 @@ class Lanes : public Engine {
     while (count != 0) {
       State state = states_[lane_];
       const auto taken = take(&state);
-      const auto numbers = std::bit_cast<std::array<Number, sizeof taken / sizeof(Number)>>(taken);
+      constexpr std::size_t bytes = sizeof taken;
+      const auto numbers = std::bit_cast<std::array<Number, bytes / sizeof(Number)>>(taken);
       for (; used_ < numbers.size() && count != 0; --count) *next++ = numbers[used_++];
       if (used_ < numbers.size()) return;
       used_ = 0;

@@ -41,7 +41,7 @@ Word* make_directions() {
   constexpr std::size_t readable = (Table::max_dimension * row + page - 1) / page * page;
   void* memory = mmap(nullptr, 20000 * row + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED || mprotect(memory, readable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
-  Word* directions = static_cast<Word*>(memory) + readable / sizeof(Word) - Table::max_dimension * bits;
+  Word* directions = reinterpret_cast<Word*>(static_cast<char*>(memory) + readable - Table::max_dimension * row);
   for (unsigned dimension = 0; dimension < Table::max_dimension; ++dimension) {
     compute_directions(dimension, directions + dimension * bits);
   }

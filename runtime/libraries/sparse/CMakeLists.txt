@@ -3,6 +3,8 @@
 cuferry_library_objects(cuferry_sparse cusparse.cpp descriptors.cpp)
 cuferry_library(cusparse BACKEND hip EXPORTS "cusparse*" SOURCES hip_backend.cpp OBJECTS cuferry_sparse
   HEADERS cusparse.h cusparse_v2.h)
+# The tests build the mock. This tells the linter how.
+cuferry_library_objects(mock_hipsparse EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/test/mocks/hipsparse.cpp")
 
 find_path(CUFERRY_EIGEN_INCLUDE Eigen/SparseCore PATH_SUFFIXES eigen3 DOC "The include folder of Eigen 3")
 if(NOT CUFERRY_EIGEN_INCLUDE)
