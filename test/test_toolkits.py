@@ -90,6 +90,14 @@ def test_doctor(tmp_path):
     assert all(check["remedy"] for check in sick["checks"] if check["status"] != "ok")
 
 
+def test_doctor_looks_for_rocms_libraries_where_programs_do(tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/libhipfft.so").touch()
+    report = json.loads(cuferry("doctor", "--json", target="amd", env={"ROCM_PATH": str(tmp_path)}, status=None).stdout)
+    (check,) = (check for check in report["checks"] if check["name"] == "cuFFT (hipFFT)")
+    assert (check["status"], check["detail"]) == ("ok", str(tmp_path / "lib/libhipfft.so"))
+
+
 def test_explain():
     arguments = ["-c", "a.cu", "--use_fast_math", "--restrict"]
     explanation = json.loads(cuferry("explain", "--json", *arguments).stdout)

@@ -157,10 +157,10 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const
   toolchain.lacks = read_texts(root["lacks"]);
   toolchain.profiler = root["profiler"].text();
   for (const JsonNode& component : root["components"].items()) {
-    component.allow_keys({"name", "file", "remedy"});
+    component.allow_keys({"name", "file", "remedy", "elsewhere"});
     toolchain.components.push_back({component["name"].required().text(),
                                     component["file"].required().pattern(common_placeholders),
-                                    component["remedy"].required().text()});
+                                    component["remedy"].required().text(), component["elsewhere"].words()});
   }
   toolchain.wrapped_headers = root["wrapped-headers"].patterns(common_placeholders);
   toolchain.device_link_merges = root["device-link-merges"].truth();

@@ -60,6 +60,8 @@ struct Toolchain {
     std::string name;
     std::string file;
     std::string remedy;
+    /// Other files that would do. One may start with $NAME, for an environment variable.
+    Words elsewhere;
   };
 
   std::string name;
