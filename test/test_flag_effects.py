@@ -205,3 +205,10 @@ def test_openmp_shares_its_threads_with_objects_from_gcc(tmp_path):
     nvcc("cpu", "-c", "-Xcompiler", "-fopenmp", "team.cu", cwd=tmp_path)
     run("g++", "-fopenmp", "main.cpp", "team.o", cwd=tmp_path)
     assert_passes(tmp_path / "a.out")
+
+
+def test_host_code_links_with_the_thread_sanitizer(tmp_path):
+    source = "struct Big { char c[999]; } a, b;\nint main() { a = b; }\n"
+    (tmp_path / "a.cu").write_text(source)
+    nvcc("cpu", "-Xcompiler", "-fsanitize=thread", "a.cu", cwd=tmp_path)
+    assert b"__tsan_func_entry" in (tmp_path / "a.out").read_bytes()
