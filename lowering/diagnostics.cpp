@@ -18,7 +18,8 @@ std::string place(const llvm::DILocation& location) {
 class Printer : public llvm::DiagnosticHandler {
  public:
   bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
-    if (info.getSeverity() == llvm::DS_Remark) return true;
+    // nvcc says nothing of a `#pragma unroll` that it cannot follow.
+    if (info.getSeverity() == llvm::DS_Remark || info.getKind() == llvm::DK_OptimizationFailure) return true;
     std::string text;
     llvm::raw_string_ostream stream(text);
     if (const auto* ours = llvm::dyn_cast<llvm::DiagnosticInfoGeneric>(&info); ours && ours->getInstruction()) {
