@@ -8,6 +8,7 @@
 #include "lowering/math/library.hpp"
 #include "lowering/portable/precision.hpp"
 #include "lowering/portable/reachability.hpp"
+#include "lowering/portable/shared_indices.hpp"
 #include "lowering/portable/snippets.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/ptx/state.hpp"
@@ -49,6 +50,7 @@ void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors&
 void make_portable(llvm::Module& module, const Options& options, Linking linking) {
   internalize(module);
   remove_unreachable(module);
+  wrap_shared_indices(module);
   apply_denormal_rules(module, options);
   DeferredErrors errors;
   translate_ptx(module, options, errors);

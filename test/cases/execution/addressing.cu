@@ -38,7 +38,21 @@ __host__ __device__ __noinline__ int sum_down(const int* values, int count) {
   return count ? values[count - 1] - sum_down(values, count - 1) * 3 : 0;
 }
 
+// Shared addresses have 32 bits, so an unsigned index below zero steps back.
+__global__ void step_back(int* out, unsigned back) {
+  __shared__ int values[96];
+  for (int i = threadIdx.x; i < 96; i += 32) values[i] = i;
+  __syncthreads();
+  const int *middle = values + 48, *own = values + 2 * threadIdx.x + 8;
+  out[threadIdx.x] = middle[threadIdx.x - back] * 100 + own[~back];
+}
+
 int main() {
+  int* stepped = zeroed<int>(32);
+  step_back<<<1, 32>>>(stepped, 5);
+  FINISH();
+  for (int i = 0; i < 32; ++i) EXPECT(stepped[i] == (43 + i) * 100 + 2 * i + 2);
+
   COMPARE(out[N - 1 - i] = in[i] + in[2 * N - i]);
   COMPARE(out[i] = in[i / width * 20 + i % width] + in[i / width]);
   COMPARE(out[i] = in[i > 0 ? i - 1 : 0] + in[i + 5 < N ? i + 5 : N - 1]);
