@@ -13,6 +13,10 @@ set(proprietary cuda/annotated_ptr cuda/pipeline cuda/std/detail/__access_proper
 # These paste the word THRUST or CUB into a namespace's name, which a project's -DTHRUST breaks. A copy has another word.
 set(mended thrust/detail/config/namespace.h cub/util_namespace.cuh)
 
+# These lack names that CUDA 12 has. A copy ends by including our file of the same name.
+set(extended cub/cub.cuh cub/thread/thread_operators.cuh)
+list(APPEND mended ${extended})
+
 # Links a folder whole if it can, and else entry by entry.
 function(cuferry_link_cccl path)
   set(link "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include/${path}")
@@ -27,6 +31,10 @@ function(cuferry_link_cccl path)
   if(path IN_LIST mended)
     file(READ "${CUFERRY_CCCL_INCLUDE}/${path}" text)
     string(REGEX REPLACE "SPLICE_WITH\\(_, (THRUST|CUB)," "SPLICE_WITH(_, \\1_V," text "${text}")
+    if(path IN_LIST extended)
+      get_filename_component(name "${path}" NAME)
+      string(APPEND text "\n#include <cuferry/cub/${name}>\n")
+    endif()
     file(WRITE "${link}" "${text}")
     install(FILES "${link}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include/${parent}")
   elseif(";${proprietary};${mended}" MATCHES ";${path}/")
