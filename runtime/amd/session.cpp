@@ -23,7 +23,9 @@ constexpr std::size_t least_stack_bytes = 4096, most_stack_bytes = (128 << 10) -
 
 template <class T>
 T load_from_device(const T& word) {
-  return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+  T value;
+  __atomic_load(&word, &value, __ATOMIC_ACQUIRE);
+  return value;
 }
 
 }  // namespace
@@ -93,7 +95,7 @@ void GpuSession::flush_output() {
 void GpuSession::notice_fault() {
   const amd::Mailbox* mailbox = mailbox_;
   if (!mailbox || hip::is_unloading() || fault != cudaSuccess) return;
-  const auto found = load_from_device(reinterpret_cast<const std::uint32_t&>(mailbox->fault));
+  const auto found = load_from_device(mailbox->fault);
   if (found == amd::no_fault) return;
   flush_output();
   if (found == amd::assertion_fault) return record_fault(cudaErrorAssert, "");

@@ -137,7 +137,7 @@ void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAcces
   for (const CUmemAccessDesc& entry : std::span(list, count)) by_device[ordinal_of(entry.location)] |= entry.flags;
   AddressRange& range = reservation_of(address, size);
   for (Allocation* mapping : mappings) {
-    for (const auto [ordinal, flags] : by_device)
+    for (const auto& [ordinal, flags] : by_device)
       range.protect(mapping->begin, mapping->size, static_cast<cudaMemAccessFlags>(flags), ordinal);
     mapping->flags = access;
   }
