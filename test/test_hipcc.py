@@ -23,6 +23,7 @@ REFUSED = {
     "cluster_group": "clusters are not supported",
     "extended_lambda": "does not refer to a value",
     "intrinsics_missing": "undeclared identifier",
+    "library_gaps": "undeclared identifier",
     "extern_shared_sized": "cannot be 'extern'",
     "shared_with_constructor": "initialization is not supported",
     "lax_device_cpp": "loses information",

@@ -1,5 +1,7 @@
 #include "driver/remote/client.hpp"
 
+#include <set>
+
 #include "driver/parse/quoting.hpp"
 #include "driver/remote/job.hpp"
 #include "driver/run/process.hpp"
@@ -14,6 +16,21 @@ bool must_stay_here(const std::string& word) {
   return word.ends_with("=native") || word.starts_with("@") || word.find("list=") != std::string::npos;
 }
 
+/// clang ignores an -I that is also a system folder. A worker cannot tell that two paths led to one folder here.
+Words without_repeated_system_folders(const Words& command) {
+  std::set<fs::path> system_folders;
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    if (command[i - 1].ends_with("-isystem") && is_present(command[i]))
+      system_folders.insert(fs::canonical(command[i]));
+  }
+  Words kept;
+  for (const std::string& word : command) {
+    const bool is_folder = !kept.empty() && kept.back() == "-I" && is_present(word);
+    is_folder&& system_folders.contains(fs::canonical(word)) ? kept.pop_back() : kept.push_back(word);
+  }
+  return kept;
+}
+
 /// Empty unless clang's driver would run exactly one command.
 Words front_end_command(const Words& command) {
   Words lines = split(capture(command + Words{"-###"}, ProcessGroup::ours).errors, '\n');
@@ -21,7 +38,7 @@ Words front_end_command(const Words& command) {
   if (lines.size() != 1) return {};
   Words words = split_shell_command(lines.front());
   words.front() = command.front();
-  return words;
+  return without_repeated_system_folders(words);
 }
 
 }  // namespace

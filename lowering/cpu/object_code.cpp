@@ -79,6 +79,7 @@ Error emit_side_by_side(Module& module, const Target& target, raw_pwrite_stream&
       seq<unsigned>(parts), [&](unsigned part) { return emit_part(bitcode, owners, part, target, objects[part]); });
   if (failures) return failures;
   std::vector<NewArchiveMember> members;
+  members.reserve(parts);
   for (const SmallString<0>& object : objects) members.emplace_back(MemoryBufferRef(object, "part.o"));
   return writeArchiveToStream(output, members, SymtabWritingMode::NormalSymtab, object::Archive::K_GNU, true, false);
 }
