@@ -20,13 +20,15 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <class T>
 T take(std::string_view& bytes) {
   T value;
-  std::memcpy(&value, slice(bytes, 0, sizeof value).data(), sizeof value);
+  const std::string_view part = slice(bytes, 0, sizeof value);
+  std::memcpy(&value, part.data(), part.size());
   bytes.remove_prefix(sizeof value);
   return value;
 }
 
 // It reads no further than the first difference, as the size may be a guess.
 bool starts_with(std::string_view bytes, const char* magic) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is checked first.
   return bytes.size() >= std::strlen(magic) && std::strncmp(bytes.data(), magic, std::strlen(magic)) == 0;
 }
 

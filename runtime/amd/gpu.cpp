@@ -78,7 +78,7 @@ std::shared_ptr<void> Gpu::allocate(std::size_t size, const Allocator& allocator
   };
   // HIP promises less than CUDA gives, and in practice gives whole pages.
   if (auto block = take(size); reinterpret_cast<std::uintptr_t>(block.get()) % allocation_alignment == 0) return block;
-  const auto block = take(size + allocation_alignment);
+  auto block = take(size + allocation_alignment);
   return {block,
           reinterpret_cast<void*>(round_up(reinterpret_cast<std::uintptr_t>(block.get()), allocation_alignment))};
 }

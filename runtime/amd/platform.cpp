@@ -140,7 +140,7 @@ class GpuPlatform final : public Platform {
   std::shared_ptr<void> pin(void* address, std::size_t size, int ordinal) override {
     const hip::Runtime& hip = Gpu::at(ordinal).use();
     hip.register_host(address, size, hip::portable_and_mapped);
-    const std::shared_ptr<void> pinned(address, [&hip](void* ended) { hip.unregister_host.attempt(ended); });
+    std::shared_ptr<void> pinned(address, [&hip](void* ended) { hip.unregister_host.attempt(ended); });
     void* on_device = nullptr;
     hip.get_device_pointer(&on_device, address, 0);
     return {pinned, on_device};

@@ -64,6 +64,7 @@ class GpuQueue final : public Queue, public std::enable_shared_from_this<GpuQueu
   ~GpuQueue() override {
     if (busy_) {
       // The GPU may still use these.
+      // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): ending the process is safer than freeing them.
       [[maybe_unused]] const auto* kept = new auto(std::move(held_));
     } else if (stream_) {
       gpu_.return_stream(stream_, urgent_);

@@ -37,7 +37,7 @@ void add_input(CUlinkState state, CUjitInputType type, std::string bytes, const 
          name + " cannot be linked at run time, where only one whole module is taken; link it with nvcc -dlink");
   }
   // A text's size may count its terminator.
-  load_apart({bytes.c_str(), type == CU_JIT_INPUT_PTX ? std::string_view(bytes.c_str()).size() : bytes.size(), name});
+  load_apart({bytes.c_str(), type == CU_JIT_INPUT_PTX ? std::min(bytes.find('\0'), bytes.size()) : bytes.size(), name});
   link->image = std::move(bytes);
 }
 
