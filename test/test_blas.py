@@ -96,7 +96,16 @@ def programs_over_hip(tmp_path_factory):
 @pytest.mark.parametrize("rocm", [5, 6, 7])
 def test_calls_reach_a_mock_hipblas(programs_over_hip, rocm, tmp_path):
     write(tmp_path, {"routines.def": "".join(mock_rows(rocm))})
-    flags = ["-shared", "-fPIC", f"-DROCM={rocm}", "-I.", f"-I{CPU}/include", f"-L{CPU}/lib64", "-Wl,-Bsymbolic"]
+    flags = [
+        "-std=c++20",
+        "-shared",
+        "-fPIC",
+        f"-DROCM={rocm}",
+        "-I.",
+        f"-I{CPU}/include",
+        f"-L{CPU}/lib64",
+        "-Wl,-Bsymbolic",
+    ]
     run("g++", *flags, ROOT / "test/mocks/hipblas.cpp", "-lcublas", "-o", "libhipblas.so", cwd=tmp_path)
     (tmp_path / "libamdhip64.so").symlink_to("libhipblas.so")
     found = {"LD_LIBRARY_PATH": str(tmp_path)}

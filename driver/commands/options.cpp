@@ -48,6 +48,7 @@ std::string rows_of(const std::vector<Target>& targets, const Option& option) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every command has this signature.
 int options_command(const Home& home, Words words) {
   if (!words.empty()) throw Error("usage: cuferry options");
   const Catalog catalog = home.catalog(Catalog::user_folders());

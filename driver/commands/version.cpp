@@ -29,6 +29,7 @@ std::string cccl_version(const Home& home) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every command has this signature.
 int version_command(const Home& home, Words words) {
   if (!words.empty()) throw Error("usage: cuferry --version");
   print("cuferry " CUFERRY_VERSION "\n");

@@ -34,7 +34,7 @@ class CodeObject {
     }
   }
 
-  char* find(const std::string& name) const { return symbols.count(name) ? symbols.at(name) : nullptr; }
+  char* find(const std::string& name) const { return symbols.contains(name) ? symbols.at(name) : nullptr; }
 
   int machine;  // EF_AMDGPU_MACH
   std::map<std::string, char*> symbols;

@@ -69,7 +69,7 @@ void remember(const void* handle, const Loaded& loaded) {
 
 const Loaded* recall(const void* handle) {
   const std::lock_guard<std::mutex> lock(owners_mutex);
-  return owners().count(handle) ? &owners().at(handle) : nullptr;
+  return owners().contains(handle) ? &owners().at(handle) : nullptr;
 }
 
 template <class... Arguments>
@@ -142,7 +142,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
 
 hipError_t hipRuntimeGetVersion(int* version) {
   const char* given = std::getenv("MOCK_HIP_VERSION");
-  *version = given ? std::atoi(given) : 50700000;
+  *version = given ? std::stoi(given) : 50700000;
   return result(hipSuccess);
 }
 
@@ -185,7 +185,7 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
                                   {hipDeviceAttributePciDeviceId, 3},
                                   {hipDeviceAttributePciDomainID, 2},
                                   {hipDeviceAttributeWarpSize, 64}};
-  if (!values.count(attribute)) return result(hipErrorInvalidValue);
+  if (!values.contains(attribute)) return result(hipErrorInvalidValue);
   return *value = values.at(attribute), result(hipSuccess);
 }
 
@@ -243,6 +243,7 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned x, unsigned y, unsigned z, unsigned width,
                                  unsigned height, unsigned depth, unsigned shared_bytes, hipStream_t stream,
                                  void** arguments, void** extra) {
+  cudaFree(nullptr);
   const Loaded* kernel = recall(function);
   if (!kernel)
     return result(

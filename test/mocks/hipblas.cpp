@@ -28,7 +28,7 @@ int forward(void* function, const char* name, const char* kinds, std::array<long
   for (size_t i = 0; kinds[i]; ++i) {
     if (has_old_types && strchr("tc", kinds[i]))
       a[i] = old_types.at(a[i]);
-    else if (options.count(kinds[i]))
+    else if (options.contains(kinds[i]))
       a[i] = options.at(kinds[i]).at(a[i]);
   }
   const int status = reinterpret_cast<int (*)(...)>(function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8],

@@ -92,7 +92,7 @@ def install_library(folder, name, *sources):
     if sources:
         own = folder / f"lib{name}.so.0"
         flags = ["-D__HIP_PLATFORM_AMD__", f"-Wl,--no-as-needed,-soname,{own.name},-rpath,{CPU_LIBRARIES}"]
-        run("g++", "-shared", "-fPIC", *flags, *sources, *real, "-o", own)
+        run("g++", "-std=c++20", "-shared", "-fPIC", *flags, *sources, *real, "-o", own)
         real.insert(0, own)
     write(folder, {f"lib{name}.so": "INPUT(" + " ".join(f'"{path}"' for path in real) + ")\n"})
 

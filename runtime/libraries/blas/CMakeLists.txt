@@ -13,7 +13,8 @@ cuferry_library(cublas BACKEND hip ${common} SOURCES hip/backend.cpp
   HEADERS cublas.h cublasLt.h cublas_api.h cublas_v2.h)
 # The tests build the mock. This tells the linter how.
 cuferry_library_objects(mock_hipblas EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/test/mocks/hipblas.cpp")
-target_include_directories(mock_hipblas SYSTEM PRIVATE ${generated})
+file(CONFIGURE OUTPUT mock/routines.def CONTENT "FORWARD(hipblasSscal, cublasSscal_v2, \"\")\n")
+target_include_directories(mock_hipblas SYSTEM PRIVATE ${generated} "${CMAKE_CURRENT_BINARY_DIR}/mock")
 target_compile_definitions(mock_hipblas PRIVATE ROCM=6)
 
 find_library(CUFERRY_OPENBLAS NAMES openblas libopenblas.so.0 DOC "OpenBLAS, with LAPACK and 32-bit indices")
