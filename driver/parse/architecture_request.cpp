@@ -31,6 +31,12 @@ void add_other(ArchitectureRequest& request, const Name& name) {
   add_once(request.other_names, numeric ? name.prefix + name.bare : name.bare);
 }
 
+bool can_make(Capability from, Capability to, bool is_ptx) {
+  if (is_ptx || from.variant == 'a') return to == from;
+  const bool needs_one_family = from.variant == 'f' || to.variant == 'f';
+  return to.number >= from.number && (!needs_one_family || to.number / 10 == from.number / 10);
+}
+
 void add_codes(ArchitectureRequest& request, const std::string& architecture, const Words& codes) {
   const Name source(architecture);
   if (is_keyword(architecture) || (source.capability && source.prefix == "sm_")) {
@@ -42,11 +48,13 @@ void add_codes(ArchitectureRequest& request, const std::string& architecture, co
     if (!code.capability) add_other(request, code);
     if (!code.capability || !source.capability) continue;
     const Capability from = *source.capability;
-    const Capability to = *code.capability;
-    if (to.number < from.number || (code.is_virtual() && to != from) || (from.variant == 'a' && to != from)) {
+    Capability to = *code.capability;
+    if (!can_make(from, to, code.is_virtual())) {
       throw Error(expand("Incompatible code generation requested: '{code}' cannot be made from '{arch}'",
                          {{"code", text}, {"arch", architecture}}));
     }
+    // Whether machine code may use its family's features follows from the source, however it is spelled.
+    if (to.variant != 'a') to.variant = from.variant;
     // Link-time IR stands for the machine code that the device link would make of it.
     add_once(request.images, {from, to, code.is_virtual()});
   }
@@ -101,10 +109,10 @@ void add_architecture(ArchitectureRequest& request, const std::string& architect
     for (const std::string& item : split(architecture, ',')) add_other(request, Name(item));
   } else if (!name.capability) {
     add_other(request, name);
-  } else if (name.is_virtual()) {
-    add_once(request.images, {*name.capability, *name.capability, true});
   } else {
-    for (const Image& image : machine_code_with_ptx(*name.capability)) add_once(request.images, image);
+    for (const Image& image : machine_code_with_ptx(*name.capability)) {
+      if (image.is_ptx || !name.is_virtual()) add_once(request.images, image);
+    }
   }
 }
 
@@ -140,13 +148,11 @@ ArchitectureRequest requested_architectures(const Invocation& invocation) {
     throw Error("Option '--gpu-code (-code)' needs '--gpu-architecture (-arch)' with a virtual architecture");
   }
   ArchitectureRequest request;
-  for (const Argument& argument : invocation.arguments) {
-    if (argument.option == OptionName("generate-code").option) {
-      add_specification(request, argument.values.front());
-    } else if (argument.option == OptionName("gpu-architecture").option) {
-      add_architecture(request, argument.values.front(), invocation.values("gpu-code"));
-    }
+  // -E shows the first architecture's pass, and for nvcc that is -arch's, wherever it stands.
+  for (const std::string& architecture : invocation.values("gpu-architecture")) {
+    add_architecture(request, architecture, invocation.values("gpu-code"));
   }
+  for (const std::string& specification : invocation.values("generate-code")) add_specification(request, specification);
   return request;
 }
 

@@ -156,6 +156,12 @@ class Parser {
     invocation_.arguments.push_back({effect.option, value, {value}, invocation_.find(cause)->spelling()});
   }
 
+  bool compiles_device_code() const {
+    return invocation_.value("x") == "cu" || std::ranges::any_of(invocation_.inputs, [](const std::string& input) {
+             return input.ends_with(".cu") || input.ends_with(".cup") || input.ends_with(".ptx");
+           });
+  }
+
   void add_implied() {
     imply("device-c", "compile");
     imply("device-c", "relocatable-device-code", "true");
@@ -168,6 +174,7 @@ class Parser {
     imply("lto", "dlink-time-opt");
     // nvcc's link-time optimisation needs relocatable code, and projects that ask for it call across files.
     if (!invocation_.has("device-w")) imply("dlink-time-opt", "relocatable-device-code", "true");
+    if (!invocation_.has("device-w") && compiles_device_code()) imply("device-link", "relocatable-device-code", "true");
     if (invocation_.has("device-debug") && invocation_.has("dopt")) {
       // Optimised code with line numbers is all that nvcc gives for this pair.
       imply("dopt", "generate-line-info");
@@ -189,6 +196,9 @@ class Parser {
     }
     if (call.has("device-w") && call.relocatable()) {
       throw Error("'--device-w (-dw)' is not compatible with '--relocatable-device-code=true (-rdc=true)'");
+    }
+    if (call.phase() == Phase::library && (call.has("link") || call.has("run"))) {
+      throw Error("More than one compilation phase specified");
     }
     if (call.has("dependency-output") && !call.writes_dependencies() && call.phase() != Phase::dependencies) {
       throw Error("Option '--dependency-file' requires one of '-M', '-MM', '-MD' or '-MMD' to be specified");

@@ -51,6 +51,7 @@ class Planner {
     return fs::path(call_.value("output-directory")) / name;
   }
   std::string output_or(const std::string& name) const { return call_.value("output-file", in_output_folder(name)); }
+  std::string rule_file_or(const std::string& path) const { return call_.value("dependency-output", path); }
 
   void declare_output(StepId step, const std::string& path) {
     // Steps that write to one place, the standard output above all, do so in the order of the inputs.
@@ -61,7 +62,7 @@ class Planner {
   }
 
   void translate_each(Phase phase) {
-    if (call_.has("output-file") && std::ranges::count_if(inputs_, &Input::is_source) > 1) {
+    if (call_.has("output-file") && inputs_.size() > 1) {
       throw Error("A single input file is required for a non-link phase when an outputfile is specified");
     }
     const bool wants_device_code = phase >= Phase::ptx && phase <= Phase::fatbin;
@@ -73,15 +74,17 @@ class Planner {
       unit.output = phase <= Phase::preprocess ? call_.value("output-file", "-") : output_or(default_name);
       const StepId last = translate(unit, phase);
       if (phase == Phase::dependencies) {
-        write_rule(unit.rules, in_output_folder(default_name), unit.output);
+        write_rule(unit.rules, in_output_folder(default_name), call_.value("output-file", rule_file_or("-")));
       } else {
         declare_output(last, unit.output);
-        write_rule(unit.rules, unit.output, fs::path(unit.output).replace_extension(".d"));
+        write_rule_beside(unit.rules, unit.output);
       }
     }
   }
 
   void compile_for_link() {
+    // Sources whose rules go to one file share a rule. nvcc would keep only the last one's.
+    const bool shares_rule = call_.has("output-file") || call_.has("dependency-output");
     Products rules;
     for (const Input& input : inputs_) {
       if (!input.is_source()) {
@@ -94,11 +97,10 @@ class Planner {
       objects_.add(unit.output, compiled);
       const bool has_device_code = input.kind == Input::Kind::cuda || input.kind == Input::Kind::ptx;
       if (has_device_code && call_.relocatable()) relocatable_.add(unit.output, compiled);
-      rules.add(unit.rules);
+      shares_rule ? rules.add(unit.rules) : write_rule_beside(unit.rules, in_output_folder(input.stem() + ".o"));
     }
     append(relocatable_.paths, context_.relocatable_files);
-    const std::string target = output_or(inputs_.front().stem() + ".o");
-    write_rule(rules, target, fs::path(target).replace_extension(".d"));
+    write_rule_beside(rules, output_or(inputs_.front().stem() + ".o"));
   }
 
   Unit make_unit(const Input& input) {
@@ -149,9 +151,12 @@ class Planner {
         {"fingerprint", draft_.own_command("fingerprint") + operands + scanned.rules.paths, scanned.rules.after});
   }
 
-  void write_rule(const Products& rules, const std::string& target, const std::string& default_file) {
+  void write_rule_beside(const Products& rules, const std::string& target) {
+    write_rule(rules, target, rule_file_or(fs::path(target).replace_extension(".d")));
+  }
+
+  void write_rule(const Products& rules, const std::string& target, const std::string& file) {
     if (rules.paths.empty()) return;
-    const std::string file = call_.value("dependency-output", default_file);
     const Words settings{file, call_.value("dependency-target-name", escape_for_make(target)),
                          call_.has("generate-dependency-targets") ? "with-empty-rules" : "alone"};
     declare_output(draft_.plan.add({"merging of dependencies",

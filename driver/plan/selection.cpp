@@ -73,7 +73,7 @@ class Selector {
   }
 
   void select_cuda() {
-    std::vector<Image> wanted = request_.images;
+    std::vector<Image> wanted;
     if (request_.keyword == "native") {
       for (const Image& image : images_named(context_.native_architectures)) {
         if (!image.is_ptx) add_once(wanted, image);
@@ -84,6 +84,7 @@ class Selector {
     } else if (!request_.keyword.empty()) {
       add_all(wanted, all_images(supported_, request_.keyword == "all-major"));
     }
+    add_all(wanted, request_.images);
     if (wanted.empty()) wanted = images_named(context_.toolkit.architectures);
     if (wanted.empty()) wanted = machine_code_with_ptx(supported_.front());
     for (const Image& image : wanted) take_image(image);
