@@ -18,6 +18,9 @@ namespace {
 
 // A loop that may be at work yields once in this many rounds.
 constexpr unsigned rounds_between_yields = 32;
+// One that keeps looking at other addresses, as in a hash table, is nearly always at work. A warp that splits there
+// is slower for good, and no longer moves in step.
+constexpr unsigned rounds_of_a_search = 4096;
 
 // Whether the value is worked out from the loop's own counters, with no look at memory.
 bool is_counted(const Value* value, const Loop& loop, SmallPtrSetImpl<const Value*>& seen) {
@@ -80,15 +83,23 @@ std::uint32_t wait_for(const Loop& loop, const Effects& effects, const Dominator
   return counted == exits.size() ? 0U : abi::wait_yield;
 }
 
+bool searches(const Loop& loop, const Effects& effects) {
+  const auto may_watch_one_cell = [&](const Instruction& step) {
+    if (!(effects.of(step) & effect_polls) || isa<FenceInst>(step)) return false;
+    return isa<CallBase>(step) || loop.isLoopInvariant(step.getOperand(0));
+  };
+  return none_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, may_watch_one_cell); });
+}
+
 // On a path of its own back to the header, so that a loop that ends at once does not suspend.
-void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait) {
+void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait, unsigned period) {
   BasicBlock* back = SplitBlockPredecessors(header, latch, "");
   IRBuilder<> builder(back->getTerminator());
   if (wait & abi::wait_yield) {
     PHINode* rounds = PHINode::Create(builder.getInt32Ty(), 2, "", header->begin());
     Value* next = builder.CreateAdd(rounds, builder.getInt32(1));
     for (BasicBlock* from : predecessors(header)) rounds->addIncoming(from == back ? next : builder.getInt32(0), from);
-    Value* due = builder.CreateIsNull(builder.CreateAnd(next, rounds_between_yields - 1));
+    Value* due = builder.CreateIsNull(builder.CreateAnd(next, period - 1));
     MDNode* seldom = MDBuilder(header->getContext()).createUnlikelyBranchWeights();
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, back->getTerminator(), false, seldom));
   }
@@ -115,12 +126,15 @@ void expand_sleep(CallInst& sleep) {
 void insert_yields(Function& function, const Effects& effects) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
-  SmallVector<std::tuple<BasicBlock*, BasicBlock*, std::uint32_t>> waiting;
+  SmallVector<std::tuple<BasicBlock*, BasicBlock*, std::uint32_t, unsigned>> waiting;
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     const std::uint32_t wait = loop->getLoopLatch() ? wait_for(*loop, effects, tree) : 0;
-    if (wait) waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait);
+    if (!wait) continue;
+    const bool is_search = (wait & abi::wait_split) && searches(*loop, effects);
+    waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait,
+                         is_search ? rounds_of_a_search : rounds_between_yields);
   }
-  for (const auto& [header, latch, wait] : waiting) suspend_on_back_edge(header, latch, wait);
+  for (const auto& [header, latch, wait, period] : waiting) suspend_on_back_edge(header, latch, wait, period);
   for (CallInst* call : instructions_of<CallInst>(function)) {
     if (called_primitive(*call) == Primitive::sleep) expand_sleep(*call);
   }

@@ -32,32 +32,37 @@ Value* names_absent_lanes(IRBuilderBase& builder, Value* members, unsigned warp_
                                                     {everyone, builder.CreateZExt(misses, builder.getInt32Ty())}));
 }
 
+Value* is_divided(IRBuilderBase& builder) {
+  Value* own = gang_field(builder, offsetof(Gang, lanes));
+  return builder.CreateICmpNE(own, gang_field(builder, offsetof(Gang, position)));
+}
+
 Value* meet_in_seats(IRBuilderBase& builder, CallInst& meeting) {
   Value* seats = load_fixed(builder, builder.getPtrTy(), current_block(builder), offsetof(abi::Block, seats));
   Value* seat = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), sizeof(Gang)), seats, thread_rank(builder));
-  store_field(builder, meeting.getArgOperand(0), seat, offsetof(Gang, members));
+  if (meeting.arg_size() > 0) store_field(builder, meeting.getArgOperand(0), seat, offsetof(Gang, members));
   if (meeting.arg_size() > 1) {
     store_field(builder, builder.CreateZExt(meeting.getArgOperand(1), builder.getInt64Ty()), seat,
                 offsetof(Gang, value));
   }
   if (meeting.arg_size() > 2) store_field(builder, meeting.getArgOperand(2), seat, offsetof(Gang, operand));
   const auto primitive = called_primitive(meeting);
-  const std::uint32_t wait = primitive == Primitive::shuffle  ? abi::wait_shuffle
-                             : primitive == Primitive::ballot ? abi::wait_ballot
-                             : primitive == Primitive::match  ? abi::wait_match
-                                                              : abi::wait_warp;
+  const std::uint32_t wait = primitive == Primitive::shuffle       ? abi::wait_shuffle
+                             : primitive == Primitive::active_mask ? abi::wait_step
+                             : primitive == Primitive::ballot      ? abi::wait_ballot
+                             : primitive == Primitive::match       ? abi::wait_match
+                                                                   : abi::wait_warp;
   emit_marker(builder, Marker::suspend, builder.getInt32(wait | abi::wait_split));
   if (meeting.getType()->isVoidTy()) return nullptr;
   return load_field(builder, meeting.getType(), seat, offsetof(Gang, value));
 }
 
-void divide_at(CallInst& meeting, unsigned warp_size) {
+void divide_at(CallInst& meeting, function_ref<Value*(IRBuilderBase&)> needs_other_parts) {
   IRBuilder<> builder(&meeting);
   BasicBlock::iterator place = meeting.getIterator();
   Instruction* apart = nullptr;
   Instruction* together = nullptr;
-  SplitBlockAndInsertIfThenElse(names_absent_lanes(builder, meeting.getArgOperand(0), warp_size), place, &apart,
-                                &together, seldom(meeting.getContext()));
+  SplitBlockAndInsertIfThenElse(needs_other_parts(builder), place, &apart, &together, seldom(meeting.getContext()));
   builder.SetInsertPoint(apart);
   if (Value* result = meet_in_seats(builder, meeting)) {
     PHINode* merged = PHINode::Create(meeting.getType(), 2, "", place);
@@ -73,13 +78,17 @@ void divide_at(CallInst& meeting, unsigned warp_size) {
 void let_warps_divide(Function& function, unsigned warp_size) {
   for (Instruction* step : find_warp_steps(function)) {
     IRBuilder<> builder(step);
-    Value* own = gang_field(builder, offsetof(Gang, lanes));
-    Value* is_divided = builder.CreateICmpNE(own, gang_field(builder, offsetof(Gang, position)));
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_divided, step, false, seldom(function.getContext())));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_divided(builder), step, false, seldom(function.getContext())));
     emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
   }
+  // These come first: an operation on the active lanes may now have to meet those of another part.
   for (CallInst* call : instructions_of<CallInst>(function)) {
-    if (is_warp_meeting(*call)) divide_at(*call, warp_size);
+    if (called_primitive(*call) == Primitive::active_mask) divide_at(*call, is_divided);
+  }
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    if (!is_warp_meeting(*call)) continue;
+    divide_at(*call,
+              [&](IRBuilderBase& builder) { return names_absent_lanes(builder, call->getArgOperand(0), warp_size); });
   }
 }
 

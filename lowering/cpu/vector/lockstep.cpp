@@ -108,7 +108,8 @@ bool find_splits(Plan& plan, bool warps_divide) {
         at_barrier ? std::uint64_t{abi::wait_split} : cast<ConstantInt>(last->getOperand(0))->getZExtValue();
     if (!(wait & abi::wait_split)) continue;
     const BitVector& awaited = at_barrier ? acting : acting_alone;
-    const bool in_seats = wait & (abi::wait_shuffle | abi::wait_ballot | abi::wait_match | abi::wait_warp);
+    const bool in_seats =
+        wait & (abi::wait_step | abi::wait_shuffle | abi::wait_ballot | abi::wait_match | abi::wait_warp);
     stage.splits = in_seats || any_of(stage.others, [&](const auto& pending) { return awaited[pending.first]; });
     found |= stage.splits;
   }
