@@ -72,7 +72,9 @@ Outcome run_grid(const Launch& launch) {
                              " never reads threadIdx.y or threadIdx.z, so it was built only for blocks whose rows are "
                              "whole warps. Launch it so, or build it with CUFERRY_CPU_LOWERING=scalar"};
   }
-  run_with_helpers(std::min<std::uint64_t>(worker_count(), grid.block_count) - 1, [&] { work_on(grid); });
+  const unsigned workers = std::min<std::uint64_t>(worker_count(), grid.block_count);
+  if (!grid.program.polls) grid.share_out(workers);
+  run_with_helpers(workers - 1, [&](unsigned number) { work_on(grid, number); });
   if (grid.fault == Fault::none) return {};
   std::string message = "kernel " + demangled(launch.kernel->name) + " " + describe(grid.fault);
   if (!grid.fault_place.empty()) message += ", in " + grid.fault_place;

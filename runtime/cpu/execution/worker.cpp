@@ -52,10 +52,11 @@ class Worker {
     }
   }
 
-  void run() {
+  void run(unsigned first_share) {
     if (grid_.program.polls) return run_waiting_blocks();
-    run_independent_blocks();
-    running_->publish_sums();
+    for (std::size_t i = 0; i < grid_.shares.size(); ++i)
+      run_share(grid_.shares[(first_share + i) % grid_.shares.size()]);
+    if (running_) running_->publish_sums();
   }
 
   void report(Fault fault) {
@@ -92,15 +93,16 @@ class Worker {
   }
 
   // Takes blocks in runs that grow while they are quick, so that memory is read in long streams and the counter is
-  // seldom touched, and that shrink towards the end of the grid.
-  void run_independent_blocks() {
+  // seldom touched, and that shrink towards the end of the share.
+  void run_share(Share& share) {
     constexpr auto long_enough = 100us;
-    running_ = &idle_block();
+    if (share.next >= share.end) return;
+    if (!running_) running_ = &idle_block();
     Clock::time_point started = Clock::now();
     for (std::uint64_t wanted = 1; !grid_.failed;) {
-      const std::uint64_t first = grid_.next_block.fetch_add(wanted);
-      if (first >= grid_.block_count) return;
-      const std::uint64_t end = std::min(first + wanted, grid_.block_count);
+      const std::uint64_t first = share.next.fetch_add(wanted);
+      if (first >= share.end) return;
+      const std::uint64_t end = std::min(first + wanted, share.end);
       bool in_rounds = false;
       if (grid_.program.frame_bytes == 0) {
         in_rounds = running_->run_blocks(first, end - first);
@@ -110,12 +112,13 @@ class Worker {
           advance(*running_);
         }
       }
+      if (end == share.end) return;
       const Clock::time_point now = Clock::now();
       wanted = now - started < long_enough ? 2 * wanted : wanted - wanted / 4;
-      wanted = std::min(wanted, 1 + (grid_.block_count - end) / (2 * worker_count()));
+      wanted = std::min(wanted, 1 + (share.end - end) / 3);
       // A round streams through memory only for as long as the run of blocks lasts.
       constexpr std::uint64_t long_stream = 32;
-      if (in_rounds) wanted = std::max(wanted, std::min(long_stream, 1 + (grid_.block_count - end) / worker_count()));
+      if (in_rounds) wanted = std::max(wanted, long_stream);
       started = now;
     }
   }
@@ -199,7 +202,16 @@ class Worker {
 
 }  // namespace
 
-void work_on(Grid& grid) {
+void Grid::share_out(unsigned workers) {
+  shares = std::vector<Share>(workers);
+  std::uint64_t end = 0;
+  for (Share& share : shares) {
+    share.next = end;
+    share.end = end += (block_count - end) / workers--;
+  }
+}
+
+void work_on(Grid& grid, unsigned number) {
   if (grid.next_block >= grid.block_count) return;
   const Kernel& kernel = *grid.launch.kernel;
   // The host's rounding mode, exceptions and -ffast-math must not reach device code.
@@ -207,7 +219,7 @@ void work_on(Grid& grid) {
   _mm_setcsr(_MM_MASK_MASK | (kernel.flush_denormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
   Worker worker(grid);
   // The sanitizer's own handler names the line.
-  const Fault fault = run_guarded(!kernel.module->sanitized, [&] { worker.run(); });
+  const Fault fault = run_guarded(!kernel.module->sanitized, [&] { worker.run(number); });
   _mm_setcsr(host_modes);
   if (fault != Fault::none) worker.report(fault);
 }
