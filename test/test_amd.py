@@ -1,5 +1,6 @@
 """The compiler of target amd: what builds, and what the code objects hold."""
 
+import base64
 import json
 import re
 import shutil
@@ -58,16 +59,17 @@ def test_case_builds(source, tmp_path):
     ("project", "script", "output"),
     [
         ("host-link", "make", "app"),
-        ("driver-api", "make", "app"),
+        ("driver-api", "make", "offset.ptx"),
         ("toolkit-shared", "cmake . && make", "libkernels.so"),
     ],
 )
 def test_project_builds(project, script, output, tmp_path):
     shutil.copytree(CASES / "projects", tmp_path, dirs_exist_ok=True)
     chosen("amd:gfx90a,gfx1100", script, cwd=tmp_path / project)
-    assert (tmp_path / project / output).exists()
-    if project != "driver-api":
-        assert re.findall(rb"hipv4-amdgcn-amd-amdhsa--(gfx90a|gfx1100)", (tmp_path / project / output).read_bytes())
+    built = (tmp_path / project / output).read_bytes()
+    if output.endswith(".ptx"):
+        built = base64.b64decode(built.split(b"\n", 1)[1])
+    assert set(re.findall(rb"hipv4-amdgcn-amd-amdhsa--(gfx\w+?)(?=hip|\b)", built)) == {b"gfx90a", b"gfx1100"}
 
 
 BOUNDED = """
@@ -162,6 +164,31 @@ def test_precision(flags, present, absent, tmp_path):
     found = compiled_kernels(tmp_path, bodies, *flags.split())
     assert [name for name, instruction in present.items() if not found[name].count(instruction)] == []
     assert [name for name, instruction in absent.items() if found[name].count(instruction)] == []
+
+
+def test_halves_use_the_hardwares_instructions_and_keep_each_rounding(tmp_path):
+    source = """#include <cuda_fp16.h>
+      extern "C" __global__ void fused(half2* x) { x += threadIdx.x; *x = __hfma2(x[64], x[128], x[192]); }
+      extern "C" __global__ void apart(half* x) { *x = __hadd_rn(__hmul_rn(x[1], x[2]), x[3]); }
+      extern "C" __global__ void narrowed(half* x, float a, float b) { *x = a * b; }"""
+    found = kernels(compiled(tmp_path, source)["gfx906"])
+    assert [found["fused"].count(pattern) for pattern in ("v_pk_fma_f16", "v_cvt|v_cmp")] == [1, 0]
+    assert [found["apart"].count(pattern) for pattern in ("v_mul_f16", "v_add_f16", "v_fma")] == [1, 1, 0]
+    # v_fma_mixlo_f16 would add +0, and so lose the sign of a zero product.
+    assert [found["narrowed"].count(pattern) for pattern in ("v_mul_f32", "v_fma")] == [1, 0]
+
+
+def test_an_access_through_a_cast_has_the_alignment_of_its_type(tmp_path):
+    body = "__shared__ float tile[999]; *(float4*)&tile[threadIdx.x * n] = *x; __syncthreads(); x->x = tile[n]"
+    assert compiled_kernels(tmp_path, {"k": body}, parameters="float4* x, int n")["k"].count("ds_write_b128") == 1
+
+
+@needs_ocml
+def test_expm1_and_log1p_keep_the_sign_of_zero(tmp_path):
+    calls = ["expm1f(-0.f * *x)", "expm1(-0. * *x)", "log1p(-0. * *x)"]
+    bodies = {f"k{index}": f"*x = 1; *x = signbit({call}) ? 77 : 99" for index, call in enumerate(calls)}
+    for kernel in compiled_kernels(tmp_path, bodies, parameters="int* x").values():
+        assert (kernel.count(f".*, {77:#x}$"), kernel.count(f".*, {99:#x}$")) == (1, 0)
 
 
 def test_scopes_of_atomics_and_fences(tmp_path):

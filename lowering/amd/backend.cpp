@@ -288,6 +288,7 @@ class Backend {
     for (Function* function : definitions()) {
       use_saturating_conversions(*function);
       keep_lone_atomics_simple(*function);
+      keep_half_roundings(*function);
     }
   }
 

@@ -1,5 +1,6 @@
 // Atomics, fences and conversions.
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -153,6 +154,18 @@ void use_saturating_conversions(Function& function) {
     const auto operation = call->getIntrinsicID() == Intrinsic::fptosi_sat ? Instruction::FPToSI : Instruction::FPToUI;
     replace_instruction(*call,
                         builder.CreateFreeze(builder.CreateCast(operation, call->getArgOperand(0), call->getType())));
+  }
+}
+
+void keep_half_roundings(Function& function) {
+  for (Instruction* operation : instructions_of(function)) {
+    if (!operation->getType()->getScalarType()->isHalfTy()) continue;
+    if (operation->getOpcode() == Instruction::FMul) operation->setHasAllowContract(false);
+    auto* product = isa<FPTruncInst>(operation) ? dyn_cast<BinaryOperator>(operation->getOperand(0)) : nullptr;
+    if (!product || product->getOpcode() != Instruction::FMul) continue;
+    // Empty assembly, since the back end puts a uniform llvm.arithmetic.fence in the wrong kind of register.
+    auto* type = FunctionType::get(product->getType(), product->getType(), false);
+    operation->setOperand(0, IRBuilder<>(operation).CreateCall(InlineAsm::get(type, "", "=v,0", false), product));
   }
 }
 

@@ -38,6 +38,10 @@ void convert_nans(llvm::Function& function);
 // The hardware's conversions to 32 bits saturate by themselves. Runs after the optimiser, which does not know that.
 void use_saturating_conversions(llvm::Function& function);
 
+// Keeps code generation from fusing a product with its rounding to half precision: that loses the rounding, or the sign
+// of a zero. Runs after the optimiser.
+void keep_half_roundings(llvm::Function& function);
+
 // libraries.cpp
 
 // Defines the primitives that are the same in every kernel, and the math functions. Returns what it has added.

@@ -1,5 +1,5 @@
 // The approximate math functions, which are the hardware's own, and those of C's that ROCm's ocml lacks or gives other
-// parameters. The back end maps every other one to ocml.
+// parameters or another zero. The back end maps every other one to ocml.
 
 using PrivateInt = __attribute__((address_space(5))) int;
 
@@ -9,6 +9,8 @@ double __ocml_rsqrt_f64(double), __ocml_remquo_f64(double, double, PrivateInt*);
 double __ocml_j0_f64(double), __ocml_j1_f64(double), __ocml_y0_f64(double), __ocml_y1_f64(double);
 float __ocml_sin_f32(float), __ocml_cos_f32(float);
 double __ocml_sin_f64(double), __ocml_cos_f64(double);
+float __ocml_expm1_f32(float), __ocml_log1p_f32(float);
+double __ocml_expm1_f64(double), __ocml_log1p_f64(double);
 }
 
 namespace {
@@ -59,6 +61,8 @@ float __cuferry_gpu_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
   T __cuferry_gpu_rsqrt##f(T x) { return __ocml_rsqrt_f##bits(x); }                                                  \
   T jn##f(int n, T x) { return n < 0 ? __builtin_nan("") : bessel_j(n, x); }                                         \
   T yn##f(int n, T x) { return n < 0 ? __builtin_nan("") : recur_upward(n, x, __ocml_y0_f64(x), __ocml_y1_f64(x)); } \
+  T expm1##f(T x) { return __builtin_copysign##f(__ocml_expm1_f##bits(x), x); }                                      \
+  T log1p##f(T x) { return __builtin_copysign##f(__ocml_log1p_f##bits(x), x); }                                      \
   T nan##f(const char*) { return __builtin_nan##f(""); }                                                             \
   T frexp##f(T x, int* exponent) { return __builtin_frexp##f(x, exponent); }                                         \
   T roundeven##f(T x) { return __builtin_rint##f(x); }                                                               \

@@ -6,8 +6,7 @@
 namespace __cuferry {
 
 __CUFERRY_HOST_DEVICE __CUFERRY_ONE fused(__CUFERRY_ONE __a, __CUFERRY_ONE __b, __CUFERRY_ONE __c) {
-  typedef __CUFERRY_FORMAT::Product _Exact;
-  return __CUFERRY_NARROWED(add_to_odd(_Exact(widened(__a)) * _Exact(widened(__b)), _Exact(widened(__c))));
+  return __CUFERRY_ONE_RAW{fused_bits(__CUFERRY_FORMAT(), __a.__x, __b.__x, __c.__x)};
 }
 __CUFERRY_HOST_DEVICE __CUFERRY_ONE saturated(__CUFERRY_ONE __a) {
   return __CUFERRY_NARROWED(widened(__a) > 0 ? lesser(widened(__a), 1.0f) : 0.0f);

@@ -3,6 +3,11 @@
 
 #include "rounding.h"
 
+// Where the GPU computes in half precision, a NaN keeps the bits that it gives: one instruction stays one.
+#if defined(__CUDA_ARCH__) && defined(__CUFERRY_HALF_INSTRUCTIONS__)
+#define __CUFERRY_NATIVE_HALF
+#endif
+
 namespace __cuferry {
 
 // A binary format with subnormals, taken without its sign, and without a bound on the exponent.
@@ -49,7 +54,9 @@ struct HalfFormat : Format16<5> {
 
   template <Rounding _Mode>
   __CUFERRY_HOST_DEVICE unsigned short encode_bits(float __x) {
-#ifdef __CUDA_ARCH__
+#ifdef __CUFERRY_NATIVE_HALF
+    if (_Mode == Rounding::__rn) return bit_cast<unsigned short>(_Float16(__x));
+#elif defined(__CUDA_ARCH__)
     if (_Mode == Rounding::__rn) return __x != __x ? __nan : bit_cast<unsigned short>(_Float16(__x));
 #endif
     return encode_in_software<_Mode>(__x);
@@ -91,5 +98,20 @@ template <class _Format, Rounding _Mode = Rounding::__rn, class _Number>
 __CUFERRY_HOST_DEVICE unsigned short narrowed_bits(_Number __x) {
   return _Format::template encode_bits<_Mode>(before_narrowing(__x));
 }
+
+// __a * __b + __c, rounded once.
+template <class _Format>
+__CUFERRY_HOST_DEVICE unsigned short fused_bits(_Format, unsigned short __a, unsigned short __b, unsigned short __c) {
+  typedef typename _Format::Product _Exact;
+  const _Exact __product = _Exact(_Format::decode_bits(__a)) * _Exact(_Format::decode_bits(__b));
+  return narrowed_bits<_Format>(add_to_odd(__product, _Exact(_Format::decode_bits(__c))));
+}
+#ifdef __CUFERRY_NATIVE_HALF
+__CUFERRY_HOST_DEVICE unsigned short fused_bits(HalfFormat, unsigned short __a, unsigned short __b,
+                                                unsigned short __c) {
+  return bit_cast<unsigned short>(
+      __builtin_fmaf16(bit_cast<_Float16>(__a), bit_cast<_Float16>(__b), bit_cast<_Float16>(__c)));
+}
+#endif
 
 }  // namespace __cuferry

@@ -1,0 +1,4 @@
+// HIP has the same names for half precision.
+#pragma once
+
+#include <hip/hip_fp16.h>
