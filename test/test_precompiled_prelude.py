@@ -1,10 +1,13 @@
 """The cache of precompiled preludes changes nothing but the time, whatever state it is in."""
 
 import os
+import signal
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import NVIDIA, assert_passes, nvcc, write
+from harness import NVIDIA, assert_passes, nvcc, toolkit, write
 
 SOURCE = """#include <cstdio>
 #include <cassert>
@@ -98,3 +101,18 @@ def test_the_cache_is_bounded_and_dispensable(build, tmp_path):
     os.chmod(tmp_path / "cache/cuferry", 0o777)
     build("-c", "a.cu", "-DNDEBUG")
     assert headers(tmp_path) == before
+
+
+def test_a_build_that_is_killed_while_it_makes_a_prelude_leaves_no_entry(tmp_path):
+    # A prelude that reads this header waits there for good.
+    write(tmp_path, {"a.cu": SOURCE, "scratch/.keep": "", "own/.keep": ""})
+    os.mkfifo(tmp_path / "own/cuda_runtime.h")
+    variables = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "TMPDIR": str(tmp_path / "scratch")}
+    command = [toolkit("cpu") / "bin/nvcc", "-c", "a.cu", f"-I{tmp_path}/own"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | variables) as process:
+        # Each pass makes its prelude in a folder of its own.
+        while process.poll() is None and not list(tmp_path.glob("scratch/cuferry-*/cuferry-*")):
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
+    assert [path.name for path in (tmp_path / "cache/cuferry").iterdir()] == ["lock"]

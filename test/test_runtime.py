@@ -78,6 +78,13 @@ def test_every_form_of_module_loads(modules):
         assert load(modules, contents).stdout == "42\n" * 3
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_modules_of_earlier_versions_load(modules, version):
+    flags = ["-shared", "-fPIC", "-nostdlib", "-Wall", "-Werror", f"-DVERSION={version}"]
+    run("gcc", *flags, DATA / "earlier_module.c", "-o", modules / "earlier")
+    assert load(modules, (modules / "earlier").read_bytes()).stdout == "42\n" * 3
+
+
 def with_newer_descriptor(path):
     address = int(re.search(r"(\w+) \w __cuferry_module", run("nm", "-D", path).stdout)[1], 16)
     segments = re.findall(r"LOAD +(\w+) (\w+)", run("readelf", "-lW", path).stdout)

@@ -62,6 +62,13 @@ def test_kernels_run_on_cpu(tmp_path):
         assert chosen("cpu", '"./$1" launch', name, cwd=tmp_path).stdout == "18\n", name
 
 
+@pytest.mark.parametrize("target", ["cpu", NVIDIA])
+def test_a_device_link_makes_its_sources_relocatable(target, tmp_path):
+    write(tmp_path, SOURCES)
+    chosen(target, "nvcc -dlink -cubin -DKERNEL=the_kernel -DLAUNCH=go kernel.cu triple.cu", cwd=tmp_path)
+    assert b"the_kernel" in (tmp_path / "a_dlink.cubin").read_bytes()
+
+
 @needs_cuda
 def test_objects_link_with_those_of_nvidias_nvcc(tmp_path):
     write(tmp_path, SOURCES)

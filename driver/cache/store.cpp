@@ -3,7 +3,6 @@
 #include "driver/cache/store.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,6 +31,14 @@ std::string seal_of(const Prelude& prelude) {
 }
 
 fs::path header_of(fs::path entry) { return entry.replace_extension(".pch"); }
+
+/// Waits for one byte of the folder's lock file, so that a key needs no file of its own until its entry is whole.
+std::optional<Descriptor> lock_key(const fs::path& folder, const std::string& key) {
+  Descriptor file(::open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  struct flock byte{.l_type = F_WRLCK, .l_start = std::stol(key.substr(0, 7), nullptr, 16), .l_len = 1};
+  if (fcntl(file.number(), F_OFD_SETLKW, &byte) != 0) return std::nullopt;
+  return file;
+}
 
 }  // namespace
 
@@ -74,25 +81,27 @@ std::optional<Prelude> PreludeStore::find(const fs::path& entry) const {
 std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker& make) const {
   const fs::path entry = folder_ / (key + ".seal");
   if (auto found = find(entry)) return found;
-  const Descriptor lock(::open(entry.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (lock.number() < 0 || flock(lock.number(), LOCK_EX) != 0) return std::nullopt;
+  const std::optional<Descriptor> lock = lock_key(folder_, key);
+  if (!lock) return std::nullopt;
   if (auto found = find(entry)) return found;
 
   // An interrupted build leaves nothing there: the driver removes its temporary folder.
   const TemporaryFolder scratch;
   const std::string made = scratch.path() / "prelude";
   std::error_code failure;
+  fs::remove(entry, failure);
   fs::remove(header_of(entry), failure);
-  if (!make(made)) {
-    fs::remove(entry, failure);
-    return std::nullopt;
-  }
+  if (!make(made)) return std::nullopt;
   Prelude prelude{Descriptor(::open(made.c_str(), O_RDONLY)), Observations(read_file(made + ".observed")),
                   is_present(made + ".d") ? read_file(made + ".d") : ""};
-  fs::permissions(made, fs::perms::owner_read | fs::perms::owner_write);
   try {
-    fs::copy_file(made, header_of(entry));
-    write_file(entry, seal_of(prelude) + '\0' + prelude.rule + '\0' + prelude.observations.records());
+    const std::string seal = made + ".seal";
+    write_file(seal, seal_of(prelude) + '\0' + prelude.rule + '\0' + prelude.observations.records());
+    // The header goes first: if a kill leaves it alone, it still counts towards the limit, and is removed in its turn.
+    for (const auto& [from, to] : {std::pair{made, header_of(entry)}, {seal, entry}}) {
+      fs::permissions(from, fs::perms::owner_read | fs::perms::owner_write);
+      fs::copy_file(from, to);
+    }
     shrink();
   } catch (const std::exception&) {
     // The disk is full, say. This compilation can still use what was made.
@@ -117,8 +126,8 @@ void PreludeStore::shrink() const {
     const fs::path entry = fs::path(header).replace_extension(".seal");
     total += size_of(header) + size_of(entry);
     if (total <= limit_) continue;
-    fs::remove(header, gone);
     fs::remove(entry, gone);
+    fs::remove(header, gone);
   }
 }
 
