@@ -129,7 +129,22 @@ void check_late_write() {
   EXPECT(data[4096] == 16 * 4096);
 }
 
+// A long search of a hash table waits for nobody, so the warp still moves in step afterwards.
+__global__ void search_then_swap(int* table, int* cells) {
+  int slot = 0;
+  while (atomicCAS(&table[slot], 0, threadIdx.x + 1) != 0) ++slot;
+  __syncwarp();
+  cells[threadIdx.x] = slot + 1;
+  cells[32 + threadIdx.x] = cells[threadIdx.x ^ 31];
+}
+
 int main() {
+  int *table = zeroed<int>(128), *swapped = zeroed<int>(64);
+  for (int slot = 10; slot < 90; ++slot) table[slot] = -1;
+  search_then_swap<<<1, 32>>>(table, swapped);
+  FINISH();
+  for (int lane = 0; lane < 32; ++lane) EXPECT(swapped[32 + lane] == swapped[lane ^ 31]);
+
   check_rounds<int>(-3000, 9001);
   check_rounds<unsigned>(0xfff00000, 0xfff05000);
   check_rounds<size_t>(5, 700);

@@ -61,26 +61,11 @@ __global__ void active_after_lock(int* lock, unsigned* seen) {
   seen[threadIdx.x] = __ballot_sync(active, threadIdx.x % 2);
 }
 
-// A long search of a hash table waits for nobody, so the warp still moves in step afterwards.
-__global__ void search_then_swap(int* table, int* cells) {
-  int slot = 0;
-  while (atomicCAS(&table[slot], 0, threadIdx.x + 1) != 0) ++slot;
-  __syncwarp();
-  cells[threadIdx.x] = slot + 1;
-  cells[32 + threadIdx.x] = cells[threadIdx.x ^ 31];
-}
-
 int main() {
   unsigned* active = zeroed<unsigned>(32);
   active_after_lock<<<1, 32>>>(zeroed<int>(1), active);
   FINISH();
   for (int lane = 0; lane < 32; ++lane) EXPECT(active[lane] == (lane == 3 ? 0 : 0xaaaaaaa2));
-
-  int *table = zeroed<int>(128), *swapped = zeroed<int>(64);
-  for (int slot = 10; slot < 90; ++slot) table[slot] = -1;
-  search_then_swap<<<1, 32>>>(table, swapped);
-  FINISH();
-  for (int lane = 0; lane < 32; ++lane) EXPECT(swapped[32 + lane] == swapped[lane ^ 31]);
 
   int* cells = zeroed<int>(3);
   lock_in_warp<<<3, 70>>>(cells, cells + 1);
