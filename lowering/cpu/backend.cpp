@@ -8,6 +8,7 @@
 #include "lowering/cpu/arithmetic.hpp"
 #include "lowering/cpu/debugging.hpp"
 #include "lowering/cpu/descriptor.hpp"
+#include "lowering/cpu/gang_loops.hpp"
 #include "lowering/cpu/gang_parameter.hpp"
 #include "lowering/cpu/held_sums.hpp"
 #include "lowering/cpu/late_writes.hpp"

@@ -6,10 +6,9 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include <array>
-
 #include "lowering/cpu/effects.hpp"
 #include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/yields.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -18,10 +17,17 @@ using namespace llvm;
 
 namespace {
 
-// Two cache lines, which are a warp of 32-bit elements.
-constexpr std::array two_lines_ahead{512U, 576U};
+constexpr unsigned cache_line = 64;
+constexpr std::uint64_t most_prefetched = 512;
 
-constexpr unsigned rounds_ahead = 4;
+// Steps are often powers of two, so the lines of this turn and of the next must fit in one set of a cache.
+constexpr unsigned rounds_in_a_turn = 4;
+
+bool suspends(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) {
+    return any_of(*block, [](const Instruction& step) { return own_effects(step) != 0; });
+  });
+}
 
 bool grows_with_grid(const Value* value, unsigned depth = 4) {
   if (called_primitive(*value) == Primitive::grid_size) return true;
@@ -30,9 +36,13 @@ bool grows_with_grid(const Value* value, unsigned depth = 4) {
                 [&](const Value* operand) { return grows_with_grid(operand, depth - 1); });
 }
 
+PHINode* counter_in(Value* index) {
+  return dyn_cast<PHINode>(isa<SExtInst, ZExtInst>(index) ? cast<User>(index)->getOperand(0) : index);
+}
+
 // What the index grows by in each round, or null if it does not stride over the grid.
 Value* stride_of(Value* value, const Loop& loop) {
-  auto* index = dyn_cast<PHINode>(isa<SExtInst, ZExtInst>(value) ? cast<User>(value)->getOperand(0) : value);
+  PHINode* index = counter_in(value);
   if (!index || index->getParent() != loop.getHeader()) return nullptr;
   auto* next = dyn_cast<BinaryOperator>(index->getIncomingValueForBlock(loop.getLoopLatch()));
   if (!next || next->getOpcode() != Instruction::Add || !is_contained(next->operands(), index)) return nullptr;
@@ -98,6 +108,38 @@ std::optional<GridStride> recognise(const Loop& loop) {
   return GridStride{index, step, test->getOperand(1), is_signed, wider ? isa<SExtInst>(wider) : is_signed};
 }
 
+void prefetch_next_turn(GetElementPtrInst& address, const Loop& loop, unsigned width) {
+  IRBuilder<> builder(address.getNextNode());
+  Type* element = address.getSourceElementType();
+  const std::uint64_t bytes =
+      std::min(width * address.getDataLayout().getTypeAllocSize(element).getFixedValue(), most_prefetched);
+  const auto wide = [&](Value* value) { return builder.CreateSExt(value, builder.getInt64Ty()); };
+  const auto later = [&](Value* index, unsigned rounds) {
+    return builder.CreateAdd(wide(index),
+                             builder.CreateMul(wide(stride_of(address.getOperand(1), loop)), builder.getInt64(rounds)));
+  };
+  // Past the end there may be no page, and the processor takes long to find that out.
+  const ICmpInst* test = loop.getLatchCmpInst();
+  Value* bound = test && loop.isLoopInvariant(test->getOperand(1)) && test->getOperand(1)->getType()->isIntegerTy()
+                     ? test->getOperand(1)
+                     : nullptr;
+  const auto prefetch = [&](Value* index) {
+    if (bound)
+      index = builder.CreateBinaryIntrinsic(Intrinsic::smin, index, builder.CreateSExtOrTrunc(bound, index->getType()));
+    Value* start = builder.CreateGEP(element, address.getPointerOperand(), index);
+    for (unsigned offset = 0; offset < bytes; offset += cache_line) emit_prefetch(builder, start, offset);
+  };
+  prefetch(later(address.getOperand(1), rounds_in_a_turn));
+  if (!loop.isLoopInvariant(address.getPointerOperand())) return;
+
+  // The first turn of the next block.
+  builder.SetInsertPoint(loop.getLoopPreheader()->getTerminator());
+  Value* first = counter_in(address.getOperand(1))->getIncomingValueForBlock(loop.getLoopPreheader());
+  Value* row = builder.CreateCall(declare(*address.getModule(), Primitive::block_size), builder.getInt32(0));
+  for (unsigned round = 0; round < rounds_in_a_turn; ++round)
+    prefetch(builder.CreateAdd(later(first, round), wide(row)));
+}
+
 }  // namespace
 
 void run_round_by_round(Function& body) {
@@ -144,19 +186,19 @@ void emit_prefetch(IRBuilderBase& builder, Value* address, unsigned bytes_ahead)
                            builder.getInt32(3), builder.getInt32(1)});
 }
 
-void prefetch_grid_strides(Function& function) {
+void pace_grid_strides(Function& function, unsigned width) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
+  SmallSetVector<const Loop*, 4> paced;
   for (GetElementPtrInst* address : instructions_of<GetElementPtrInst>(function)) {
     const Loop* loop = loops[address->getParent()];
-    if (!loop || address->getNumIndices() != 1 || none_of(address->users(), IsaPred<LoadInst>)) continue;
-    Value* step = stride_of(address->getOperand(1), *loop);
-    if (!step) continue;
-    IRBuilder<> builder(address->getNextNode());
-    // Steps are often powers of two, so that the rounds evict what was fetched for later gangs.
-    Value* distance = builder.CreateMul(builder.CreateZExt(step, builder.getInt64Ty()), builder.getInt64(rounds_ahead));
-    emit_prefetch(builder, builder.CreateGEP(address->getSourceElementType(), address, distance), 0);
-    for (const unsigned bytes : two_lines_ahead) emit_prefetch(builder, address, bytes);
+    if (!loop || !loop->isLoopSimplifyForm() || address->getNumIndices() != 1) continue;
+    if (!stride_of(address->getOperand(1), *loop) || none_of(address->users(), IsaPred<LoadInst>)) continue;
+    prefetch_next_turn(*address, *loop, width);
+    if (loop->isInnermost() && !suspends(*loop)) paced.insert(loop);
+  }
+  for (const Loop* loop : paced) {
+    suspend_on_back_edge(loop->getHeader(), loop->getLoopLatch(), abi::wait_ready, rounds_in_a_turn);
   }
 }
 

@@ -16,7 +16,8 @@ void run_round_by_round(llvm::Function& body);
 
 void emit_prefetch(llvm::IRBuilderBase& builder, llvm::Value* address, unsigned bytes_ahead);
 
-// Asks for what later gangs will load in the same round of such a loop, and for what this one will load soon.
-void prefetch_grid_strides(llvm::Function& function);
+// In any other such loop, the gangs of a block take turns of a few rounds, so that together they read long pieces. Each
+// asks for what it will load in its next turn.
+void pace_grid_strides(llvm::Function& function, unsigned width);
 
 }  // namespace cuferry::lowering::cpu

@@ -78,22 +78,33 @@ Value* accessed_address(Instruction& instruction) {
   return isa<AtomicRMWInst>(instruction) ? instruction.getOperand(0) : getLoadStorePointerOperand(&instruction);
 }
 
-SmallVector<Instruction*> find_later_accesses(Function& body) {
-  const auto is_start = [](const Instruction& step) { return may_be_held(step) || orders_threads(step); };
+SmallVector<Instruction*> find_later(Function& body, function_ref<bool(const Instruction&)> is_start) {
   df_iterator_default_set<BasicBlock*> later;
   for (BasicBlock& block : body) {
     if (none_of(block, is_start)) continue;
     for (BasicBlock* next : successors(&block)) for_each(depth_first_ext(next, later), [](BasicBlock*) {});
   }
-  SmallVector<Instruction*> accesses;
+  SmallVector<Instruction*> steps;
   for (BasicBlock& block : body) {
     bool is_later = later.contains(&block);
     for (Instruction& step : block) {
-      const Value* address = accessed_address(step);
-      if (is_later && address && !may_be_held(step) && may_be_global(address)) accesses.push_back(&step);
+      if (is_later) steps.push_back(&step);
       is_later |= is_start(step);
     }
   }
+  return steps;
+}
+
+SmallVector<Instruction*> find_later_accesses(Function& body) {
+  SmallVector<Instruction*> accesses = find_later(body, may_be_held);
+  // A thread that adds and then meets others tells them all, at whichever barrier they are.
+  if (any_of(accesses, [](const Instruction* step) { return orders_threads(*step); })) {
+    accesses = find_later(body, [](const Instruction& step) { return may_be_held(step) || orders_threads(step); });
+  }
+  erase_if(accesses, [](Instruction* step) {
+    const Value* address = accessed_address(*step);
+    return !address || may_be_held(*step) || !may_be_global(address);
+  });
   return accesses;
 }
 
@@ -144,6 +155,23 @@ void hold_sums(Function& body) {
 bool is_held(const Instruction& instruction) {
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
   return update && update->getSyncScopeID() == held_scope(instruction.getContext());
+}
+
+void add_to_held_run(IRBuilderBase& builder, Value* start, Value* terms) {
+  Instruction* end = builder.CreateUnreachable();
+  builder.SetInsertPoint(end);
+  Type* number = builder.getInt64Ty();
+  Value* address = builder.CreatePtrToInt(start, number);
+  Value* index =
+      builder.CreateAnd(builder.CreateUDiv(address, builder.getInt64(sizeof(abi::HeldRun))), abi::held_runs - 1);
+  Value* sums = table(builder);
+  Value* held =
+      load_field(builder, number, builder.CreateGEP(number, sums, index), offsetof(abi::HeldSums, run_starts));
+  call_seldom(builder, builder.CreateICmpNE(held, address), offsetof(abi::HeldSums, hold_run), {address});
+  Value* run = builder.CreateGEP(terms->getType(), field_address(builder, sums, offsetof(abi::HeldSums, runs)), index);
+  builder.CreateStore(builder.CreateAdd(builder.CreateLoad(terms->getType(), run), terms), run);
+  builder.SetInsertPoint(end->getParent());
+  end->eraseFromParent();
 }
 
 void lower_held_sums(Function& function) {

@@ -5,6 +5,8 @@
 namespace llvm {
 class Function;
 class Instruction;
+class IRBuilderBase;
+class Value;
 }  // namespace llvm
 
 namespace cuferry::lowering::cpu {
@@ -13,6 +15,10 @@ namespace cuferry::lowering::cpu {
 void hold_sums(llvm::Function& body);
 
 bool is_held(const llvm::Instruction& instruction);
+
+// Adds a vector of abi::held_run_length 32-bit integers to the words from `start`, at the end of an unfinished block.
+// A word whose term is 0 need not exist.
+void add_to_held_run(llvm::IRBuilderBase& builder, llvm::Value* start, llvm::Value* terms);
 
 // Turns the marked additions into updates of the table.
 void lower_held_sums(llvm::Function& function);

@@ -1,9 +1,7 @@
-// The two ends of a kernel: its parameters, and the function that the runtime calls.
+// A kernel's packed parameters, and the record that stands for its address.
 #include "lowering/cpu/kernel.hpp"
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "lowering/cpu/gang.hpp"
 
@@ -71,62 +69,6 @@ SmallVector<Translation*> Kernel::translations() {
   append_range(all, make_pointer_range(variants));
   erase_if(all, [](const Translation* translation) { return !translation->function; });
   return all;
-}
-
-void make_runnable(Translation& translation, bool inline_body) {
-  Function* body = translation.function;
-  LLVMContext& context = body->getContext();
-  IRBuilder<> builder(context);
-  Type* word = builder.getInt32Ty();
-  Type* pointer = builder.getPtrTy();
-  Function* run = Function::Create(FunctionType::get(word, pointer, false), GlobalValue::InternalLinkage,
-                                   body->getName() + ".block", body->getParent());
-  run->addFnAttrs(AttrBuilder(context, body->getAttributes().getFnAttrs()));
-  body->setLinkage(GlobalValue::InternalLinkage);
-  const auto new_block = [&] { return BasicBlock::Create(context, "", run); };
-  BasicBlock* entry = new_block();
-  BasicBlock* loop = new_block();
-  BasicBlock* resume = new_block();
-  BasicBlock* next = new_block();
-  BasicBlock* end = new_block();
-
-  builder.SetInsertPoint(entry);
-  Value* block = run->getArg(0);
-  Value* parameters = load_field(builder, pointer, block, offsetof(abi::Block, parameters));
-  Value* first = load_field(builder, pointer, block, offsetof(abi::Block, gangs));
-  Value* count = load_field(builder, word, block, offsetof(abi::Block, gang_count));
-  Value* last = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), sizeof(abi::Gang)), first, count);
-  Value* release = load_field(builder, word, block, offsetof(abi::Block, release));
-  builder.CreateBr(loop);
-
-  builder.SetInsertPoint(loop);
-  PHINode* gang = builder.CreatePHI(pointer, 2);
-  PHINode* waits = builder.CreatePHI(word, 2);
-  const auto load_wait = [&] { return load_field(builder, word, gang, offsetof(abi::Gang, wait)); };
-  const bool resumable = translation.facts.frame_bytes != 0;
-  Value* released = resumable ? builder.CreateIsNotNull(builder.CreateAnd(load_wait(), release)) : builder.getTrue();
-  builder.CreateCondBr(released, resume, next);
-
-  builder.SetInsertPoint(resume);
-  if (resumable) store_field(builder, builder.getInt32(0), gang, offsetof(abi::Gang, wait));
-  CallInst* call = builder.CreateCall(body, {parameters, gang});
-  builder.CreateBr(next);
-
-  builder.SetInsertPoint(next);
-  Value* all_waits = resumable ? builder.CreateOr(waits, load_wait()) : builder.getInt32(abi::wait_done);
-  Value* following = field_address(builder, gang, sizeof(abi::Gang));
-  builder.CreateCondBr(builder.CreateICmpEQ(following, last), end, loop);
-  gang->addIncoming(first, entry);
-  gang->addIncoming(following, next);
-  waits->addIncoming(builder.getInt32(0), entry);
-  waits->addIncoming(all_waits, next);
-  builder.SetInsertPoint(end);
-  builder.CreateRet(all_waits);
-
-  translation.function = run;
-  if (!inline_body || body->getSubprogram()) return;
-  InlineFunctionInfo inlining;
-  if (InlineFunction(*call, inlining, false, nullptr, /*InsertLifetime=*/false).isSuccess()) body->eraseFromParent();
 }
 
 }  // namespace cuferry::lowering::cpu

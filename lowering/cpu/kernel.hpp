@@ -40,7 +40,4 @@ struct Kernel {
 // Turns each kernel into a body that reads packed parameters, and each use of its address into its record's.
 std::vector<Kernel> take_kernels(llvm::Module& module, const Options& options);
 
-// Wraps a body, which by now also takes its gang, in the loop over a block's gangs.
-void make_runnable(Translation& translation, bool inline_body);
-
 }  // namespace cuferry::lowering::cpu

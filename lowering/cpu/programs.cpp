@@ -51,6 +51,17 @@ bool mostly_takes_turns(Function& body) {
   });
 }
 
+// A histogram does little for each element, and its elements are often bytes.
+bool mostly_counts(Function& body) {
+  constexpr unsigned short_kernel = 150;
+  return body.getInstructionCount() < short_kernel && any_of(
+                                                          instructions_of<AtomicRMWInst>(body),
+                                                          [](const AtomicRMWInst* update) {
+                                                            return update->use_empty() &&
+                                                                   is_shared(*update->getPointerOperand());
+                                                          });
+}
+
 class Chooser {
  public:
   Chooser(Module& module, const Options& options, Target& target)
@@ -85,7 +96,7 @@ class Chooser {
     // Such a kernel is CUB's or like it: costly to build, and bound by memory.
     const bool is_from_library = facts.whole_warps && is_for_one_row(kernel);
     const bool may_use_avx512 = target_.processor() == "x86-64-v3" && !is_from_library;
-    if (!facts.whole_warps && !reads_rows(body) && mostly_takes_turns(body)) {
+    if (!facts.whole_warps && !reads_rows(body) && (mostly_takes_turns(body) || mostly_counts(body))) {
       if (may_use_avx512) add_if_affordable(kernel, abi::trait_wide | abi::trait_avx512);
       add_if_affordable(kernel, abi::trait_wide);
     } else if (may_use_avx512) {

@@ -91,21 +91,6 @@ bool searches(const Loop& loop, const Effects& effects) {
   return none_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, may_watch_one_cell); });
 }
 
-// On a path of its own back to the header, so that a loop that ends at once does not suspend.
-void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait, unsigned period) {
-  BasicBlock* back = SplitBlockPredecessors(header, latch, "");
-  IRBuilder<> builder(back->getTerminator());
-  if (wait & abi::wait_yield) {
-    PHINode* rounds = PHINode::Create(builder.getInt32Ty(), 2, "", header->begin());
-    Value* next = builder.CreateAdd(rounds, builder.getInt32(1));
-    for (BasicBlock* from : predecessors(header)) rounds->addIncoming(from == back ? next : builder.getInt32(0), from);
-    Value* due = builder.CreateIsNull(builder.CreateAnd(next, period - 1));
-    MDNode* seldom = MDBuilder(header->getContext()).createUnlikelyBranchWeights();
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, back->getTerminator(), false, seldom));
-  }
-  emit_marker(builder, Marker::suspend, builder.getInt32(wait));
-}
-
 void expand_sleep(CallInst& sleep) {
   constexpr unsigned longest = 1'000'000;  // PTX's limit
   Function* now = declare(*sleep.getModule(), Primitive::nanoseconds);
@@ -123,6 +108,21 @@ void expand_sleep(CallInst& sleep) {
 
 }  // namespace
 
+// On a path of its own back to the header, so that a loop that ends at once does not suspend.
+void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait, unsigned period) {
+  BasicBlock* back = SplitBlockPredecessors(header, latch, "");
+  IRBuilder<> builder(back->getTerminator());
+  if (period > 1) {
+    PHINode* rounds = PHINode::Create(builder.getInt32Ty(), 2, "", header->begin());
+    Value* next = builder.CreateAdd(rounds, builder.getInt32(1));
+    for (BasicBlock* from : predecessors(header)) rounds->addIncoming(from == back ? next : builder.getInt32(0), from);
+    Value* due = builder.CreateIsNull(builder.CreateAnd(next, period - 1));
+    MDNode* seldom = MDBuilder(header->getContext()).createUnlikelyBranchWeights();
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, back->getTerminator(), false, seldom));
+  }
+  emit_marker(builder, Marker::suspend, builder.getInt32(wait));
+}
+
 void insert_yields(Function& function, const Effects& effects) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
@@ -131,8 +131,8 @@ void insert_yields(Function& function, const Effects& effects) {
     const std::uint32_t wait = loop->getLoopLatch() ? wait_for(*loop, effects, tree) : 0;
     if (!wait) continue;
     const bool is_search = (wait & abi::wait_split) && searches(*loop, effects);
-    waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait,
-                         is_search ? rounds_of_a_search : rounds_between_yields);
+    const unsigned period = wait & abi::wait_spin ? 1 : is_search ? rounds_of_a_search : rounds_between_yields;
+    waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait, period);
   }
   for (const auto& [header, latch, wait, period] : waiting) suspend_on_back_edge(header, latch, wait, period);
   for (CallInst* call : instructions_of<CallInst>(function)) {

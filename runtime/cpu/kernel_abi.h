@@ -1,6 +1,6 @@
 // What a compiled CPU module and the runtime agree on. A module is an ELF shared object that exports one
-// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version. Version 2 only
-// adds to version 1, whose modules still load.
+// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version. Each version only
+// adds to the one before it, whose modules still load.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 namespace cuferry::cpu {
 
 inline constexpr char module_symbol[] = "__cuferry_module";
-inline constexpr std::uint32_t abi_version = 2;
+inline constexpr std::uint32_t abi_version = 3;
 inline constexpr std::uint32_t oldest_abi_version = 1;
 
 struct Block;
@@ -33,6 +33,7 @@ struct Extent {
 // One translation of a kernel. It runs a block as gangs: groups of threads that are the SIMD lanes of one call.
 struct Program {
   // Runs each gang whose `wait` is in the block's `release` until it waits again; returns the union of all waits.
+  // It may go round again by itself while that, less wait_done, is just wait_block or just wait_ready.
   std::uint32_t (*run)(Block* block);
   std::uint32_t width;        // threads a gang
   std::uint32_t whole_warps;  // gangs are warps, so the block must be one row, or have rows of whole warps
@@ -157,12 +158,23 @@ struct HeldSum {
   std::uint64_t value;
 };
 
+// What is to be added to 32-bit integers that follow each other.
+inline constexpr std::uint32_t held_run_length = 16;
+inline constexpr std::uint32_t held_runs = 256;
+
+struct alignas(64) HeldRun {
+  std::uint32_t terms[held_run_length];
+};
+
 struct HeldSums {
   HeldSum slots[held_slots];  // by address / 4
   std::uint64_t lowest;       // these two cover every address, and held_margin bytes below
   std::uint64_t span;
   void (*hold)(HeldSums* table, HeldSum* slot, std::uint64_t key);
   void (*publish)(HeldSums* table);
+  void (*hold_run)(HeldSums* table, std::uint64_t start);  // this and the rest since version 3
+  std::uint64_t run_starts[held_runs];
+  HeldRun runs[held_runs];  // by start / 64
 };
 
 struct Block {
@@ -191,6 +203,9 @@ struct Block {
   HeldSums* held_sums;
   Gang* seats;                          // one for each thread: its operands, when the parts of a split warp meet
   const std::uint32_t* thread_indices;  // threadIdx.x of each thread, then .y and .z, most_threads apart
+  // Since version 3, a program that never waits runs this many blocks along x in a call, and moves `index` as it goes.
+  std::uint32_t strip_length;
+  std::uint32_t gangs_in_row;  // which have the same thread[1] and thread[2]
 };
 
 inline constexpr std::uint32_t most_threads = 4096;

@@ -4,6 +4,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "lowering/cpu/vector/lanes.hpp"
+#include "lowering/cpu/vector/sparse_blocks.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -98,6 +99,7 @@ class Emitter {
       return isa<ReturnInst>(plan_.order.blocks[pending.first]->front());
     });
     for (const unsigned child : place.children) reset(child);
+    if (is_quicker_lane_by_lane(plan_, block)) return emit_lane_by_lane(position);
     Records records;
     for (Instruction& instruction : block) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
@@ -107,6 +109,16 @@ class Emitter {
         emit_instruction(instruction, stage, records);
       }
     }
+  }
+
+  void emit_lane_by_lane(unsigned position) {
+    BasicBlock& block = *plan_.order.blocks[position];
+    builder_.SetCurrentDebugLocation(block.front().getDebugLoc());
+    lanes_.each_lane(builder_.getVoidTy(), [&](Lanes::Lane& lane) {
+      for (Instruction& step : drop_end(block)) lane.run_and_keep(step);
+      return nullptr;
+    });
+    leave(position);
   }
 
   // A block runs at most once for each time that its parent does. Clearing its phis here keeps them from seeming to

@@ -155,6 +155,7 @@ Value* Lanes::to_bits(Value* conditions) {
 }
 
 Value* Lanes::active_and(Value* original_condition) {
+  if (Value* bits = count_off_lanes(*this, original_condition)) return builder.CreateAnd(mask, bits);
   const auto in_each_lane = [&] { return builder.CreateAnd(mask, to_bits(vector(original_condition))); };
   if (!shape(original_condition).is_linear()) return in_each_lane();
   const Emitted condition = emitted(original_condition);
@@ -244,10 +245,30 @@ Value* Lanes::run_in_each_lane(const Instruction& original) {
     return in_a_loop();
   // A histogram in shared memory. In a loop, the load of each lane's index would wait for the store before it.
   const auto from_registers = [&] {
+    words_.clear();
     for (unsigned index = 0; index < width; ++index) Lane(*this, builder.getInt64(index), nullptr).run(original);
     return PoisonValue::get(vector_type(original.getType()));
   };
   return either(all_active(), from_registers, in_a_loop);
+}
+
+// Moving a lane out of a vector costs as much as moving 64 bits. The accesses are volatile so that LLVM does not undo
+// this.
+Value* Lanes::take_element(Value* vector, unsigned index) {
+  Type* type = vector->getType()->getScalarType();
+  if (isa<Constant>(vector) || (!type->isIntegerTy(8) && !type->isIntegerTy(16) && !type->isIntegerTy(32))) {
+    return builder.CreateExtractElement(vector, index);
+  }
+  auto& [memory, word] = words_[vector];
+  if (!memory) {
+    memory = new_variable(vector->getType());
+    builder.CreateStore(vector, memory, true);
+  }
+  const unsigned bit = index * type->getIntegerBitWidth();
+  if (!word || bit % 64 == 0)
+    word = builder.CreateLoad(builder.getInt64Ty(), builder.CreateConstGEP1_32(builder.getInt64Ty(), memory, bit / 64),
+                              true);
+  return builder.CreateTrunc(builder.CreateLShr(word, bit % 64), type);
 }
 
 Value* Lanes::Lane::extract(Value* vector, Type* type) {
@@ -258,7 +279,7 @@ Value* Lanes::Lane::extract(Value* vector, Type* type) {
     return assemble(builder, type,
                     [&](unsigned i) { return extract(before.CreateExtractValue(vector, i), part_type(type, i)); });
   }
-  if (!before_loop_) return builder.CreateExtractElement(vector, index);
+  if (!before_loop_) return lanes_.take_element(vector, cast<ConstantInt>(index)->getZExtValue());
   Type* stored = stored_type(type);
   Value* memory = lanes_.scratch(lanes_.vector_type(stored));
   before.CreateAlignedStore(resize(before, vector, lanes_.vector_type(stored)), memory, Align(32));
@@ -268,8 +289,8 @@ Value* Lanes::Lane::extract(Value* vector, Type* type) {
 Value* Lanes::Lane::operator[](Value* original) {
   const Shape form = lanes_.shape(original);
   const Emitted known = lanes_.emitted(original);
-  if (form.is_uniform()) return known.base;
   if (Value* found = known_.lookup(original)) return found;
+  if (form.is_uniform()) return known.base;
   Value* result = nullptr;
   if (form.is_linear() && form.exact) {
     result = lanes_.advance(known.base, lanes_.builder.CreateMul(index, lanes_.builder.getInt64(form.stride)));
@@ -281,6 +302,11 @@ Value* Lanes::Lane::operator[](Value* original) {
     result = run(*cast<Instruction>(original));
   }
   return known_[original] = result;
+}
+
+void Lanes::Lane::run_and_keep(Instruction& original) {
+  Value* result = run(original);
+  known_[&original] = result;
 }
 
 Instruction* Lanes::Lane::run(const Instruction& original) {

@@ -33,6 +33,7 @@ class Lanes {
 
     llvm::Value* operator[](llvm::Value* original);
     llvm::Instruction* run(const llvm::Instruction& original);
+    void run_and_keep(llvm::Instruction& original);
 
     llvm::Value* const index;
 
@@ -93,10 +94,13 @@ class Lanes {
 
  private:
   llvm::Value* gather_results(llvm::Value* result, llvm::Value* index, llvm::IRBuilderBase& after);
+  llvm::Value* take_element(llvm::Value* vector, unsigned index);  // in the order of the lanes
 
   llvm::BasicBlock& entry_;
   llvm::DenseMap<const llvm::Value*, Emitted> emitted_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> computed_;
+  llvm::DenseMap<const llvm::Value*, std::pair<llvm::Value*, llvm::Value*>>
+      words_;  // a vector's copy, and its last word
   llvm::SmallVector<llvm::AllocaInst*> scratch_;
   unsigned scratch_used_ = 0;
 };
@@ -106,6 +110,9 @@ llvm::Value* widen(Lanes& lanes, llvm::Instruction& original);
 
 // The base and guards of an instruction with a linear shape that is not a load (linear.cpp).
 Emitted emit_linear(Lanes& lanes, llvm::Instruction& original);
+
+// The lanes in which a condition such as threadIdx.x < n holds, found with no vector; or null (linear.cpp).
+llvm::Value* count_off_lanes(Lanes& lanes, llvm::Value* original_condition);
 
 // Accesses to the fields of one record are emitted together: loads at the first of them, and stores at the last.
 struct Records {

@@ -144,4 +144,34 @@ class LinearEmitter {
 
 Emitted emit_linear(Lanes& lanes, Instruction& original) { return LinearEmitter(lanes, original).emit(); }
 
+Value* count_off_lanes(Lanes& lanes, Value* original_condition) {
+  auto* test = dyn_cast<ICmpInst>(original_condition);
+  if (!test || lanes.shape(test).is_uniform()) return nullptr;
+  const unsigned moving = lanes.shape(test->getOperand(0)).is_uniform() ? 1 : 0;
+  const Shape shape = lanes.shape(test->getOperand(moving));
+  // With an aligned base, the lanes do not wrap.
+  const bool counts = shape.is_linear() && shape.exact && shape.stride == 1 && shape.zero_bits >= Log2_32(lanes.width);
+  if (!counts || !lanes.shape(test->getOperand(1 - moving)).is_uniform()) return nullptr;
+
+  Lanes::Builder& builder = lanes.builder;
+  Value* first = builder.CreateFreeze(lanes.base(test->getOperand(moving)));
+  Value* bound = builder.CreateFreeze(lanes.base(test->getOperand(1 - moving)));
+  CmpInst::Predicate predicate = moving ? test->getSwappedPredicate() : test->getPredicate();
+  const bool is_inverse = predicate == CmpInst::ICMP_NE || ICmpInst::isGT(predicate) || ICmpInst::isGE(predicate);
+  if (is_inverse) predicate = CmpInst::getInversePredicate(predicate);
+
+  Value* distance = builder.CreateSub(bound, first);
+  Value* is_inside = builder.CreateICmpULT(distance, ConstantInt::get(distance->getType(), lanes.width));
+  const auto bits = [&](std::int64_t value) { return ConstantInt::getSigned(lanes.mask_type(), value); };
+  Value* at_bound = builder.CreateShl(bits(1), builder.CreateZExtOrTrunc(distance, lanes.mask_type()));
+  Value* some = at_bound;
+  Value* all_or_none = bits(0);
+  if (predicate != CmpInst::ICMP_EQ) {
+    some = builder.CreateSub(ICmpInst::isLT(predicate) ? at_bound : builder.CreateShl(at_bound, 1), bits(1));
+    all_or_none = builder.CreateSExt(builder.CreateICmp(predicate, first, bound), lanes.mask_type());
+  }
+  Value* result = builder.CreateSelect(is_inside, some, all_or_none);
+  return is_inverse ? builder.CreateNot(result) : result;
+}
+
 }  // namespace cuferry::lowering::cpu

@@ -2,7 +2,9 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "lowering/cpu/effects.hpp"
 #include "lowering/cpu/grid_strides.hpp"
+#include "lowering/cpu/held_sums.hpp"
 #include "lowering/cpu/shared_memory.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
@@ -55,6 +57,7 @@ class AccessEmitter {
     const bool is_linear = size_ && shape_.is_linear();
     if (is_linear && shape_.stride == 0) return store_ ? store_last_lane() : load_once();
     if (is_linear && std::abs(shape_.stride) == size_) {
+      if (!is_between_barriers_of_a_loop()) prefetch_for_later_tiles(address_.base);
       return define(
           original_,
           lanes_.either(address_.addressable, [&] { return contiguous(); }, [&] { return scattered(original_); }));
@@ -65,6 +68,7 @@ class AccessEmitter {
                            shape_.stride <= most_fields * size_ && !original_.isVolatile();
     if (is_record && !store_) return load_records(records);
     if (is_record && defer_stores(records)) return;
+    if (is_linear && store_ && !lanes_.has_mask_registers && !lanes_.plan.style.compact) return store_evenly_spaced();
     const bool may_have_runs = size_ >= 4 && !original_.isVolatile() && !lanes_.plan.style.compact &&
                                !shape_.is_linear() && lanes_.width > run_length && is_in_rows(lanes_, pointer_);
     define(original_, may_have_runs ? in_runs() : scattered(original_));
@@ -84,6 +88,13 @@ class AccessEmitter {
   void prefetch_for_later_tiles(Value* address) {
     constexpr unsigned bytes_ahead = 256;
     if (lanes_.plan.style.in_tiles && !is_ours()) emit_prefetch(builder_, address, bytes_ahead);
+  }
+
+  // Such a loop goes from tile to tile by itself, as a matrix product does.
+  bool is_between_barriers_of_a_loop() const {
+    const Loop* loop = lanes_.plan.order.loops[original_.getParent()];
+    return loop && (loop->getParentLoop() ||
+                    any_of(loop->blocks(), [](const BasicBlock* block) { return any_of(*block, waits_at_barrier); }));
   }
 
   bool has_masked_moves() const { return size_ >= 4 || lanes_.has_mask_registers; }
@@ -137,6 +148,20 @@ class AccessEmitter {
                          [&] { return scattered(original_); });
   }
 
+  void store_evenly_spaced() {
+    const auto unrolled = [&] {
+      Value* values = lanes_.vector(store_->getValueOperand());
+      for (unsigned lane = 0; lane < lanes_.width; ++lane) {
+        builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane),
+                                    lanes_.advance(address_.base, builder_.getInt64(lane * shape_.stride)), alignment_,
+                                    original_.isVolatile());
+      }
+      return nullptr;
+    };
+    lanes_.either(builder_.CreateAnd(address_.addressable, lanes_.all_active()), unrolled,
+                  [&] { return scattered(original_); });
+  }
+
   void load_once() {
     Value* vector = lanes_.either(
         address_.addressable,
@@ -176,7 +201,6 @@ class AccessEmitter {
     Type* type = lanes_.vector_type(type_);
     const auto active = [&] { return in_order(lanes_.to_conditions(lanes_.mask)); };
     const auto load_all = [&] { return builder_.CreateAlignedLoad(type, start, alignment_, original_.isVolatile()); };
-    if (!lanes_.plan.order.loops[original_.getParent()]) prefetch_for_later_tiles(start);
     if (!store_) {
       if (is_ours()) return in_order(load_all());
       if (has_masked_moves())
@@ -344,6 +368,20 @@ Value* update_together(Lanes& lanes, AtomicRMWInst& original) {
   return results;
 }
 
+// A block hands in its bins of a histogram.
+Value* add_to_neighbours(Lanes& lanes, AtomicRMWInst& original) {
+  Lanes::Builder& builder = lanes.builder;
+  Value* terms = lanes.vector(original.getValOperand());
+  terms = builder.CreateSelect(lanes.to_conditions(lanes.mask), terms, Constant::getNullValue(terms->getType()));
+  for (unsigned first = 0; first < lanes.width; first += abi::held_run_length) {
+    Value* start =
+        lanes.advance(lanes.base(original.getPointerOperand()), builder.getInt64(first * sizeof(std::uint32_t)));
+    add_to_held_run(builder, start,
+                    builder.CreateShuffleVector(terms, createSequentialMask(first, abi::held_run_length, 0)));
+  }
+  return PoisonValue::get(terms->getType());
+}
+
 }  // namespace
 
 void emit_access(Lanes& lanes, Instruction& original, Records& records) {
@@ -351,6 +389,15 @@ void emit_access(Lanes& lanes, Instruction& original, Records& records) {
   const auto separately = [&] { return lanes.run_in_each_lane(original); };
   auto* update = dyn_cast<AtomicRMWInst>(&original);
   const Shape address = lanes.shape(original.getOperand(0));
+  if (is_held(original) && original.getType()->isIntegerTy(32) && address.is_linear() && address.stride == 4 &&
+      lanes.width % abi::held_run_length == 0) {
+    const auto in_a_loop = [&] {
+      return lanes.each_lane(original.getType(), [&](Lanes::Lane& lane) { return lane.run(original); });
+    };
+    Value* follow = lanes.emitted(update->getPointerOperand()).addressable;
+    return lanes.define(&original,
+                        {lanes.either(follow, [&] { return add_to_neighbours(lanes, *update); }, in_a_loop)});
+  }
   const bool may_combine = update && address.is_linear() && address.stride == 0 && !update->getType()->isPointerTy() &&
                            element_size(update->getType(), update->getDataLayout());
   if (!may_combine) return lanes.define(&original, {separately()});

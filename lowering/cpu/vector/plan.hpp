@@ -36,6 +36,7 @@ struct Style {
   bool has_mask_registers;
   bool spans_rows;
   bool in_tiles;  // neighbouring blocks work on neighbouring pieces of many rows
+  bool sweeps;    // a barrier follows each little step, so no lane counts on moving in step with another
   bool compact;   // the kernel is long, so second copies of code for the usual case are not worth their build time
 };
 

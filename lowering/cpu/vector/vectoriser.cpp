@@ -6,6 +6,7 @@
 #include "lowering/cpu/gang.hpp"
 #include "lowering/cpu/grid_strides.hpp"
 #include "lowering/cpu/shared_memory.hpp"
+#include "lowering/cpu/vector/addresses.hpp"
 #include "lowering/cpu/vector/divided_warps.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
 #include "lowering/cpu/vector/lockstep.hpp"
@@ -51,6 +52,7 @@ bool translate(Translation& translation, bool warps_divide, const Options& optio
               .has_mask_registers = (translation.traits & abi::trait_avx512) || target.has("avx512bw"),
               .spans_rows = (translation.traits & abi::trait_spans_rows) != 0,
               .in_tiles = reads_rows(function) && uses_shared_memory(function),
+              .sweeps = (translation.traits & abi::trait_wide) != 0,
               .compact = false};
   if (translation.traits & abi::trait_avx512) function.addFnAttr("target-cpu", "x86-64-v4");
   if (style.spans_rows) look_up_thread_indices(function);
@@ -58,10 +60,13 @@ bool translate(Translation& translation, bool warps_divide, const Options& optio
   expand_for_lanes(function, facts.width, options.warp_size);
   target.run("scalarizer<load-store>", function);
   facts.local_bytes = widen_private_arrays(function, facts.width);
-  target.run("instcombine<no-verify-fixpoint>,early-cse,lower-switch", function);
+  flatten_indices(function);
+  target.run("instcombine<no-verify-fixpoint>,early-cse,lower-switch,loop-simplify", function);
+  expose_quotients(function);
+  pace_grid_strides(function, facts.width);
+  if (any_of(instructions(function), suspends_gang)) share_addresses(function);
   shape_control_flow(function);
-  target.run("fix-irreducible,loop-simplify,lcssa", function);
-  prefetch_grid_strides(function);
+  target.run("dce,fix-irreducible,loop-simplify,lcssa", function);
 
   style.compact = function.getInstructionCount() * facts.width > compact_from;
   const auto is_sound = [&](Plan& plan) {

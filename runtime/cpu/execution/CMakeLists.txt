@@ -1,5 +1,5 @@
 add_library(cuferry_cpu_execution OBJECT
-  block_scheduler.cpp block_strip.cpp execution.cpp fault_guard.cpp processor.cpp resident_block.cpp sum_table.cpp
+  block_scheduler.cpp execution.cpp fault_guard.cpp processor.cpp resident_block.cpp sum_table.cpp
   worker.cpp worker_pool.cpp)
 set_target_properties(cuferry_cpu_execution PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(cuferry_cpu_execution PUBLIC Threads::Threads)

@@ -72,8 +72,6 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   if (!program.polls && !sums_) sums_ = std::make_unique<SumTable>();
   if (sums_) sums_->discard_all();
   held_sums = sums_.get();
-  strip_.reset();
-  in_strip_ = false;
 
   // Splitting may leave every thread in a gang of its own.
   const std::size_t threads = size[0] * size[1] * size[2];
@@ -127,6 +125,7 @@ void ResidentBlock::form_gangs(bool span_rows, char* frames, char* private_array
   gang_count = 0;
   const std::uint32_t rows = span_rows ? 1 : size[1] * size[2];
   const std::uint32_t length = size[0] * size[1] * size[2] / rows;
+  gangs_in_row = (length + program_->width - 1) / program_->width;
   for (std::uint32_t row = 0; row < rows; ++row) {
     for (std::uint32_t x = 0; x < length; x += program_->width) {
       Gang& gang = gangs[gang_count];
@@ -151,8 +150,7 @@ void ResidentBlock::poison_shared_memory() const {
 }
 
 Space ResidentBlock::find_space(Block* block, const void* address) {
-  // A block of a strip is a copy, whose gangs are the original's.
-  const auto& self = *static_cast<ResidentBlock*>(block->gangs->block);
+  const auto& self = *static_cast<ResidentBlock*>(block);
   if (lies_in(address, self.shared - memory_margin, self.shared_bytes_)) return Space::shared;
   if (lies_in(address, self.memory_, self.memory_bytes_) || on_guarded_stack(address)) return Space::local;
   const Module& module = *self.kernel_->module;
@@ -182,24 +180,18 @@ std::uint32_t ResidentBlock::run_gangs() {
 }
 
 bool ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
-  constexpr std::uint64_t shortest_strip = 4;
-  const bool may_use_strips = size[1] * size[2] > 1 && program_->width > 1 && !program_->whole_warps &&
-                              static_shared_bytes + dynamic_shared_bytes == 0;
+  const Module& module = *kernel_->module;
+  // Blocks whose rows took turns would share their shared memory.
+  const bool needs_own_call =
+      static_shared_bytes + dynamic_shared_bytes != 0 && (gangs_in_row != gang_count || module.poisons_memory);
+  const bool may_use_strips = module.version >= 3 && !needs_own_call;
   for (round = 0;; ++round) {
     has_next_round = 0;
     set_index(first);
-    for (std::uint64_t left = count; left; --left) {
-      const std::uint64_t beside = std::min<std::uint64_t>(left, grid_size[0] - index[0]);
-      in_strip_ = may_use_strips && beside >= shortest_strip;
-      if (in_strip_) {
-        const std::uint32_t others = strip_.run(*program_, *this, beside) - 1;
-        if (fault != Fault::none) raise_fault(fault);
-        index[0] += others;
-        left -= others;
-      } else {
-        fill_shared_memory();
-        run_gangs();
-      }
+    for (std::uint64_t left = count; left; left -= strip_length) {
+      strip_length = may_use_strips ? std::min<std::uint64_t>(left, grid_size[0] - index[0]) : 1;
+      fill_shared_memory();
+      run_gangs();
       for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
     }
     if (!has_next_round) return round != 0;
@@ -241,8 +233,7 @@ Progress ResidentBlock::advance() {
 }
 
 std::string ResidentBlock::name() const {
-  return "block (" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")" +
-         (in_strip_ ? " or one just after it along x" : "");
+  return "block (" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")";
 }
 
 }  // namespace cuferry::cpu

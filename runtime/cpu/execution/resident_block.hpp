@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "runtime/cpu/execution/block_scheduler.hpp"
-#include "runtime/cpu/execution/block_strip.hpp"
 #include "runtime/cpu/execution/execution.hpp"
 #include "runtime/cpu/execution/sum_table.hpp"
 
@@ -63,8 +62,6 @@ class ResidentBlock : private Block {
   std::size_t frame_stride_ = 0;
   std::vector<std::uint64_t> starting_lanes_;
   BlockScheduler scheduler_;
-  BlockStrip strip_;
-  bool in_strip_ = false;
   std::unique_ptr<SumTable> sums_;
 };
 

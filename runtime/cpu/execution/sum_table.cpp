@@ -11,6 +11,8 @@
 namespace cuferry::cpu {
 namespace {
 
+constexpr std::uint64_t no_run = ~std::uint64_t{0};
+
 std::uintptr_t address_of(std::uint64_t key) { return key & ~(held_float | held_wide | held_taken); }
 
 // Calls `visit` with the number in memory that the key names.
@@ -31,6 +33,8 @@ T low_bytes(std::uint64_t bits) {
 }  // namespace
 
 SumTable::SumTable() : HeldSums{} {
+  std::ranges::fill(run_starts, no_run);
+  hold_run = [](HeldSums* table, std::uint64_t start) { static_cast<SumTable*>(table)->take_run(start); };
   hold = [](HeldSums* table, HeldSum* slot, std::uint64_t key) { static_cast<SumTable*>(table)->take(*slot, key); };
   publish = [](HeldSums* table) { static_cast<SumTable*>(table)->publish_all(); };
 }
@@ -57,20 +61,46 @@ void SumTable::take(HeldSum& slot, std::uint64_t key) {
   });
   seen_[&slot - slots] = slot.value;
   slot.key = key;
-  const std::uintptr_t start = address_of(key) - held_margin;
-  const std::uintptr_t end = std::max(lowest + span, address_of(key) + sizeof slot.value);
+  cover(address_of(key), sizeof slot.value);
+}
+
+void SumTable::write_back_run(std::size_t index) const {
+  auto* word = std::bit_cast<std::uint32_t*>(run_starts[index]);
+  for (const std::uint32_t term : runs[index].terms) {
+    if (term) std::atomic_ref(*word).fetch_add(term, std::memory_order_relaxed);
+    ++word;
+  }
+}
+
+void SumTable::take_run(std::uint64_t start) {
+  const std::size_t index = start / sizeof(HeldRun) % held_runs;
+  if (run_starts[index] == no_run) {
+    used_runs_[used_run_count_++] = index;
+  } else {
+    write_back_run(index);
+  }
+  run_starts[index] = start;
+  runs[index] = {};
+  cover(start, sizeof(HeldRun));
+}
+
+void SumTable::cover(std::uintptr_t address, std::size_t bytes) {
+  const std::uintptr_t start = address - held_margin;
+  const std::uintptr_t end = std::max(lowest + span, address + bytes);
   lowest = span ? std::min(lowest, start) : start;
   span = end - lowest;
 }
 
 void SumTable::publish_all() {
   for (const std::size_t index : std::span(used_).first(used_count_)) write_back(slots[index]);
+  for (const std::size_t index : std::span(used_runs_).first(used_run_count_)) write_back_run(index);
   discard_all();
 }
 
 void SumTable::discard_all() {
   for (const std::size_t index : std::span(used_).first(used_count_)) slots[index].key = held_nothing;
-  used_count_ = lowest = span = 0;
+  for (const std::size_t index : std::span(used_runs_).first(used_run_count_)) run_starts[index] = no_run;
+  used_count_ = used_run_count_ = lowest = span = 0;
 }
 
 }  // namespace cuferry::cpu

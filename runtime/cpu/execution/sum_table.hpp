@@ -18,10 +18,15 @@ class SumTable : public HeldSums {
  private:
   void take(HeldSum& slot, std::uint64_t key);
   void write_back(const HeldSum& slot) const;
+  void take_run(std::uint64_t start);
+  void write_back_run(std::size_t index) const;
+  void cover(std::uintptr_t address, std::size_t bytes);
 
   std::array<std::uint64_t, held_slots> seen_;  // what memory held when each slot was taken
   std::array<std::uint16_t, held_slots> used_;
   std::size_t used_count_ = 0;
+  std::array<std::uint16_t, held_runs> used_runs_;
+  std::size_t used_run_count_ = 0;
 };
 
 }  // namespace cuferry::cpu

@@ -1,0 +1,68 @@
+// Lanes that run a block one after another see each other's stores, which lanes in step would not. So that is done
+// only for a lone lane, or between the barriers of a tree.
+#include "lowering/cpu/vector/sparse_blocks.hpp"
+
+#include <llvm/IR/PatternMatch.h>
+
+#include "lowering/cpu/effects.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+// Whether one lane at most can find the condition to be `outcome`.
+bool picks_one_lane(const Shapes& shapes, Value* condition, bool outcome, unsigned depth = 4) {
+  using namespace PatternMatch;
+  Value* left = nullptr;
+  Value* right = nullptr;
+  if (outcome ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
+              : match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
+    return depth &&
+           (picks_one_lane(shapes, left, outcome, depth - 1) || picks_one_lane(shapes, right, outcome, depth - 1));
+  }
+  if (!match(condition, m_SpecificICmp(outcome ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE, m_Value(left), m_Value(right)))) {
+    return false;
+  }
+  const Shape moving = shapes.of(left);
+  return moving.is_linear() && moving.exact && moving.stride != 0 && shapes.of(right).is_uniform();
+}
+
+bool has_one_lane(const Plan& plan, const BasicBlock* block) {
+  constexpr int reach = 4;
+  for (int i = 0; i < reach; ++i) {
+    const BasicBlock* before = block->getSinglePredecessor();
+    const auto* branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
+    // Lanes leave a loop one by one, and are together again outside it.
+    if (!branch || plan.order.loops[before] != plan.order.loops[block]) return false;
+    if (branch->isConditional() &&
+        picks_one_lane(plan.shapes, branch->getCondition(), branch->getSuccessor(0) == block)) {
+      return true;
+    }
+    block = before;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_quicker_lane_by_lane(const Plan& plan, const BasicBlock& block) {
+  constexpr std::size_t short_block = 40;
+  if (block.size() > short_block || !block.getSingleSuccessor()) return false;
+  bool writes = false;
+  bool only_scatters = true;
+  for (const Instruction& step : drop_end(block)) {
+    if (step.isUsedOutsideOfBlock(&block) || any_of(step.users(), IsaPred<PHINode>)) return false;
+    if (isa<LoadInst, StoreInst, AtomicRMWInst>(step)) {
+      const Value* address = getLoadStorePointerOperand(&step);
+      only_scatters &= address && !plan.shapes.of(address).is_linear() && !own_effects(step) && !step.isAtomic();
+      writes |= !isa<LoadInst>(step);
+    } else if (!isa<BinaryOperator, CastInst, GetElementPtrInst, CmpInst, SelectInst>(step)) {
+      return false;
+    }
+  }
+  return writes && ((only_scatters && plan.style.sweeps) || has_one_lane(plan, &block));
+}
+
+}  // namespace cuferry::lowering::cpu
