@@ -59,6 +59,13 @@ T log(T x) {
   return natural_log(x, -T{0});
 }
 
+// Within the 3 ulps of the GPU's quick form.
+float quick_log(float x) {
+  const auto [k, f] = split(x);
+  const float s = f / (2 + f);
+  return or_special_logarithm(x, fused(k, ln_2<float>.high, s * atanh_series<1, 5>(s * s)));
+}
+
 template <class T>
 T log1p(T x) {
   const T sum = 1 + x;
@@ -204,7 +211,7 @@ double __cuferry_tanh(double x) { return tanh(x); }
 float __cuferry_fast_expf(float x) { return exp(x); }
 float __cuferry_fast_exp2f(float x) { return exp2(x); }
 float __cuferry_fast_exp10f(float x) { return exp10(x); }
-float __cuferry_fast_logf(float x) { return log(x); }
+float __cuferry_fast_logf(float x) { return quick_log(x); }
 float __cuferry_fast_log2f(float x) { return __cuferry_log2f(x); }
 float __cuferry_fast_log10f(float x) { return __cuferry_log10f(x); }
 float __cuferry_fast_tanhf(float x) { return tanh(x); }

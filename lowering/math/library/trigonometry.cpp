@@ -48,6 +48,33 @@ struct Angle {
   T cosine_of_rest;
 };
 
+// An angle as a number of half turns and a rest. Each function then needs one series, and is as near as the GPU's quick
+// form promises: within 2^-21.4.
+struct QuickAngle {
+  explicit QuickAngle(float x) {
+    // The first part is below pi, so that both products keep the sign of a zero.
+    constexpr float pi_high = 0x1.921fb4p+1F;
+    constexpr float pi_low = 2 * half_pi<double>.high - pi_high;
+    const float rounded = fused(x, 1 / pi_high, rounder<float>);
+    const float k = rounded - rounder<float>;
+    rest = fused(k, -pi_low, fused(k, -pi_high, x));
+    sign = bits_of(rounded) << 31;
+  }
+
+  float sine() const {
+    return signed_result(rest * series<7, [](int n) { return 1 / factorial(2 * n + 1); }>(-rest * rest));
+  }
+  float cosine() const {
+    return signed_result(series<7, [](int n) { return 1 / factorial(2 * n); }>(-rest * rest));
+  }
+
+  // Rounding may pass 1, and a huge angle leaves a huge rest.
+  float signed_result(float value) const { return from_bits<float>(bits_of(clamp(value, -1.0F, 1.0F)) ^ sign); }
+
+  float rest;
+  u32 sign;
+};
+
 // The angle of the point (x, y) is a number of eighths of a turn, plus or minus an angle of at most a sixteenth.
 template <class T, int terms = is_float<T> ? 8 : 20>
 T arctangent(T y, T x) {
@@ -77,8 +104,8 @@ double other_leg(double leg) { return __builtin_sqrt(1 - leg * leg); }
 
 extern "C" {
 
-float __cuferry_fast_sinf(float x) { return Angle(x).sine(); }
-float __cuferry_fast_cosf(float x) { return Angle(x).cosine(); }
+float __cuferry_fast_sinf(float x) { return QuickAngle(x).sine(); }
+float __cuferry_fast_cosf(float x) { return QuickAngle(x).cosine(); }
 float __cuferry_fast_tanf(float x) { return Angle(x).tangent(); }
 
 float __cuferry_sinf(float x) { return is_huge(x) ? sinf(x) : Angle(x).sine(); }
