@@ -63,9 +63,12 @@ bool is_refused_unroll(const LexedFile& file, size_t index) {
 
 std::string pragma_operator(llvm::StringRef text) {
   std::string quoted = "_Pragma(\"";
-  for (const char character : text) {
-    if (character == '"' || character == '\\') quoted += '\\';
-    quoted += character;
+  while (!text.empty()) {
+    // A token may hold a spliced line end, which is none of its text.
+    if (text.consume_front("\\\n") || text.consume_front("\\\r\n")) continue;
+    if (text.front() == '"' || text.front() == '\\') quoted += '\\';
+    quoted += text.front();
+    text = text.drop_front();
   }
   return quoted + "\")";
 }

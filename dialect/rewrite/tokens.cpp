@@ -24,11 +24,6 @@ const clang::LangOptions& cuda_language() {
   return language;
 }
 
-// Repeats the line ends of removed text. Those that were spliced stay so, or a macro would end early.
-void append_line_ends(std::string& out, llvm::StringRef removed, bool within_directive) {
-  for (size_t lines = removed.count('\n'); lines > 0; --lines) out += within_directive ? "\\\n" : "\n";
-}
-
 }  // namespace
 
 LexedFile lex(llvm::StringRef source) {
@@ -61,9 +56,10 @@ std::string apply(llvm::StringRef source, Edits edits) {
     const llvm::StringRef removed(begin, end - begin);
     out.append(copied, begin);
     out += edit.text;
-    if (!llvm::StringRef(edit.text).contains('\n') && removed.contains('\n')) {
-      append_line_ends(out, removed, removed.contains("\\\n") || removed.contains("\\\r\n"));
-    } else if (removed.size() > edit.text.size()) {
+    // The line ends that were removed come back spliced, or a macro would end early.
+    const size_t line_ends = removed.count('\n');
+    for (size_t kept = llvm::StringRef(edit.text).count('\n'); kept < line_ends; ++kept) out += " \\\n";
+    if (line_ends == 0 && removed.size() > edit.text.size()) {
       out.append(removed.size() - edit.text.size(), ' ');
     }
     copied = end;

@@ -78,6 +78,11 @@ TEST_CASE("lines keep their numbers, and other bytes their values") {
   CHECK(rewritten(source).ends_with("#defineMk<<<\\\n1,1>>>()\r\nlast"));
 }
 
+TEST_CASE("line ends within a token or a comment are kept, and do not end a macro") {
+  CHECK(rewritten("#define P #pragma \\\nun\\\nroll\nx") == "#defineP_Pragma(\"unroll\")\\\n\\\n\nx");
+  CHECK(rewritten("#define M k << /*\n*/ <1, 1>>>()\n") == "#defineMk<<<\\\n1,1>>>()\n");
+}
+
 TEST_CASE("unfinished source is survived") {
   for (const char* source : {"k <<", "asm", "asm volatile(\"%laneid\" : \"=r\"(", "#pragma unroll", "k<<<(", "asm(:"}) {
     CHECK(rewritten(source) == "unchanged");
