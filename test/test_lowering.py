@@ -51,6 +51,7 @@ def asm_call(text):
         ("ld.v2.u32 {$0}, [$2];", "must have 2 elements"),
         ("/* open", "a comment is not closed"),
         ("mov.u32 $0, " + "(" * 100000, "the statement is too long"),
+        (".reg .b32 a<65536>, b<65536>;", "too many registers"),
         ("{" * 1000, "nested too deeply"),
     ],
     ids=lambda value: value[:24],

@@ -11,7 +11,7 @@ namespace {
 
 // Bounds the depth of every recursion over an operand.
 constexpr unsigned max_terms_in_statement = 1000;
-constexpr unsigned max_registers_in_range = 65536;
+constexpr unsigned max_registers_in_ranges = 65536;
 
 int precedence(const Token& token) {
   return llvm::StringSwitch<int>(token.text)
@@ -134,7 +134,9 @@ class Parser {
         continue;
       }
       unsigned count = 0;
-      if (!llvm::to_integer(peek().text, count) || count > max_registers_in_range) expected("a number of registers");
+      if (!llvm::to_integer(peek().text, count)) expected("a number of registers");
+      if (count > max_registers_in_ranges - registers_) throw Error("too many registers are declared");
+      registers_ += count;
       next();
       expect(">");
       for (unsigned i = 0; i < count; ++i) names.push_back({Operand::Kind::name, name + std::to_string(i)});
@@ -196,6 +198,7 @@ class Parser {
   std::vector<Token> tokens_;
   std::size_t position_ = 0;
   unsigned terms_ = 0;
+  unsigned registers_ = 0;
 };
 
 }  // namespace
