@@ -92,6 +92,18 @@ def test_the_man_page_and_completion_know_every_command():
     assert complete("check", "--") == ["--json", "--target="]
 
 
+@pytest.mark.parametrize(
+    ("words", "choices"), [("doc", "doctor"), ("env cpu-", "cpu-as-hygon"), ("check --", "--target= --json")]
+)
+def test_completion_in_zsh(words, choices):
+    script = """words=(cuferry ${=2}) && CURRENT=$#words PREFIX=$words[-1]
+    compadd() { print -- ${@[${@[(i)--]}+1,-1]} }
+    () { source $1 } $1"""
+    need_program("zsh")
+    offered = chosen("cpu", script, BUILD / "share/zsh/vendor-completions/_cuferry", words, shell="zsh").stdout
+    assert set(choices.split()) <= set(offered.split())
+
+
 def test_the_page_of_options_is_current():
     assert (ROOT / "docs/options.md").read_text() == cuferry("options").stdout, "cuferry options > docs/options.md"
 
