@@ -1,14 +1,18 @@
 find_package(Boost 1.78 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp run/*.cpp steps/*.cpp
-  cache/*.cpp remote/*.cpp toolkit/*.cpp profile/*.cpp commands/*.cpp)
+# From arguments and configuration to a plan. It starts no process.
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp)
+add_library(cuferry_planning STATIC ${sources})
+set_source_files_properties(config/toolkit.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUFERRY_LLVM_BINDIR="${CUFERRY_LLVM_bindir}")
+target_link_libraries(cuferry_planning PUBLIC nlohmann_json::nlohmann_json)
+
+file(GLOB sources CONFIGURE_DEPENDS run/*.cpp steps/*.cpp cache/*.cpp remote/*.cpp toolkit/*.cpp profile/*.cpp commands/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(launcher|worker)\\.cpp$")
 add_library(cuferry_driver STATIC ${sources})
 target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)
-set_source_files_properties(config/toolkit.cpp PROPERTIES
-  COMPILE_DEFINITIONS CUFERRY_LLVM_BINDIR="${CUFERRY_LLVM_bindir}")
-target_link_libraries(cuferry_driver PUBLIC Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(cuferry_driver PUBLIC cuferry_planning Boost::headers)
 
 add_executable(cuferry main.cpp)
 add_executable(cuferry-worker remote/worker.cpp)
@@ -55,4 +59,4 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${PR
 install(DIRECTORY "${PROJECT_BINARY_DIR}/toolkits" DESTINATION . USE_SOURCE_PERMISSIONS)
 
 cuferry_unit_test(driver_test SOURCES ../test/unit/driver/parse_test.cpp ../test/unit/driver/mend_ptx_test.cpp
-  LIBRARIES cuferry_driver)
+  ../test/unit/driver/held_object_test.cpp LIBRARIES cuferry_driver)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import ROOT, chosen, cuferry, write
+from harness import BUILD, ROOT, chosen, cuferry, run, toolkit, write
 
 TOOLCHAIN = {"version": 1, "extends": "cpu", "flagmap": "mine"}
 FLAG_MAP = {"version": 1, "extends": "clang-lowering"}
@@ -74,3 +74,17 @@ def test_each_shipped_toolchain_has_a_total_map(file):
         item for item in json.loads(cuferry("targets", "--json").stdout)["targets"] if item["name"] == file.stem
     )
     assert report["description"] and ".json: " not in report["reason"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "version: this cuferry reads versions up to 1"),
+        ({"cuda-version": "a.b.c"}, "cuda-version: expected three numbers"),
+        ({"cuda-version": "99999999999.0.0"}, "cuda-version: expected three numbers"),
+    ],
+)
+def test_a_mistake_in_a_toolkits_manifest(change, message, tmp_path):
+    write(tmp_path, {"toolkit.json": json.dumps(json.loads((toolkit("cpu") / "toolkit.json").read_text()) | change)})
+    result = run(BUILD / "bin/cuferry", "nvcc", tmp_path, "--version", status=1)
+    assert f"{tmp_path}/toolkit.json: {message}" in result.stderr

@@ -6,7 +6,7 @@ set(cuda_headers "${PROJECT_SOURCE_DIR}/runtime/include")
 file(GLOB_RECURSE name_sources CONFIGURE_DEPENDS "${cuda_headers}/*.h" "${cuda_headers}/*.def" names/*.json)
 
 add_executable(make_names names/make_names.cpp)
-target_link_libraries(make_names PRIVATE cuferry_driver)
+target_link_libraries(make_names PRIVATE cuferry_planning)
 
 foreach(layer common bridge hip musa)
   cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh)

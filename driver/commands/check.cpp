@@ -53,7 +53,7 @@ nlohmann::json describe_target(const Home& home, const Toolkit& toolkit) {
     if (rank(other) < rank(strictest)) strictest = std::move(other);
   }
   Words renamed;
-  for (const auto& [name, flags] : toolchain.renamed_libraries) {
+  for (const auto& [name, flags] : toolchain.linking.renamed_libraries) {
     const auto is_installed = [&](const std::string& flag) {
       const std::string file = toolkit.root / "lib64" / ("lib" + flag.substr(std::min<std::size_t>(flag.size(), 2)));
       return flag.starts_with("-l") && (is_present(file + ".so") || is_present(file + ".a"));
@@ -66,8 +66,8 @@ nlohmann::json describe_target(const Home& home, const Toolkit& toolkit) {
           {"launch-bound", limit(toolchain, "launch-bound")},
           {"lowest-bound", limit(strictest, "launch-bound")},
           {"lowest-bound-target", strictest.name},
-          {"covers", toolchain.covers},
-          {"lacks", toolchain.lacks},
+          {"covers", toolchain.notes.covers},
+          {"lacks", toolchain.notes.lacks},
           {"headers", header_folders(home, toolkit, toolchain)},
           {"libraries", Words{toolkit.root / "lib64"}},
           {"renamed-libraries", renamed}};

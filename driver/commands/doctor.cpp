@@ -72,7 +72,7 @@ class Examination {
       checks_.push_back({"PATH", "warning", first ? "nvcc is " + first->string() : "there is no nvcc",
                          "Run `source env.sh " + toolkit_.target + "`."});
     }
-    for (const Toolchain::Component& component : toolchain_.components) {
+    for (const Toolchain::Component& component : toolchain_.notes.components) {
       std::string file = expand(component.file, variables_);
       for (std::string other : component.elsewhere) {
         const std::size_t end = other.find('/');

@@ -94,7 +94,7 @@ int explain_command(const Home& home, Words words) {
   for (const Image& image : selection.images) {
     if (selection.names.empty()) explanation.architectures.push_back(image.name());
   }
-  explanation.sources = context.toolchain.sources;
+  explanation.sources = context.toolchain.notes.sources;
   try {
     explanation.plan = make_plan(invocation, context);
   } catch (const Error& error) {

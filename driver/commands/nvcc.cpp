@@ -119,7 +119,7 @@ int build(const Home& home, const Toolkit& toolkit, const Invocation& invocation
   const StepVariable appended("NVCC_APPEND_FLAGS", "");
   Context context = survey(home, toolkit, invocation);
   std::list<StepVariable> settings;
-  for (const auto& [name, value] : context.toolchain.environment) {
+  for (const auto& [name, value] : context.toolchain.jobs.environment) {
     settings.emplace_back(name.c_str(), expand(value, context.variables));
   }
 
@@ -169,9 +169,9 @@ int nvcc_command(const Home& home, Words words) {
     print(*text);
     return 0;
   }
+  if (invocation.has("dryrun")) refuse_sccache();
   // CMake asks for these with an input that it knows will be refused.
   if (invocation.has("verbose") || invocation.has("dryrun")) print_error(settings_text(toolkit));
-  if (invocation.has("dryrun")) refuse_sccache();
   // A step would take a mistake in this setting for a cache that cannot be had.
   cache_size_limit();
   Words program;

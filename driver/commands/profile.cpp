@@ -63,7 +63,7 @@ void require_own_runtime(const Home& home, const Words& command) {
   if (toolchain.route == Toolchain::Route::lowering) return;
   throw Error("Programs for target " + toolkit.target +
               " run on the vendor's runtime, which cuferry cannot watch. Use its own profiler" +
-              (toolchain.profiler.empty() ? "." : ":\n  " + toolchain.profiler + " " + display(command)));
+              (toolchain.notes.profiler.empty() ? "." : ":\n  " + toolchain.notes.profiler + " " + display(command)));
 }
 
 fs::path take_output(Words& words) {

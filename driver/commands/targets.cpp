@@ -25,8 +25,8 @@ Report examine(const Home& home, const Catalog& catalog, const std::string& name
   Report report{.name = name};
   try {
     const Toolchain toolchain = Toolchain::load(catalog, name);
-    report.description = toolchain.description;
-    report.verified = toolchain.verified;
+    report.description = toolchain.notes.description;
+    report.verified = toolchain.notes.verified;
     FlagMap::load(catalog, toolchain.flag_map);
     const Variables variables = placeholder_values(home, describe_toolkit(home, toolchain), toolchain);
     report.reason = "compiles with " + find_compiler(toolchain, variables);

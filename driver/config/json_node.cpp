@@ -116,6 +116,16 @@ Words JsonNode::keys() const {
   return keys;
 }
 
+std::string JsonNode::version() const {
+  std::string value = required().text();
+  const Words parts = split(value, '.');
+  const auto is_number = [](const std::string& part) {
+    return part.size() < 6 && part.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if (parts.size() != 3 || !std::ranges::all_of(parts, is_number)) fail("expected three numbers, as in 12.8.0");
+  return value;
+}
+
 std::string JsonNode::pattern(const Words& known) const {
   std::string value = text();
   for (const std::string& name : placeholders(value)) {

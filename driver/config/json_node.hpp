@@ -28,6 +28,9 @@ class JsonNode {
   std::vector<JsonNode> items() const;
   Words keys() const;
 
+  /// Text such as "12.8.0", which must be there.
+  std::string version() const;
+
   /// As text() and words(), and fails on a {name} that `known` lacks.
   std::string pattern(const Words& known) const;
   Words patterns(const Words& known) const;

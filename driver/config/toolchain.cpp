@@ -108,6 +108,50 @@ std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
   return commands;
 }
 
+Toolchain::Jobs read_jobs(const JsonNode& root) {
+  if (read_route(root["route"]) == Toolchain::Route::commands) root["commands"]["object"].required();
+  Toolchain::Jobs jobs{.commands = read_commands(root["commands"]),
+                       .warning = root["warning"].text(),
+                       .hints = read_texts(root["hints"])};
+  for (const std::string& variable : root["environment"].keys()) {
+    jobs.environment[variable] = root["environment"][variable].pattern(common_placeholders);
+  }
+  return jobs;
+}
+
+Toolchain::Linking read_linking(const JsonNode& root) {
+  root["runtime-libraries"].required().allow_keys({"static", "shared", "device"});
+  const std::string marker = root["relocatable-marker"].text("__cudaRegisterLinkedBinary");
+  const bool merges = root["device-link-merges"].truth();
+  return {.runtime_libraries = read_lists(root["runtime-libraries"]),
+          .renamed_libraries = read_lists(root["renamed-libraries"]),
+          .relocatable_marker = merges ? held_object_marker : marker,
+          .device_link_merges = merges};
+}
+
+Toolchain::Notes read_notes(const JsonNode& root) {
+  root["covers"].allow_keys({"warp-size", "lane-mask", "warp-synchrony", "thread-wait", "inline-ptx", "launch-bound"});
+  Toolchain::Notes notes{.description = root["description"].required().text(),
+                         .verified = root["verified"].text("not stated"),
+                         .sources = read_texts(root["sources"]),
+                         .covers = read_texts(root["covers"]),
+                         .lacks = read_texts(root["lacks"]),
+                         .profiler = root["profiler"].text()};
+  for (const JsonNode& component : root["components"].items()) {
+    component.allow_keys({"name", "file", "remedy", "elsewhere"});
+    notes.components.push_back({component["name"].required().text(),
+                                component["file"].required().pattern(common_placeholders),
+                                component["remedy"].required().text(), component["elsewhere"].words()});
+  }
+  return notes;
+}
+
+std::string read_flag_map_name(const JsonNode& node, const Catalog& catalog) {
+  std::string name = node.required().text();
+  if (!contains(catalog.names("flagmaps"), name)) node.fail("there is no flagmaps/" + name + ".json");
+  return name;
+}
+
 }  // namespace
 
 Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const std::string& compiler) {
@@ -121,59 +165,26 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const
        "layout",   "flags",    "runtime-libraries", "renamed-libraries", "relocatable-marker", "commands",    "covers",
        "lacks",    "profiler", "components",        "wrapped-headers",   "device-link-merges", "environment", "warning",
        "hints",    "sources",  "variants"});
-  root["runtime-libraries"].required().allow_keys({"static", "shared", "device"});
-  Toolchain toolchain{.name = name,
-                      .description = root["description"].required().text(),
-                      .verified = root["verified"].text("not stated"),
-                      .priority = root["priority"].number(),
-                      .route = read_route(root["route"]),
-                      .flag_map = root["flagmap"].required().text(),
-                      .compiler = root["compiler"].required().patterns(common_placeholders),
-                      .sdk = read_sdk(root["sdk"]),
-                      .cuda_version = root["cuda-version"].text(),
-                      .version_probe = root["version-probe"].patterns(common_placeholders),
-                      .architectures = read_architectures(root["architectures"]),
-                      .devices = read_devices(root["devices"]),
-                      .limits = read_limits(root["limits"]),
-                      .layout = read_layout(root["layout"]),
-                      .flags = read_tool_flags(root["flags"], common_placeholders),
-                      .runtime_libraries = read_lists(root["runtime-libraries"]),
-                      .renamed_libraries = read_lists(root["renamed-libraries"]),
-                      .relocatable_marker = root["relocatable-marker"].text("__cudaRegisterLinkedBinary"),
-                      .commands = read_commands(root["commands"])};
-  if (!contains(catalog.names("flagmaps"), toolchain.flag_map)) {
-    root["flagmap"].fail("there is no flagmaps/" + toolchain.flag_map + ".json");
-  }
-  if (toolchain.version_probe.empty()) {
-    const JsonNode version = root["cuda-version"];
-    const std::string text = version.required().text();
-    if (split(text, '.').size() != 3 || text.find_first_not_of("0123456789.") != std::string::npos) {
-      version.fail("expected three numbers, as in 12.8.0");
-    }
-  }
-  if (toolchain.route == Route::commands) root["commands"]["object"].required();
-  root["covers"].allow_keys({"warp-size", "lane-mask", "warp-synchrony", "thread-wait", "inline-ptx", "launch-bound"});
-  toolchain.covers = read_texts(root["covers"]);
-  toolchain.lacks = read_texts(root["lacks"]);
-  toolchain.profiler = root["profiler"].text();
-  for (const JsonNode& component : root["components"].items()) {
-    component.allow_keys({"name", "file", "remedy", "elsewhere"});
-    toolchain.components.push_back({component["name"].required().text(),
-                                    component["file"].required().pattern(common_placeholders),
-                                    component["remedy"].required().text(), component["elsewhere"].words()});
-  }
-  toolchain.wrapped_headers = root["wrapped-headers"].patterns(common_placeholders);
-  toolchain.device_link_merges = root["device-link-merges"].truth();
-  if (toolchain.device_link_merges) toolchain.relocatable_marker = held_object_marker;
-  for (const std::string& variable : root["environment"].keys()) {
-    toolchain.environment[variable] = root["environment"][variable].pattern(common_placeholders);
-  }
-  toolchain.warning = root["warning"].text();
-  toolchain.hints = read_texts(root["hints"]);
-  toolchain.sources = read_texts(root["sources"]);
-  toolchain.variants = variants;
-  if (!compiler.empty()) toolchain.compiler = {compiler};
-  return toolchain;
+  const Words version_probe = root["version-probe"].patterns(common_placeholders);
+  const Words candidates = root["compiler"].required().patterns(common_placeholders);
+  return {.name = name,
+          .priority = root["priority"].number(),
+          .route = read_route(root["route"]),
+          .flag_map = read_flag_map_name(root["flagmap"], catalog),
+          .flags = read_tool_flags(root["flags"], common_placeholders),
+          .compiler = compiler.empty() ? candidates : Words{compiler},
+          .variants = variants,
+          .sdk = read_sdk(root["sdk"]),
+          .cuda_version = version_probe.empty() ? root["cuda-version"].version() : root["cuda-version"].text(),
+          .version_probe = version_probe,
+          .architectures = read_architectures(root["architectures"]),
+          .devices = read_devices(root["devices"]),
+          .limits = read_limits(root["limits"]),
+          .layout = read_layout(root["layout"]),
+          .wrapped_headers = root["wrapped-headers"].patterns(common_placeholders),
+          .linking = read_linking(root),
+          .jobs = read_jobs(root),
+          .notes = read_notes(root)};
 }
 
 std::string Toolchain::own_architecture(const std::string& word) const {

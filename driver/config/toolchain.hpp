@@ -10,7 +10,7 @@ struct Toolchain {
   enum class Route {
     ptxas,     ///< clang's two passes, and NVIDIA's tools for the device code
     lowering,  ///< clang's two passes, and cuferry-lower for the device code
-    commands,  ///< a vendor's compiler, by the templates in `commands`
+    commands,  ///< a vendor's compiler, by the templates in `jobs`
   };
 
   struct Sdk {
@@ -64,15 +64,54 @@ struct Toolchain {
     Words elsewhere;
   };
 
+  /// What the commands of cuferry tell about the target. None of it changes what is built.
+  struct Notes {
+    std::string description;
+    std::string verified;
+    /// By topic, where the facts in the file come from, or that they are unverified.
+    Variables sources;
+    std::vector<Component> components;
+    /// For `cuferry check`: how the target takes care of each kind of hazard that it covers.
+    Variables covers;
+    /// For `cuferry check`: names, or prefixes with a *, that compile and do not work, and what to write instead.
+    Variables lacks;
+    /// The vendor's own, where the runtime is not ours.
+    std::string profiler;
+  };
+
+  struct Linking {
+    /// Linker flags by runtime: "static", "shared" and "device".
+    std::map<std::string, Words> runtime_libraries;
+    /// What -lNAME becomes, where the vendor's library has another name.
+    std::map<std::string, Words> renamed_libraries;
+    /// Text that an object holds if it takes part in a device link.
+    std::string relocatable_marker;
+    /// The "device-link" job merges host code too: see driver/support/held_object.hpp.
+    bool device_link_merges = false;
+  };
+
+  /// How to call a vendor's tools.
+  struct Jobs {
+    /// By job, the templates of its commands.
+    std::map<std::string, std::vector<Words>> commands;
+    /// Set for every step.
+    Variables environment;
+    /// Printed by each compilation.
+    std::string warning;
+    /// By a piece of one of the compiler's errors, the reason and the remedy.
+    Variables hints;
+  };
+
   std::string name;
-  std::string description;
-  std::string verified;
   /// When no target is named, the highest whose hardware and SDK are present is chosen. Never 0.
   int priority = 0;
   Route route = Route::commands;
   std::string flag_map;
+  ToolFlags flags;
   /// Candidates: the first that exists compiles CUDA source.
   Words compiler;
+  /// The file names of the compilers for which the file has other settings.
+  Words variants;
   Sdk sdk;
   /// "12.8.0", or else a command that prints V12.8.0.
   std::string cuda_version;
@@ -85,33 +124,9 @@ struct Toolchain {
   std::map<std::string, Words> layout;
   /// Shell patterns for the vendor's headers, which the toolkit's include/ reaches through wrappers.
   Words wrapped_headers;
-  ToolFlags flags;
-  /// Linker flags by runtime: "static", "shared" and "device".
-  std::map<std::string, Words> runtime_libraries;
-  /// What -lNAME becomes, where the vendor's library has another name.
-  std::map<std::string, Words> renamed_libraries;
-  /// Text that an object holds if it takes part in a device link.
-  std::string relocatable_marker;
-  std::map<std::string, std::vector<Words>> commands;
-  /// The "device-link" command merges host code too: see driver/support/held_object.hpp.
-  bool device_link_merges = false;
-  /// Set for every step.
-  Variables environment;
-  /// Printed by each compilation.
-  std::string warning;
-  /// By a piece of one of the compiler's errors, the reason and the remedy.
-  Variables hints;
-  /// By topic, where the facts in the file come from, or that they are unverified.
-  Variables sources;
-  /// The file names of the compilers for which the file has other settings.
-  Words variants;
-  std::vector<Component> components;
-  /// For `cuferry check`: how the target takes care of each kind of hazard that it covers.
-  Variables covers;
-  /// For `cuferry check`: names, or prefixes with a *, that compile and do not work, and what to write instead.
-  Variables lacks;
-  /// The vendor's own, where the runtime is not ours.
-  std::string profiler;
+  Linking linking;
+  Jobs jobs;
+  Notes notes;
 
   /// `compiler` is the path of the chosen one, if that is known.
   static Toolchain load(const Catalog& catalog, const std::string& name, const std::string& compiler = "");

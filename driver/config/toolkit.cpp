@@ -17,16 +17,14 @@ Catalog Home::catalog(const Words& user_folders) const {
 
 Toolkit Toolkit::load(const fs::path& root) {
   const JsonNode file = JsonNode::load(root / manifest_name, format_version);
-  Toolkit toolkit{.root = root,
-                  .target = file["target"].required().text(),
-                  .architectures = file["architectures"].words(),
-                  .sdk = file["sdk"].text(),
-                  .compiler = file["compiler"].text(),
-                  .cuda_version = file["cuda-version"].required().text(),
-                  .capabilities = file["capabilities"].words(),
-                  .user_folders = file["path"].words()};
-  if (split(toolkit.cuda_version, '.').size() != 3) file["cuda-version"].fail("expected three numbers");
-  return toolkit;
+  return {.root = root,
+          .target = file["target"].required().text(),
+          .architectures = file["architectures"].words(),
+          .sdk = file["sdk"].text(),
+          .compiler = file["compiler"].text(),
+          .cuda_version = file["cuda-version"].version(),
+          .capabilities = file["capabilities"].words(),
+          .user_folders = file["path"].words()};
 }
 
 std::string Toolkit::manifest() const {

@@ -33,12 +33,12 @@ class CommandRoute final : public Route {
     }
     Products text{{unit.text.path}, unit.text.after};
     if (phase > Phase::preprocess && !draft_.invocation.has("disable-warnings")) {
-      if (!toolchain_.warning.empty()) add_once(draft_.plan.warnings, toolchain_.warning);
-      if (toolchain_.commands.contains("advice")) add_job("advice", {}, text, "", unit.prefix);
+      if (!toolchain_.jobs.warning.empty()) add_once(draft_.plan.warnings, toolchain_.jobs.warning);
+      if (toolchain_.jobs.commands.contains("advice")) add_job("advice", {}, text, "", unit.prefix);
     }
     // These are the flags for "cuda", and those of -Xcompiler that the map lets through.
     Words flags = draft_.translation["host-pass"];
-    if (toolchain_.commands.contains("rewrite")) {
+    if (toolchain_.jobs.commands.contains("rewrite")) {
       const std::string overlay = unit.prefix + ".overlay.yaml";
       text.after = {add_job("rewrite", search_flags(flags), text, overlay, unit.prefix)};
       append(flags, {"-ivfsoverlay", overlay});
@@ -47,7 +47,8 @@ class CommandRoute final : public Route {
     append(flags,
            phase == Phase::dependencies ? draft_.only_rule_flags(unit, "cuda") : draft_.rule_flags(unit, "cuda"));
 
-    const bool is_held = phase == Phase::compile && toolchain_.device_link_merges && draft_.invocation.relocatable();
+    const bool is_held =
+        phase == Phase::compile && toolchain_.linking.device_link_merges && draft_.invocation.relocatable();
     const std::string output = is_held ? unit.prefix + ".held.o" : unit.output;
     const StepId compiled = add_job(job_name(phase), flags, text, output, unit.prefix);
     unit.rules.after.push_back(compiled);
@@ -56,7 +57,7 @@ class CommandRoute final : public Route {
 
   /// The template is for one side. A clang is told which by a flag; an nvcc reads the device's unless told not to.
   void scan(Unit& unit) override {
-    if (!toolchain_.commands.contains("dependencies")) return;
+    if (!toolchain_.jobs.commands.contains("dependencies")) return;
     translate(unit, Phase::dependencies);
     Step other = draft_.plan.steps[unit.rules.after.back()];
     const std::string rule = unit.rules.paths.back();
@@ -68,13 +69,13 @@ class CommandRoute final : public Route {
 
   StepId device_link(const Products& inputs, const std::string& output, Phase form) override {
     const std::string prefix = draft_.new_prefix("a_dlink");
-    const Products objects = toolchain_.device_link_merges ? release(inputs, prefix) : inputs;
+    const Products objects = toolchain_.linking.device_link_merges ? release(inputs, prefix) : inputs;
     if (objects.paths.empty() && form == Phase::compile) {
       return draft_.plan.add(
           {"device-link", {draft_.context.host_compiler, "-x", "c", "-c", "/dev/null", "-o", output}});
     }
     const std::string job = form == Phase::compile ? "device-link" : "device-link-" + job_name(form);
-    if (!toolchain_.device_link_merges || form != Phase::compile) {
+    if (!toolchain_.linking.device_link_merges || form != Phase::compile) {
       return add_job(job, draft_.translation["device-link"], objects, output, prefix);
     }
     const std::string merged = prefix + ".merged.o";
@@ -126,8 +127,8 @@ class CommandRoute final : public Route {
 
   StepId add_job(const std::string& job, const Words& flags, const Products& inputs, const std::string& output,
                  const std::string& prefix) {
-    const auto templates = toolchain_.commands.find(job);
-    if (templates == toolchain_.commands.end()) {
+    const auto templates = toolchain_.jobs.commands.find(job);
+    if (templates == toolchain_.jobs.commands.end()) {
       throw Error("Target " + toolchain_.name + " has no way to make '" + job + "' output");
     }
     Variables values = draft_.context.variables;
@@ -144,7 +145,7 @@ class CommandRoute final : public Route {
         append(command, lists.contains(pattern) ? lists.at(pattern) : Words{expand(pattern, values)});
       }
       after = {draft_.plan.add(
-          {.name = job, .command = command, .after = after, .failure_status = 0, .hints = toolchain_.hints})};
+          {.name = job, .command = command, .after = after, .failure_status = 0, .hints = toolchain_.jobs.hints})};
     }
     return after.front();
   }

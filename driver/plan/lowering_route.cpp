@@ -77,7 +77,7 @@ class LoweringRoute final : public ClangRoute {
   }
 
   void add_advice(const Unit& unit) {
-    const auto& commands = draft_.context.toolchain.commands;
+    const auto& commands = draft_.context.toolchain.jobs.commands;
     if (!commands.contains("advice") || draft_.invocation.has("disable-warnings")) return;
     Variables values = draft_.context.variables;
     values["input"] = unit.text.path;

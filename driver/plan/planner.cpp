@@ -207,14 +207,14 @@ class Planner {
   Words library_flags() const {
     Words flags;
     for (const std::string& name : call_.values("library")) {
-      append(flags, listed(context_.toolchain.renamed_libraries, name, {"-l" + name}));
+      append(flags, listed(context_.toolchain.linking.renamed_libraries, name, {"-l" + name}));
     }
     return flags;
   }
 
   Words runtime_flags() const {
     if (call_.has("relocatable-link") || call_.has("host-relocatable-link")) return {};
-    const auto& runtimes = context_.toolchain.runtime_libraries;
+    const auto& runtimes = context_.toolchain.linking.runtime_libraries;
     return (call_.value("cudadevrt") == "none" ? Words{} : listed(runtimes, "device")) +
            listed(runtimes, call_.value("cudart", "static"));
   }

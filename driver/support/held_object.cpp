@@ -1,5 +1,6 @@
 #include "driver/support/held_object.hpp"
 
+#include <fstream>
 #include <set>
 #include <sstream>
 
@@ -25,6 +26,27 @@ std::string assembly_string(const std::string& text) {
   return quoted + "\"";
 }
 
+bool is_thin_archive(const std::string& file) {
+  std::string first_line(8, '\0');
+  return std::ifstream(file).read(first_line.data(), 8) && first_line == "!<thin>\n";
+}
+
+/// Each file, and whether it is there as a thin archive's member. ar flattens such archives, so members list none.
+std::vector<std::pair<std::string, bool>> with_thin_members(const Words& files) {
+  std::vector<std::pair<std::string, bool>> all;
+  for (const std::string& file : files) {
+    all.emplace_back(file, false);
+    if (!is_thin_archive(file)) continue;
+    const std::string content = read_file(file);
+    // The table of long names lists the members, each as "PATH/".
+    const std::size_t table = std::min(content.find("//              "), content.size());
+    for (const std::string& line : split(std::string_view(content).substr(table), '\n')) {
+      if (line.ends_with('/')) all.emplace_back(fs::path(file).parent_path() / line.substr(0, line.size() - 1), true);
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
 std::string holder_assembly(const std::string& path, const std::string& content) {
@@ -42,17 +64,8 @@ std::string merge_record(const Words& digests) {
 std::vector<HeldObject> objects_held_in(const Words& files) {
   std::vector<HeldObject> held;
   std::set<std::string> seen;
-  for (const std::string& file : files) {
+  for (const auto& [file, is_member] : with_thin_members(files)) {
     const std::string content = read_file(file);
-    if (content.starts_with("!<thin>\n")) {
-      Words members;
-      // The table of long names lists a thin archive's members, each as "PATH/".
-      const std::size_t table = std::min(content.find("//              "), content.size());
-      for (const std::string& line : split(std::string_view(content).substr(table), '\n')) {
-        if (line.ends_with('/')) members.push_back(fs::path(file).parent_path() / line.substr(0, line.size() - 1));
-      }
-      std::ranges::copy(objects_held_in(members), std::back_inserter(held));
-    }
     for (std::size_t at = content.find(held_object_marker); at != std::string::npos;
          at = content.find(held_object_marker, at)) {
       at += held_object_marker.size();
@@ -61,12 +74,13 @@ std::vector<HeldObject> objects_held_in(const Words& files) {
       int version = 0;
       std::string kind;
       HeldObject object{file, end};
-      if (!(line >> version >> kind >> object.digest >> object.size)) continue;
+      if (!(line >> version)) continue;
       if (version != format_version) throw Error("'" + file + "' was made by another version of cuferry; rebuild it");
+      if (!(line >> kind >> object.digest >> object.size)) continue;
       if (object.size > content.size() - end) throw Error("'" + file + "' is cut short");
       at = end + object.size;
       if (kind == "holds") held.push_back(object);
-      if (kind == "merged" && !content.starts_with("!<arch>\n")) seen.insert(object.digest);
+      if (kind == "merged" && !is_member && !content.starts_with("!<arch>\n")) seen.insert(object.digest);
     }
   }
   std::vector<HeldObject> wanted;

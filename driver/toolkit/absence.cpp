@@ -111,7 +111,7 @@ class Examiner {
   std::string message(const Absence& absence) const {
     const std::string title(absence.library->title);
     std::string remedy = "Use " + std::string(absence.library->substitute) + ", or build for another target.";
-    for (const Toolchain::Component& component : context_.toolchain.components) {
+    for (const Toolchain::Component& component : context_.toolchain.notes.components) {
       const bool is_optional = component.name.find(title.substr(0, title.find(' '))) != nowhere;
       if (!absence.is_whole || !is_optional) continue;
       if (!is_present(expand(component.file, context_.variables))) remedy = component.remedy;
@@ -123,7 +123,7 @@ class Examiner {
  private:
   /// The linker was given the vendor's name for the library.
   std::string cudas_name(const std::string& file) const {
-    for (const auto& [name, flags] : context_.toolchain.renamed_libraries) {
+    for (const auto& [name, flags] : context_.toolchain.linking.renamed_libraries) {
       if (flags == Words{"-l" + file}) return name;
     }
     return file;

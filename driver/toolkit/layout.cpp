@@ -73,7 +73,7 @@ Entries lay_out(const Toolchain& toolchain, const Variables& variables) {
   }
   // Where lib64 is the SDK's own folder, nothing can be added to it.
   if (!entries.contains("lib64")) {
-    for (const auto& [name, flags] : toolchain.renamed_libraries) add_script(entries, name, flags);
+    for (const auto& [name, flags] : toolchain.linking.renamed_libraries) add_script(entries, name, flags);
   }
   return entries;
 }

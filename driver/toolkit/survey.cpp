@@ -120,8 +120,8 @@ Words relocatable_files(const Context& context, const Invocation& invocation, co
     // Whether the device runtime takes part is the route's business.
     if (name != "cudadevrt" && name != "cudart_static") add_once(files, static_library(name, folders));
   }
-  std::erase_if(files,
-                [&](const std::string& file) { return !holds_text(file, context.toolchain.relocatable_marker); });
+  std::erase_if(
+      files, [&](const std::string& file) { return !holds_text(file, context.toolchain.linking.relocatable_marker); });
   return files;
 }
 
@@ -142,10 +142,10 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   context.compiler = find_compiler(toolchain, context.variables);
   for (const char* job : {"advice", "rewrite"}) {
     // Their tools need clang's libraries, which a machine with only a vendor's SDK may lack.
-    const auto found = toolchain.commands.find(job);
-    if (found == toolchain.commands.end()) continue;
+    const auto found = toolchain.jobs.commands.find(job);
+    if (found == toolchain.jobs.commands.end()) continue;
     if (found->second.empty() || !find_program(expand(found->second.front().front(), context.variables))) {
-      context.toolchain.commands.erase(job);
+      context.toolchain.jobs.commands.erase(job);
     }
   }
   choose_host_compiler(context, invocation);
@@ -168,7 +168,7 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   context.foreign_architectures = foreign_architectures(request.other_names, catalog, toolchain);
   if (invocation.phase() == Phase::device_link || invocation.phase() == Phase::link) {
     context.relocatable_files = relocatable_files(context, invocation, inputs);
-    if (toolchain.device_link_merges) context.held_objects = objects_held_in(context.relocatable_files);
+    if (toolchain.linking.device_link_merges) context.held_objects = objects_held_in(context.relocatable_files);
   }
   return context;
 }
