@@ -29,5 +29,8 @@ if(CUFERRY_WITH_LLVM)
 endif()
 add_subdirectory(runtime)
 add_subdirectory(vendors)
+if(CUFERRY_TESTS)
+  add_subdirectory(test/fuzz)
+endif()
 
 include(cmake/Package.cmake)

@@ -12,7 +12,11 @@ from harness import CUDA, needs_cuda, run, toolkit, write
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:150").split(":")))
 # Where cuferry differs on purpose, as docs/nvcc.md lists.
 TAKEN_BY_US_ALONE = ["for multiple GPU", "'--no-device-link", "The same GPU code", "Stray '\"'"]
-REFUSED_BY_US_ALONE = ["is also an input", "Could not open input", "'--cubin' is not allowed when compiling for a virtual"]
+REFUSED_BY_US_ALONE = [
+    "is also an input",
+    "Could not open input",
+    "'--cubin' is not allowed when compiling for a virtual",
+]
 
 
 def outcome(program, arguments, environment, folder, wants_host):

@@ -1,0 +1,50 @@
+"""Includes run one way, as docs/architecture.md says."""
+
+import graphlib
+import re
+
+from harness import ROOT
+
+# In each part, a folder may include itself and those before it. "." stands for the files at the part's top.
+STAGES = {
+    "driver": "support parse config plan run steps cache remote toolkit profile commands .",
+    "dialect": "include rewrite ir plugin",
+    "lowering": ". math ptx portable link cpu amd tool",
+    "runtime": "include platform profile cpu amd api entry libraries",
+}
+# All that one part may take from another: formats and tables that both must agree on.
+SHARED = {
+    "check": "driver/support/libraries.hpp",
+    "driver": "runtime/profile/log_format.hpp",
+    "lowering": r"runtime/(cpu|amd)/kernel_abi.h|runtime/include/|vendors/common/",
+    "vendors": "driver/(support|config)/|runtime/include/|runtime/api/error_texts.hpp",
+}
+PARTS = sorted({*STAGES, *SHARED, "openmp", "tuning"})
+INCLUDES = {
+    str(path.relative_to(ROOT)): re.findall(rf'^# *include "((?:{"|".join(PARTS)}|test)/.+)"', path.read_text(), re.M)
+    for part in PARTS
+    for path in (ROOT / part).rglob("*")
+    if path.suffix in (".cpp", ".hpp", ".h")
+}
+
+
+def stage(path):
+    part, *folders, _ = path.split("/")
+    return STAGES[part].split().index(folders[0] if folders else ".") if part in STAGES else 0
+
+
+def may_include(path, included):
+    part = path.partition("/")[0]
+    if included.startswith(part + "/"):
+        return stage(included) <= stage(path)
+    return part in SHARED and re.match(SHARED[part], included)
+
+
+def test_no_include_points_at_a_later_stage():
+    pairs = [(path, included) for path, names in INCLUDES.items() for included in names]
+    assert len(pairs) > 500
+    assert [pair for pair in pairs if not may_include(*pair)] == []
+
+
+def test_headers_include_each_other_in_no_circle():
+    assert len(list(graphlib.TopologicalSorter(INCLUDES).static_order())) >= len(INCLUDES)
