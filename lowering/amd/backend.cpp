@@ -13,6 +13,7 @@
 
 #include "lowering/amd/passes.hpp"
 #include "lowering/diagnostics.hpp"
+#include "lowering/functions.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::amd {
@@ -118,14 +119,6 @@ class Backend {
   }
 
  private:
-  SmallVector<Function*> definitions() const {
-    SmallVector<Function*> found;
-    for (Function& function : module_) {
-      if (!function.isDeclaration()) found.push_back(&function);
-    }
-    return found;
-  }
-
   SmallVector<CallInst*> calls_of(Primitive primitive) const {
     SmallVector<CallInst*> calls;
     Function* function = declare(module_, primitive);
@@ -149,7 +142,7 @@ class Backend {
       if (NamedMDNode* node = module_.getNamedMetadata(name)) node->eraseFromParent();
     }
     const Calls calls(module_);
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       if (is_kernel(*function)) record_kernel(*function, calls);
     }
     for (Function& function : module_) {
@@ -168,7 +161,7 @@ class Backend {
     contents_.warp_size = options_.warp_size;
     contents_.variables = place_variables(module_);
     auto kernel = contents_.kernels.begin();
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       adapt_atomics(*function);
       clamp_shifts(*function);
       convert_nans(*function);
@@ -260,7 +253,7 @@ class Backend {
     const char* inherited = flushing == 0                               ? "ieee,ieee"
                             : flushing == std::ssize(contents_.kernels) ? "preserve-sign,preserve-sign"
                                                                         : "dynamic,dynamic";
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       for (const Attribute attribute : function->getAttributes().getFnAttrs()) {
         if (library.contains(function) && attribute.isStringAttribute())
           function->removeFnAttr(attribute.getKindAsString());
@@ -285,7 +278,7 @@ class Backend {
     }
     machine_.run(options_.debug ? "always-inline,globaldce" : "default<O3>", module_);
     if (options_.debug) return;
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       use_saturating_conversions(*function);
       keep_lone_atomics_simple(*function);
       keep_half_roundings(*function);

@@ -19,6 +19,7 @@
 #include "lowering/cpu/resumable.hpp"
 #include "lowering/cpu/shared_memory.hpp"
 #include "lowering/cpu/yields.hpp"
+#include "lowering/functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -49,14 +50,6 @@ class Backend {
   }
 
  private:
-  SmallVector<Function*> definitions() const {
-    SmallVector<Function*> found;
-    for (Function& function : module_) {
-      if (!function.isDeclaration()) found.push_back(&function);
-    }
-    return found;
-  }
-
   void adopt() {
     if (!options_.debug && !options_.line_info && !options_.sanitize_address) StripDebugInfo(module_);
     target_.adopt(module_);
@@ -64,7 +57,7 @@ class Backend {
     merge_dynamic_shared(module_);
     expose_variables(module_);
     kernels_ = take_kernels(module_, options_);
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       // It was kept until now for the kernels' records.
       function->removeFnAttr("target-cpu");
       clamp_shifts(*function);
@@ -74,7 +67,7 @@ class Backend {
 
   void optimise() {
     options_.debug ? target_.run("always-inline,globaldce", module_) : optimise_threads(module_, target_);
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       expand_conversions(*function);
       narrow_atomic_scopes(*function);
     }
@@ -82,7 +75,7 @@ class Backend {
 
   void add_yields() {
     const Effects effects(module_);
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       pause_before_late_writes(*function);
       if (!(effects.of(*function) & effect_polls)) continue;
       target_.run("lower-switch,fix-irreducible,loop-simplify", *function);
@@ -97,7 +90,7 @@ class Backend {
         roles[translation->function] = translation == &kernel.scalar ? Role::scalar_kernel : Role::vector_kernel;
       }
     }
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       const Role role = roles.try_emplace(function, Role::callee).first->second;
       if (role != Role::vector_kernel) insert_warp_steps(*function);
       lower_primitives(*function, options_, role != Role::callee);
@@ -105,7 +98,7 @@ class Backend {
     }
     const Effects effects(module_);
     DenseMap<const Function*, std::uint32_t> frames;
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       if (!(effects.of(*function) & effect_suspends)) continue;
       if (any_of(instructions_of<AllocaInst>(*function),
                  [](const AllocaInst* a) { return !isa<Constant>(a->getArraySize()); })) {
@@ -136,7 +129,7 @@ class Backend {
     for (Kernel& kernel : kernels_) {
       for (Translation* translation : kernel.translations()) make_runnable(*translation, !options_.debug);
     }
-    for (Function* function : definitions()) {
+    for (Function* function : definitions(module_)) {
       unlock_atomics(*function);
       if (!options_.debug && !function->hasOptNone()) target_.run(last_passes, *function);
       guard_divisions(*function);

@@ -6,6 +6,7 @@
 
 #include "lowering/cpu/effects.hpp"
 #include "lowering/cpu/gang.hpp"
+#include "lowering/functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -46,10 +47,7 @@ void pass_gang(CallInst& call, Value* gang) {
 }  // namespace
 
 void add_gang_parameter(Module& module, std::vector<Kernel>& kernels) {
-  SmallVector<Function*> defined;
-  for (Function& function : module) {
-    if (!function.isDeclaration()) defined.push_back(&function);
-  }
+  const SmallVector<Function*> defined = definitions(module);
   DenseMap<Function*, Function*> successors;
   for (Function* old : defined) {
     Function* function = move_body(*old, with_gang(*old->getFunctionType()));
