@@ -24,6 +24,9 @@ namespace {
 // Each costs a test, and keeps its access from being merged with its neighbours.
 constexpr std::size_t most_checked_accesses = 6;
 
+// In a longer one, the search of the table is a small part of the work.
+constexpr unsigned short_counting_kernel = 200;
+
 SyncScope::ID held_scope(LLVMContext& context) { return context.getOrInsertSyncScopeID("held"); }
 
 bool comes_only_from(const Value* pointer, function_ref<bool(const Value*)> test) {
@@ -136,6 +139,53 @@ void publish_before(Instruction& access) {
   call_seldom(builder, is_among, offsetof(abi::HeldSums, publish));
 }
 
+bool depends_on_data(const Value* value, unsigned depth = 8) {
+  const auto* step = dyn_cast<Instruction>(value);
+  if (!step || !depth || isa<PHINode>(step)) return false;
+  if (isa<LoadInst>(step)) return !isa<Argument>(getUnderlyingObject(step->getOperand(0)));
+  return any_of(step->operands(), [&](const Value* operand) { return depends_on_data(operand, depth - 1); });
+}
+
+// The address of `bins[index]`, where the array is the same for the whole grid and the index comes from data.
+GEPOperator* find_bin(AtomicRMWInst& update) {
+  auto* bin = dyn_cast<GEPOperator>(update.getPointerOperand());
+  if (!bin || bin->getNumIndices() != 1 || !update.getType()->isIntegerTy(32)) return nullptr;
+  const bool has_words = update.getDataLayout().getTypeAllocSize(bin->getSourceElementType()) == sizeof(std::uint32_t);
+  const Value* bins = bin->getPointerOperand()->stripPointerCasts();
+  const auto* parameter = dyn_cast<LoadInst>(bins);
+  const bool is_fixed =
+      parameter ? isa<Argument>(parameter->getPointerOperand()->stripInBoundsConstantOffsets()) : isa<Constant>(bins);
+  return has_words && is_fixed && depends_on_data(bin->getOperand(1)) ? bin : nullptr;
+}
+
+// A bin that the core has a copy of needs no search of the table.
+void count_in_own_bins(AtomicRMWInst& update, GEPOperator& bin) {
+  IRBuilder<> builder(&update);
+  Value* sums = table(builder);
+  // In 32 bits where it can be, since vectors of it are compared.
+  Value* index = bin.getOperand(1);
+  if (isa<SExtInst, ZExtInst>(index) && cast<CastInst>(index)->getSrcTy()->isIntegerTy(32)) {
+    index = cast<User>(index)->getOperand(0);
+  } else if (isa<ZExtInst>(index) && cast<CastInst>(index)->getSrcTy()->getIntegerBitWidth() < 32) {
+    index = builder.CreateZExt(cast<User>(index)->getOperand(0), builder.getInt32Ty());
+  }
+  Value* count = load_field(builder, builder.getInt32Ty(), sums, offsetof(abi::HeldSums, bin_count));
+  Instruction* inside = nullptr;
+  Instruction* outside = nullptr;
+  SplitBlockAndInsertIfThenElse(builder.CreateICmpULT(index, builder.CreateZExtOrTrunc(count, index->getType())),
+                                update.getIterator(), &inside, &outside);
+  builder.SetInsertPoint(inside);
+  Value* own = builder.CreateGEP(update.getType(), field_address(builder, sums, offsetof(abi::HeldSums, bins)),
+                                 bin.getOperand(1));
+  builder.CreateAtomicRMW(AtomicRMWInst::Add, own, update.getValOperand(), update.getAlign(), AtomicOrdering::Monotonic,
+                          SyncScope::SingleThread);
+  update.moveBefore(outside->getIterator());
+  builder.SetInsertPoint(outside);
+  Value* fits = builder.CreateICmpULT(index, ConstantInt::get(index->getType(), abi::held_bins));
+  call_seldom(builder, fits, offsetof(abi::HeldSums, hold_bins),
+              {bin.getPointerOperand(), builder.CreateZExtOrTrunc(index, builder.getInt32Ty())});
+}
+
 }  // namespace
 
 void hold_sums(Function& body) {
@@ -150,6 +200,15 @@ void hold_sums(Function& body) {
     if (may_be_held(*update)) update->setSyncScopeID(held_scope(body.getContext()));
   }
   for (Instruction* access : accesses) publish_before(*access);
+  // A core has a copy of one array.
+  const Value* bins = nullptr;
+  for (AtomicRMWInst* update : instructions_of<AtomicRMWInst>(body)) {
+    GEPOperator* bin =
+        is_held(*update) && body.getInstructionCount() < short_counting_kernel ? find_bin(*update) : nullptr;
+    if (!bin || (bins && bins != bin->getPointerOperand())) continue;
+    bins = bin->getPointerOperand();
+    count_in_own_bins(*update, *bin);
+  }
 }
 
 bool is_held(const Instruction& instruction) {

@@ -58,7 +58,7 @@ bool mostly_counts(Function& body) {
                                                           instructions_of<AtomicRMWInst>(body),
                                                           [](const AtomicRMWInst* update) {
                                                             return update->use_empty() &&
-                                                                   is_shared(*update->getPointerOperand());
+                                                                   update->getSyncScopeID() == SyncScope::SingleThread;
                                                           });
 }
 

@@ -161,6 +161,7 @@ struct HeldSum {
 // What is to be added to 32-bit integers that follow each other.
 inline constexpr std::uint32_t held_run_length = 16;
 inline constexpr std::uint32_t held_runs = 256;
+inline constexpr std::uint32_t held_bins = 4096;
 
 struct alignas(64) HeldRun {
   std::uint32_t terms[held_run_length];
@@ -175,6 +176,10 @@ struct HeldSums {
   void (*hold_run)(HeldSums* table, std::uint64_t start);  // this and the rest since version 3
   std::uint64_t run_starts[held_runs];
   HeldRun runs[held_runs];  // by start / 64
+  // What is to be added to the first words of one array. The function makes `bin_count` greater than `index`.
+  void (*hold_bins)(HeldSums* table, std::uint32_t* array, std::uint32_t index);
+  std::uint32_t bin_count;
+  std::uint32_t bins[held_bins];
 };
 
 struct Block {

@@ -114,10 +114,17 @@ class Emitter {
   void emit_lane_by_lane(unsigned position) {
     BasicBlock& block = *plan_.order.blocks[position];
     builder_.SetCurrentDebugLocation(block.front().getDebugLoc());
-    lanes_.each_lane(builder_.getVoidTy(), [&](Lanes::Lane& lane) {
+    const auto run = [&](Lanes::Lane& lane) {
       for (Instruction& step : drop_end(block)) lane.run_and_keep(step);
       return nullptr;
-    });
+    };
+    if (has_one_lane(plan_, &block)) {
+      Value* index = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, lanes_.mask, builder_.getTrue());
+      Lanes::Lane lane(lanes_, builder_.CreateZExt(index, builder_.getInt64Ty()), nullptr);
+      run(lane);
+    } else {
+      lanes_.each_lane(builder_.getVoidTy(), run);
+    }
     leave(position);
   }
 

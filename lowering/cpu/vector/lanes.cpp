@@ -3,7 +3,9 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Support/SaveAndRestore.h>
 
+#include "lowering/cpu/effects.hpp"
 #include "lowering/cpu/held_sums.hpp"
 #include "lowering/cpu/primitive_lowering.hpp"
 
@@ -240,12 +242,14 @@ Value* Lanes::each_lane(Type* type, function_ref<Value*(Lane&)> body) {
 Value* Lanes::run_in_each_lane(const Instruction& original) {
   const auto in_a_loop = [&] { return each_lane(original.getType(), [&](Lane& lane) { return lane.run(original); }); };
   const auto* update = dyn_cast<AtomicRMWInst>(&original);
-  if (!update || !update->use_empty() || (update->getSyncScopeID() != SyncScope::SingleThread && !is_held(original)) ||
-      plan.style.compact)
-    return in_a_loop();
+  // The search of the table of held sums is too long to repeat for a wide gang.
+  const bool is_short =
+      update && (update->getSyncScopeID() == SyncScope::SingleThread || (is_held(original) && width <= 32));
+  if (!is_short || !update->use_empty() || plan.style.compact) return in_a_loop();
   // A histogram in shared memory. In a loop, the load of each lane's index would wait for the store before it.
   const auto from_registers = [&] {
     words_.clear();
+    const SaveAndRestore in_words(takes_words_, true);
     for (unsigned index = 0; index < width; ++index) Lane(*this, builder.getInt64(index), nullptr).run(original);
     return PoisonValue::get(vector_type(original.getType()));
   };
@@ -279,7 +283,8 @@ Value* Lanes::Lane::extract(Value* vector, Type* type) {
     return assemble(builder, type,
                     [&](unsigned i) { return extract(before.CreateExtractValue(vector, i), part_type(type, i)); });
   }
-  if (!before_loop_) return lanes_.take_element(vector, cast<ConstantInt>(index)->getZExtValue());
+  if (lanes_.takes_words_) return lanes_.take_element(vector, cast<ConstantInt>(index)->getZExtValue());
+  if (!before_loop_) return builder.CreateExtractElement(vector, index);
   Type* stored = stored_type(type);
   Value* memory = lanes_.scratch(lanes_.vector_type(stored));
   before.CreateAlignedStore(resize(before, vector, lanes_.vector_type(stored)), memory, Align(32));
@@ -316,7 +321,8 @@ Instruction* Lanes::Lane::run(const Instruction& original) {
   copy->dropUnknownNonDebugMetadata();
   auto* call = dyn_cast<CallInst>(copy);
   const Function* callee = call ? call->getCalledFunction() : nullptr;
-  if (call && (!callee || !callee->isDeclaration() || called_primitive(*call) == Primitive::assert_fail)) {
+  const bool runs_device_code = callee ? !callee->isDeclaration() : call && is_indirect(*call);
+  if (runs_device_code || called_primitive(*copy) == Primitive::assert_fail) {
     Value* gang = lanes_.scratch(ArrayType::get(builder.getInt8Ty(), sizeof(abi::Gang)));
     call->setTailCallKind(CallInst::TCK_None);
     copy = CallInst::Create(call, act_as_lane(builder, gang, builder.CreateTrunc(index, builder.getInt32Ty()),

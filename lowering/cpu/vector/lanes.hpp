@@ -102,6 +102,7 @@ class Lanes {
   llvm::DenseMap<const llvm::Value*, std::pair<llvm::Value*, llvm::Value*>>
       words_;  // a vector's copy, and its last word
   llvm::SmallVector<llvm::AllocaInst*> scratch_;
+  bool takes_words_ = false;
   unsigned scratch_used_ = 0;
 };
 

@@ -247,7 +247,7 @@ bool may_run_once(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call) return true;
   const Function* callee = call->getCalledFunction();
-  // Before primitives are lowered, the only call into the runtime is the one that publishes held sums.
+  // Before primitives are lowered, the only calls into the runtime are those for held sums.
   return callee ? callee->isDeclaration() && !isa<MemMoveInst>(call) : call->hasFnAttr(Attribute::NoCallback);
 }
 

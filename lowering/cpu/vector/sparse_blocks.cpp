@@ -29,6 +29,8 @@ bool picks_one_lane(const Shapes& shapes, Value* condition, bool outcome, unsign
   return moving.is_linear() && moving.exact && moving.stride != 0 && shapes.of(right).is_uniform();
 }
 
+}  // namespace
+
 bool has_one_lane(const Plan& plan, const BasicBlock* block) {
   constexpr int reach = 4;
   for (int i = 0; i < reach; ++i) {
@@ -44,8 +46,6 @@ bool has_one_lane(const Plan& plan, const BasicBlock* block) {
   }
   return false;
 }
-
-}  // namespace
 
 bool is_quicker_lane_by_lane(const Plan& plan, const BasicBlock& block) {
   constexpr std::size_t short_block = 40;

@@ -5,6 +5,9 @@
 
 namespace cuferry::lowering::cpu {
 
+// As under `if (threadIdx.x == 0)`.
+bool has_one_lane(const Plan& plan, const llvm::BasicBlock* block);
+
 // The block leaves no value behind, and either has one lane at most or only moves scattered values.
 bool is_quicker_lane_by_lane(const Plan& plan, const llvm::BasicBlock& block);
 

@@ -72,6 +72,7 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   if (!program.polls && !sums_) sums_ = std::make_unique<SumTable>();
   if (sums_) sums_->discard_all();
   held_sums = sums_.get();
+  following_index_.reset();
 
   // Splitting may leave every thread in a gang of its own.
   const std::size_t threads = size[0] * size[1] * size[2];
@@ -166,6 +167,10 @@ void ResidentBlock::set_index(std::uint64_t linear_index) {
   index[2] = linear_index / grid_size[0] / grid_size[1];
 }
 
+void ResidentBlock::step_index() {
+  for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
+}
+
 void ResidentBlock::fill_shared_memory() {
   const Module& module = *kernel_->module;
   if (module.poisons_memory && !module.sanitized) {
@@ -192,7 +197,7 @@ bool ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
       strip_length = may_use_strips ? std::min<std::uint64_t>(left, grid_size[0] - index[0]) : 1;
       fill_shared_memory();
       run_gangs();
-      for (int axis = 0; axis < 3 && ++index[axis] == grid_size[axis]; ++axis) index[axis] = 0;
+      step_index();
     }
     if (!has_next_round) return round != 0;
   }
@@ -203,7 +208,9 @@ void ResidentBlock::publish_sums() {
 }
 
 void ResidentBlock::start(std::uint64_t linear_index) {
-  set_index(linear_index);
+  // Dividing would take as long as a short block.
+  linear_index == following_index_ ? step_index() : set_index(linear_index);
+  following_index_ = linear_index + 1;
   fill_shared_memory();
   gang_count = starting_lanes_.size();
   for (std::uint32_t i = 0; i < gang_count; ++i) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,7 @@ class ResidentBlock : private Block {
   void list_thread_indices(std::uint32_t* table);
   void poison_shared_memory() const;
   void set_index(std::uint64_t linear_index);
+  void step_index();
   void fill_shared_memory();
   std::uint32_t run_gangs();
 
@@ -60,6 +62,7 @@ class ResidentBlock : private Block {
   std::size_t memory_bytes_ = 0;
   std::size_t shared_bytes_ = 0;
   std::size_t frame_stride_ = 0;
+  std::optional<std::uint64_t> following_index_;  // of the block after the one that was last started
   std::vector<std::uint64_t> starting_lanes_;
   BlockScheduler scheduler_;
   std::unique_ptr<SumTable> sums_;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <span>
+#include <utility>
 
 namespace cuferry::cpu {
 namespace {
@@ -30,9 +31,20 @@ T low_bytes(std::uint64_t bits) {
   return value;
 }
 
+// A word that gets nothing need not exist.
+void add_terms(std::uint32_t* word, std::span<const std::uint32_t> terms) {
+  for (const std::uint32_t term : terms) {
+    if (term) std::atomic_ref(*word).fetch_add(term, std::memory_order_relaxed);
+    ++word;
+  }
+}
+
 }  // namespace
 
 SumTable::SumTable() : HeldSums{} {
+  hold_bins = [](HeldSums* table, std::uint32_t* array, std::uint32_t index) {
+    static_cast<SumTable*>(table)->take_bins(array, index);
+  };
   std::ranges::fill(run_starts, no_run);
   hold_run = [](HeldSums* table, std::uint64_t start) { static_cast<SumTable*>(table)->take_run(start); };
   hold = [](HeldSums* table, HeldSum* slot, std::uint64_t key) { static_cast<SumTable*>(table)->take(*slot, key); };
@@ -65,11 +77,7 @@ void SumTable::take(HeldSum& slot, std::uint64_t key) {
 }
 
 void SumTable::write_back_run(std::size_t index) const {
-  auto* word = std::bit_cast<std::uint32_t*>(run_starts[index]);
-  for (const std::uint32_t term : runs[index].terms) {
-    if (term) std::atomic_ref(*word).fetch_add(term, std::memory_order_relaxed);
-    ++word;
-  }
+  add_terms(std::bit_cast<std::uint32_t*>(run_starts[index]), runs[index].terms);
 }
 
 void SumTable::take_run(std::uint64_t start) {
@@ -84,6 +92,12 @@ void SumTable::take_run(std::uint64_t start) {
   cover(start, sizeof(HeldRun));
 }
 
+void SumTable::take_bins(std::uint32_t* array, std::uint32_t index) {
+  binned_array_ = array;
+  bin_count = std::max(bin_count, index + 1);
+  cover(std::bit_cast<std::uintptr_t>(array), bin_count * sizeof *array);
+}
+
 void SumTable::cover(std::uintptr_t address, std::size_t bytes) {
   const std::uintptr_t start = address - held_margin;
   const std::uintptr_t end = std::max(lowest + span, address + bytes);
@@ -94,12 +108,14 @@ void SumTable::cover(std::uintptr_t address, std::size_t bytes) {
 void SumTable::publish_all() {
   for (const std::size_t index : std::span(used_).first(used_count_)) write_back(slots[index]);
   for (const std::size_t index : std::span(used_runs_).first(used_run_count_)) write_back_run(index);
+  add_terms(binned_array_, std::span(bins).first(bin_count));
   discard_all();
 }
 
 void SumTable::discard_all() {
   for (const std::size_t index : std::span(used_).first(used_count_)) slots[index].key = held_nothing;
   for (const std::size_t index : std::span(used_runs_).first(used_run_count_)) run_starts[index] = no_run;
+  std::fill_n(bins, std::exchange(bin_count, 0), 0);
   used_count_ = used_run_count_ = lowest = span = 0;
 }
 

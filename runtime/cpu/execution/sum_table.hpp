@@ -20,6 +20,7 @@ class SumTable : public HeldSums {
   void write_back(const HeldSum& slot) const;
   void take_run(std::uint64_t start);
   void write_back_run(std::size_t index) const;
+  void take_bins(std::uint32_t* array, std::uint32_t index);
   void cover(std::uintptr_t address, std::size_t bytes);
 
   std::array<std::uint64_t, held_slots> seen_;  // what memory held when each slot was taken
@@ -27,6 +28,7 @@ class SumTable : public HeldSums {
   std::size_t used_count_ = 0;
   std::array<std::uint16_t, held_runs> used_runs_;
   std::size_t used_run_count_ = 0;
+  std::uint32_t* binned_array_ = nullptr;
 };
 
 }  // namespace cuferry::cpu

@@ -58,6 +58,27 @@ __global__ void add_then_read(int* sums, int* seen) {
   seen[i] = sums[i ^ 63];
 }
 
+// Some bins lie before the pointer, and some beyond those that a core keeps a copy of.
+__global__ void count_directly(int* bins, int* others, const int* values, int size) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += gridDim.x * blockDim.x) {
+    const int value = values[i];
+    atomicAdd(&bins[value], 2);
+    atomicAdd(&others[value & 7], 1);
+  }
+}
+
+__global__ void count_then_read(int* bins, const int* values, int* seen) {
+  atomicAdd(&bins[values[threadIdx.x] & 7], 1);
+  __syncthreads();
+  seen[threadIdx.x] = bins[threadIdx.x % 8];
+}
+
+// Its warps span rows and planes.
+__global__ void rank_threads(int* out) {
+  const int rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  out[rank] = __shfl_xor_sync(~0u, threadIdx.y * blockDim.x + threadIdx.x, 1);
+}
+
 __global__ void add_to_overlapping(int* sums) { atomicAdd(&sums[blockIdx.x * 5 + threadIdx.x], 1); }
 
 __global__ void sweep_up(int* out) {
@@ -110,6 +131,15 @@ int main() {
   add_to_overlapping<<<2000, 40>>>(sums);
   FINISH();
   for (int i = 40; i < 10000; ++i) EXPECT(sums[i] == 8);
+
+  int *values = zeroed<int>(24000), *bins = zeroed<int>(6000), *others = zeroed<int>(16);
+  for (int i = 0; i < 24000; ++i) values[i] = i % 6000 - 8;
+  count_directly<<<9, 64>>>(bins + 8, others, values, 24000);
+  count_then_read<<<1, 256>>>(others + 8, values, seen);
+  rank_threads<<<1, dim3(6, 4, 4)>>>(sums);
+  FINISH();
+  for (int i = 0; i < 6000; ++i) EXPECT(bins[i] == 8 && others[i % 8] == 3000 && seen[i % 256] == 32);
+  for (int i = 0; i < 96; ++i) EXPECT(sums[i] == (i ^ 1) % 24);
 
   sweep_up<<<1, 128>>>(sums);
   FINISH();
