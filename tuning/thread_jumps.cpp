@@ -8,6 +8,7 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Scalar/JumpThreading.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "tuning/passes.hpp"
 
@@ -16,6 +17,11 @@ namespace cuferry::tuning {
 using namespace llvm;
 
 bool thread_jumps(Function& function, FunctionAnalysisManager& analyses) {
+  // The pass joins a chain of blocks by moving all that it has joined into each next one, which is quadratic.
+  bool joined = false;
+  for (BasicBlock& block : make_early_inc_range(function)) joined |= MergeBlockIntoPredecessor(&block);
+  if (joined) analyses.invalidate(function, PreservedAnalyses::none());
+
   constexpr int most_instructions_copied = 1;
   JumpThreadingPass threading(most_instructions_copied);
   auto updater = std::make_unique<DomTreeUpdater>(analyses.getResult<DominatorTreeAnalysis>(function),
@@ -25,7 +31,7 @@ bool thread_jumps(Function& function, FunctionAnalysisManager& analyses) {
       &analyses.getResult<TargetIRAnalysis>(function), &analyses.getResult<LazyValueAnalysis>(function),
       &analyses.getResult<AAManager>(function), std::move(updater), nullptr, nullptr);
   threading.getDomTreeUpdater()->flush();
-  return changed;
+  return joined || changed;
 }
 
 }  // namespace cuferry::tuning

@@ -47,8 +47,9 @@ uint64_t size_limit(const Loop& loop, unsigned trips) {
   if (const auto count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count")) {
     return static_cast<unsigned>(*count) >= trips ? pragma_limit : 0;
   }
-  if (hasUnrollTransformation(&loop) == TM_ForcedByUser) return pragma_limit;
-  return indexes_local_array(loop) ? local_array_limit : usual_limit;
+  const bool is_forced = hasUnrollTransformation(&loop) == TM_ForcedByUser;
+  if (indexes_local_array(loop)) return is_forced ? 2 * pragma_limit : local_array_limit;
+  return is_forced ? pragma_limit : usual_limit;
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ namespace {
 constexpr uint64_t access_size = 2;
 constexpr uint64_t division_size = 4;
 constexpr uint64_t call_size = 20;
+constexpr uint64_t matrix_operation_size = 16;
 constexpr uint64_t widest_access = 16;
 // Inside another loop, the few iterations left over are run often enough to be worth straight code.
 constexpr unsigned most_with_straight_remainder = 4;
@@ -32,7 +33,10 @@ uint64_t instruction_size(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) return access_size;
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return address->hasAllConstantIndices() ? 0 : 1;
   if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isConditional() ? 1 : 0;
-  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return intrinsic->isAssumeLikeIntrinsic() ? 0 : 1;
+  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
+    if (intrinsic->getCalledFunction()->getName().starts_with("llvm.nvvm.wmma.")) return matrix_operation_size;
+    return intrinsic->isAssumeLikeIntrinsic() ? 0 : 1;
+  }
   if (const auto* call = dyn_cast<CallBase>(&instruction); call && !call->isInlineAsm()) {
     const Function* callee = call->getCalledFunction();
     return callee && callee->hasFnAttribute(held_attribute) ? callee->getInstructionCount() : call_size;

@@ -1,4 +1,5 @@
 // nvcc: -std=c++17
+// only: cpu (nvcc takes no address of a managed variable in an initial value)
 // What a back end with its own data layout and address spaces can get wrong: the padding around __int128, parameters
 // and results by value, and addresses in initial values.
 #include <cmath>

@@ -1,4 +1,4 @@
-// nvcc: -arch=sm_80 -std=c++17
+// nvcc: -arch=sm_90 -std=c++17
 // cuda::pipeline keeps producers and consumers in step, and a thread's own pipeline delivers its copies.
 #include <cooperative_groups.h>
 #include <cuda_awbarrier_primitives.h>
