@@ -1,5 +1,6 @@
 // Unrolls the remaining innermost loops as nvcc does: by four if the body is small, or as `#pragma unroll N` says.
-// Unlike LLVM's unroller it leaves the result open to ptxas, which unrolls further where registers allow.
+// Unlike LLVM's unroller it leaves the result open to ptxas, which unrolls further where registers allow,
+// unless the loop has few trips.
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -30,20 +31,43 @@ bool synchronises(const Loop& loop) {
   });
 }
 
-// A loop that strides by the size of the block or the grid seldom repeats often enough to pay for the division.
+// Whether `expression` reads a special register whose name begins with `name`.
+bool reads_register(const SCEV* expression, StringRef name) {
+  return !isa<SCEVCouldNotCompute>(expression) && SCEVExprContains(expression, [&](const SCEV* part) {
+    const auto* call = isa<SCEVUnknown>(part) ? dyn_cast<IntrinsicInst>(cast<SCEVUnknown>(part)->getValue()) : nullptr;
+    StringRef callee = call ? call->getCalledFunction()->getName() : "";
+    return callee.consume_front("llvm.nvvm.read.ptx.sreg.") && callee.starts_with(name);
+  });
+}
+
+// `i += threads` with `int threads = blockDim.x`, up to a bound that is not constant: the usual way through a long row.
+// nvcc unrolls it, but not `i += blockDim.x`, which may wrap.
+bool walks_a_row(const Loop& loop, ScalarEvolution& evolution) {
+  const ICmpInst* test = loop.getLatchCmpInst();
+  const auto* next = test ? dyn_cast<OverflowingBinaryOperator>(test->getOperand(0)) : nullptr;
+  return next && next->hasNoSignedWrap() && !isa<Constant>(test->getOperand(1)) &&
+         !reads_register(evolution.getSymbolicMaxBackedgeTakenCount(&loop), "nctaid");
+}
+
+// Other loops that stride by the size of the block or the grid seldom repeat often enough to pay for the division.
 bool strides_by_launch_size(const Loop& loop, ScalarEvolution& evolution) {
-  const auto is_special_register = [](const SCEV* part) {
-    return isa<SCEVUnknown>(part) && isa<IntrinsicInst>(cast<SCEVUnknown>(part)->getValue());
-  };
   const auto is_such_quotient = [&](const SCEV* part) {
-    return isa<SCEVUDivExpr>(part) && SCEVExprContains(cast<SCEVUDivExpr>(part)->getRHS(), is_special_register);
+    return isa<SCEVUDivExpr>(part) && reads_register(cast<SCEVUDivExpr>(part)->getRHS(), "");
   };
   const SCEV* repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
   return !isa<SCEVCouldNotCompute>(repeats) && SCEVExprContains(repeats, is_such_quotient);
 }
 
+// The threads of a block divide the range among them, so each has few trips.
+bool is_shared_by_threads(const Loop& loop, ScalarEvolution& evolution) {
+  const SCEV* repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
+  return !isa<SCEVCouldNotCompute>(repeats) && SCEVExprContains(repeats, [](const SCEV* part) {
+    return isa<SCEVUDivExpr>(part) && reads_register(part, "tid");
+  });
+}
+
 unsigned chosen_count(const Loop& loop, unsigned trip_multiple, ScalarEvolution& evolution) {
-  if (!loop.isInnermost() || strides_by_launch_size(loop, evolution)) return 1;
+  if (!loop.isInnermost() || (strides_by_launch_size(loop, evolution) && !walks_a_row(loop, evolution))) return 1;
   unsigned count = most_without_remainder;
   while (count > usual_count && trip_multiple % count != 0) count /= 2;
   const uint64_t size = loop_size(loop);
@@ -92,8 +116,9 @@ bool unroll_partially(Function& function, FunctionAnalysisManager& analyses) {
     if (count < 2 || loop_size(*loop) * count > pragma_limit) continue;
     const bool remainder = trip_multiple % count != 0;
     if (remainder && synchronises(*loop)) continue;
+    const bool is_final = asked || is_shared_by_threads(*loop, unroller.evolution());
     if (!unroller.unroll(*loop, count, remainder)) continue;
-    if (asked) loop->setLoopAlreadyUnrolled();
+    if (is_final) loop->setLoopAlreadyUnrolled();
     count_down(*loop, unroller.evolution());
   }
   return unroller.changed();

@@ -86,6 +86,26 @@ entry:
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
   store i32 %i, ptr %out
+  %next = add nuw i32 %i, %threads
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; With a signed step it is unrolled, and closed to ptxas.
+; CHECK-LABEL: @row(
+; CHECK: {{^}}loop:
+; CHECK-COUNT-4: store
+; CHECK: br {{.*}} !llvm.loop
+define void @row(ptr %out, i32 %n) mustprogress {
+entry:
+  %threads = call range(i32 1, 1025) i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %first = call range(i32 0, 1024) i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %out
   %next = add nsw i32 %i, %threads
   %again = icmp slt i32 %next, %n
   br i1 %again, label %loop, label %exit
