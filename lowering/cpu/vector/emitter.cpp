@@ -222,12 +222,20 @@ class Emitter {
     // In most rounds of a loop, no lane leaves it.
     const Loop* loop = plan_.order.loops[&from];
     const bool is_seldom = loop && !loop->contains(&to) && !to.phis().empty() && mask != lanes_.mask;
-    lanes_.either(
-        is_seldom ? builder_.CreateIsNull(mask) : builder_.getFalse(), [] { return nullptr; },
-        [&] {
-          write_phis(from, to, mask);
-          return nullptr;
-        });
+    const auto write_under = [&](Value* blend_under) {
+      write_phis(from, to, blend_under);
+      return nullptr;
+    };
+    // Blending a wide gang's values takes many instructions, and most of its branches take all its lanes.
+    const bool is_costly =
+        plan_.style.sweeps && !lanes_.has_mask_registers && !to.phis().empty() && mask == lanes_.mask;
+    if (is_costly) {
+      lanes_.either(lanes_.all_active(), [&] { return write_under(nullptr); }, [&] { return write_under(mask); });
+    } else {
+      lanes_.either(
+          is_seldom ? builder_.CreateIsNull(mask) : builder_.getFalse(), [] { return nullptr; },
+          [&] { return write_under(mask); });
+    }
   }
 
   void divide_lanes(unsigned position, BranchInst& branch) {
