@@ -35,6 +35,44 @@ bool is_for_leader(const Token& keyword, Run condition, const Scope& scope) {
   return origin.thread && !origin.lane && !origin.warp && !mentions(test, {"%", "&"});
 }
 
+/// Whether `arm` has a shuffle or a vote whose mask names the whole warp.
+bool needs_whole_warp(Run arm, const Scope& scope) {
+  constexpr long long all_lanes = 0xffffffff;
+  return std::ranges::any_of(arm, [&](const Token& token) {
+    if (!token.is_called() || !token.text.ends_with("_sync") || !is_warp_operation(token.text)) return false;
+    const std::vector<Run> arguments = arguments_of(token);
+    return !arguments.empty() && (scope.value(arguments[0]).value_or(0) & all_lanes) == all_lanes;
+  });
+}
+
+/// A remainder of the thread's index differs within a warp, and a quotient may not.
+bool parts_lanes(Run condition, const Scope& scope) {
+  const auto involves = [&](Names operations) {
+    return std::ranges::any_of(condition, [&](const Token& token) {
+      const Write* definition = token.is_name() ? scope.definition(token) : nullptr;
+      return token.is_any(operations) || (definition && mentions(definition->value, operations));
+    });
+  };
+  return involves({"%", "&"}) && !involves({"/", ">>"});
+}
+
+void check_arms(const Token& keyword, Run first, Run second, const Scope& scope, Hazards& hazards) {
+  const Run condition = inside((&keyword)[1]);
+  const Origin origin = scope.origin(condition);
+  if (origin.thread && mentions(first, {"__syncthreads"}) && mentions(second, {"__syncthreads"})) {
+    hazards.push_back(
+        {"thread-wait", keyword.text,
+         "threads meet at __syncthreads() in different branches, which fails where they share a program counter",
+         "move the barrier out of the branches"});
+  } else if (origin.thread && parts_lanes(condition, scope) && needs_whole_warp(first, scope) &&
+             needs_whole_warp(second, scope)) {
+    hazards.push_back(
+        {"thread-wait", keyword.text,
+         "lanes shuffle or vote in different branches, and miss each other where they share a program counter",
+         "choose the operand in the branches, and shuffle or vote after them"});
+  }
+}
+
 }  // namespace
 
 void check_waits(const Function& function, const Scope& scope, Hazards& hazards) {
@@ -47,13 +85,7 @@ void check_waits(const Function& function, const Scope& scope, Hazards& hazards)
     while (!open_ifs.empty() && end_of(open_ifs.back()) <= &token) open_ifs.pop_back();
     if (token.is("if")) {
       open_ifs.emplace_back(&token, end_of(body));
-      if (end_of(body)->is("else") && scope.origin(condition).thread && mentions(body, {"__syncthreads"}) &&
-          mentions(statement_from(end_of(body)[1]), {"__syncthreads"})) {
-        hazards.push_back(
-            {"thread-wait", token.text,
-             "threads meet at __syncthreads() in different branches, which fails where they share a program counter",
-             "move the barrier out of the branches"});
-      }
+      if (end_of(body)->is("else")) check_arms(token, body, statement_from(end_of(body)[1]), scope, hazards);
       continue;
     }
     const Token& before = (&token)[-1];

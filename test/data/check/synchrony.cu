@@ -52,3 +52,11 @@ __global__ void waits(int* lock, volatile int* flag) {
     __syncthreads();
   }
 }
+
+__global__ void arms(int* out) {
+  const int t = threadIdx.x, warp = t / warpSize;
+  if (t % 2) out[t] = __shfl_xor_sync(~0u, t, 1);    // warns: thread-wait
+  else out[t] = __shfl_xor_sync(~0u, -t, 1);
+  if (warp % 2) out[t] = __shfl_xor_sync(~0u, t, 1);
+  else out[t] = __shfl_xor_sync(~0u, -t, 1);
+}
