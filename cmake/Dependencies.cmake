@@ -1,6 +1,17 @@
 # What the build needs from outside. scripts/setup installs all of it.
 
+# A compiler from a conda environment has a C library of its own, so the headers beside it come before the system's.
+get_filename_component(compiler_prefix "${CMAKE_CXX_COMPILER}/../.." ABSOLUTE)
+list(APPEND CMAKE_PREFIX_PATH "${compiler_prefix}")
+
 find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+# CMake is dropping FindBoost, and conda-forge's headers come without Boost's own package.
+find_path(CUFERRY_BOOST_INCLUDE boost/process.hpp
+  DOC "The include folder of Boost 1.78 or later" REQUIRED)
+add_library(cuferry::boost INTERFACE IMPORTED)
+target_include_directories(cuferry::boost SYSTEM INTERFACE "${CUFERRY_BOOST_INCLUDE}")
 
 # LLVM's own CMake package insists on every optional library and tool that LLVM was built with; llvm-config does not.
 option(CUFERRY_USE_LLVM "Build the parts that need LLVM 22, if it is found" ON)

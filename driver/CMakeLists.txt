@@ -1,6 +1,3 @@
-find_package(Boost 1.78 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
-
 # From arguments and configuration to a plan. It starts no process.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp)
 add_library(cuferry_planning STATIC ${sources})
@@ -12,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS run/*.cpp steps/*.cpp cache/*.cpp remote/*.c
 list(FILTER sources EXCLUDE REGEX "/(launcher|worker)\\.cpp$")
 add_library(cuferry_driver STATIC ${sources})
 target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)
-target_link_libraries(cuferry_driver PUBLIC cuferry_planning Boost::headers)
+target_link_libraries(cuferry_driver PUBLIC cuferry_planning cuferry::boost)
 
 add_executable(cuferry main.cpp)
 add_executable(cuferry-worker remote/worker.cpp)

@@ -5,18 +5,27 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstring>
+
+// Later versions of Boost have this interface only under v1.
+#if __has_include(<boost/process/v1/child.hpp>)
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/extend.hpp>
+namespace process = boost::process::v1;
+#else
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
-#include <cstring>
+namespace process = boost::process;
+#endif
 
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
 namespace {
-
-namespace process = boost::process;
 
 fs::path require_program(const std::string& name) {
   const std::optional<fs::path> program = find_program(name);

@@ -10,10 +10,9 @@ add_custom_target(rand_jumps DEPENDS ${jumps})
 add_dependencies(toolkits rand_jumps)
 install(FILES ${jumps} DESTINATION ${CUFERRY_PRIVATE_DIR}/include/cuferry/rand)
 
-find_package(Boost 1.78 REQUIRED)
 cuferry_library_objects(cuferry_rand curand.cpp pseudorandom.cpp sobol.cpp)
 target_include_directories(cuferry_rand PRIVATE "${tables}")
-target_link_libraries(cuferry_rand PRIVATE Boost::headers)
+target_link_libraries(cuferry_rand PRIVATE cuferry::boost)
 add_dependencies(cuferry_rand rand_jumps)
 cuferry_library(curand BACKEND cpu EXPORTS "curand*" SOURCES cpu_delivery.cpp OBJECTS cuferry_rand)
 cuferry_library(curand BACKEND hip EXPORTS "curand*" SOURCES hip_delivery.cpp OBJECTS cuferry_rand
