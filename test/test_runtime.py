@@ -4,7 +4,7 @@ import re
 import struct
 
 import pytest
-from harness import CUDA, PRIVATE, ROOT, assert_passes, needs_cuda, nvcc, run, toolkit
+from harness import CUDA, PRIVATE, ROOT, assert_passes, needs_cuda, nvcc, run, toolkit, write
 
 DATA = ROOT / "test/data/runtime"
 LIBRARIES = toolkit("cpu") / "lib64"
@@ -37,9 +37,17 @@ def test_copies_of_the_runtime_share_one_state(tmp_path):
 )
 def test_library_exports_only_its_api(library, names):
     table = "--extern-only" if library.endswith(".a") else "--dynamic"
-    symbols = re.findall(r"^\w+ \w (\S+)$", run("nm", table, "--defined-only", LIBRARIES / library).stdout, re.M)
+    symbols = re.findall(r"^\w+ [^A] (\S+)$", run("nm", table, "--defined-only", LIBRARIES / library).stdout, re.M)
     assert len(symbols) > 100
     assert [symbol for symbol in symbols if not re.match(names, symbol)] == []
+
+
+def test_another_runtime_in_the_process_does_not_capture_calls(tmp_path):
+    # NVIDIA's library gives its symbols a version like this.
+    other = {"other.c": "int cudaFree(void* p) { return 35; }", "other.map": "libcudart.so.12 { global: *; };"}
+    write(tmp_path, {**other, "a.c": "#include <cuda_runtime_api.h>\nint main(void) { return cudaFree(0); }"})
+    run("gcc", "-shared", "other.c", "-Wl,--version-script=other.map", "-o", "other.so", cwd=tmp_path)
+    run(build_c(tmp_path / "a.c", tmp_path / "app", "-lcudart"), env={"LD_PRELOAD": str(tmp_path / "other.so")})
 
 
 def test_runtime_works_before_and_after_main(tmp_path):

@@ -33,10 +33,13 @@ function(cuferry_runtime_libraries platform)
   add_dependencies(${platform}_cudart_static ${platform}_runtime_objects)
 
   # With NVIDIA's sonames, an installed CUDA would capture the program. Its names are only links for the linker.
+  # The symbols' version does the same in a process that has loaded NVIDIA's runtime too, as PyTorch does.
+  file(CONFIGURE OUTPUT "${work}/version.map" CONTENT "cuferry_${platform} { global: cu*; __cuda*; };\n")
   foreach(name cudart cuda)
     add_library(${platform}_${name} SHARED "${work}/${name}.o")
     set_target_properties(${platform}_${name} PROPERTIES OUTPUT_NAME cuferry-${platform}-${name} SUFFIX .so.1 LINKER_LANGUAGE C)
-    target_link_options(${platform}_${name} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:--gc-sections)
+    target_link_options(${platform}_${name} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:--gc-sections
+      "LINKER:--version-script=${work}/version.map")
     target_link_libraries(${platform}_${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
     add_dependencies(${platform}_${name} ${platform}_runtime_objects)
     cuferry_place_target(${platform}_${name} "${place}")
