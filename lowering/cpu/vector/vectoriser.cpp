@@ -6,6 +6,7 @@
 #include "lowering/cpu/gang.hpp"
 #include "lowering/cpu/grid_strides.hpp"
 #include "lowering/cpu/shared_memory.hpp"
+#include "lowering/cpu/unsynchronised_reads.hpp"
 #include "lowering/cpu/vector/addresses.hpp"
 #include "lowering/cpu/vector/divided_warps.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
@@ -101,6 +102,7 @@ unsigned choose_width(Function& body, std::uint64_t traits, const Effects& effec
   if (effects.of(body) & effect_warp) return options.warp_size;
   if (traits & abi::trait_narrow) return narrow_width;
   if (traits & abi::trait_wide) return 64;
+  if (!reads_rows(body) && may_read_neighbours_writes(body)) return options.warp_size;
   // Two registers a value hide the latency of a chain of operations. A long kernel has other work to overlap, and
   // would only spill more and take longer to compile.
   constexpr unsigned long_kernel = 1000;

@@ -138,7 +138,25 @@ __global__ void search_then_swap(int* table, int* cells) {
   cells[32 + threadIdx.x] = cells[threadIdx.x ^ 31];
 }
 
+// Neither has a barrier: old programs count on a warp's moving in step.
+__global__ void first_reads_last(int* cells) {
+  cells[threadIdx.x] = threadIdx.x + 1;
+  if (threadIdx.x == 0) cells[32] = cells[31];
+}
+
+__global__ void mirror_in_step(int* out, int flipped) {
+  __shared__ int cells[32];
+  cells[threadIdx.x] = threadIdx.x + 1;
+  out[threadIdx.x] = cells[threadIdx.x ^ flipped];
+}
+
 int main() {
+  int *in_step = zeroed<int>(33), *mirrored = zeroed<int>(32);
+  first_reads_last<<<1, 32>>>(in_step);
+  mirror_in_step<<<1, 32>>>(mirrored, 31);
+  FINISH();
+  EXPECT(in_step[32] == 32 && mirrored[0] == 32 && mirrored[31] == 1);
+
   int *table = zeroed<int>(128), *swapped = zeroed<int>(64);
   for (int slot = 10; slot < 90; ++slot) table[slot] = -1;
   search_then_swap<<<1, 32>>>(table, swapped);
