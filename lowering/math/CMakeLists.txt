@@ -2,7 +2,9 @@
 # and embedded in the tool.
 set(library_flags --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O2 -ffreestanding -nostdinc
   -fno-exceptions -fno-math-errno -fno-strict-aliasing -ffp-contract=on -fno-vectorize -fno-slp-vectorize
-  -mllvm -inline-threshold=10000 -Wall -Wextra -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}")
+  -mllvm -inline-threshold=10000 -Wall -Wextra "-I${PROJECT_SOURCE_DIR}")
+# clang would take the version of PTX from an installed CUDA, and without one choose too old a version for sm_75.
+list(APPEND library_flags "--cuda-path=${CMAKE_CURRENT_SOURCE_DIR}" --cuda-feature=+ptx87)
 file(GLOB library_headers CONFIGURE_DEPENDS library/*.hpp)
 set(library_parts)
 foreach(part exponential trigonometry rounding support)
