@@ -10,7 +10,7 @@ target_link_libraries(cuferry-rewrite PRIVATE cuferry_rewrite)
 cuferry_place_target(cuferry-rewrite ${CUFERRY_PRIVATE_DIR})
 
 add_library(cuferry-dialect MODULE
-  ir/device.cpp ir/device_launches.cpp ir/host.cpp ir/linkage.cpp ir/schedule.cpp ir/stop.cpp
+  ir/device.cpp ir/device_launches.cpp ir/host.cpp ir/linkage.cpp ir/logarithms.cpp ir/schedule.cpp ir/stop.cpp
   plugin/argument_order.cpp plugin/declarations.cpp plugin/lambdas.cpp plugin/observations.cpp plugin/plugin.cpp
   plugin/preprocessing.cpp plugin/recorder.cpp plugin/repair_finder.cpp plugin/spaces.cpp plugin/token_filter.cpp
   plugin/traversal.cpp plugin/wrong_side.cpp)

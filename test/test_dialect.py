@@ -278,3 +278,18 @@ def test_device_new_works_whichever_header_first_includes_it(tmp_path):
     nvcc("nvidia", "-ptx", "-I.", "k.cu", cwd=tmp_path)
     ptx = (tmp_path / "k.ptx").read_text()
     assert re.search(r"\.extern \.func .* malloc", ptx) and "__assertfail" not in ptx
+
+
+def test_random_distributions_take_no_logarithm_at_run_time(tmp_path):
+    source = """#include <cmath>
+      #include <cstdio>
+      #include <random>
+      float draw(std::default_random_engine& engine) { return std::uniform_real_distribution<float>()(engine); }
+      double draw(std::mt19937_64& engine) { return std::uniform_real_distribution<double>()(engine); }
+      void print() { printf("%La %La %La\\n", logl(2), logl(2147483646), logl(0x1p64L)); }"""
+    compile_source(tmp_path, source, "-O2")
+    assert "logl" not in run("nm", tmp_path / "a.o").stdout
+    (tmp_path / "main.cpp").write_text("void print(); int main() { print(); }")
+    nvcc("cpu", "a.o", "main.cpp", "-o", "folded", cwd=tmp_path)
+    run("g++", "-x", "c++", "a.cu", "main.cpp", "-o", "by-gcc", cwd=tmp_path)
+    assert run(tmp_path / "folded").stdout == run(tmp_path / "by-gcc").stdout

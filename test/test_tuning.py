@@ -73,11 +73,12 @@ def ptx(source, folder, *flags):
         ("conversion", r"cvt\.rzi\.s32\.f64", r"setp\.nan"),
         ("half_sum", r"(?s)(cvt\.f32\.f16.*){4}", r"\.local"),
         ("large_callee", r"fma\.rn\.f32", r"call|\.local"),
+        ("long_row", r"(?s)(ld\.global.*){5}", r"\.local"),
         ("packed_bytes", r"xor\.b32", r"vadd4|vsub4|vset4"),
         ("shared_offsets", r"ld\.shared.*\+564\]", r"\.local"),
         ("struct_copy", r"ld\.global\S*\.v[24]", r"\.b8\s+%|\.local"),
         ("tensor_tile", r"wmma\.load\.a\S*\.shared", r"wmma\.(load|store)(?!\S*\.(shared|global))"),
-        ("written_parameter", r"st\.local\.v", r"\.local\.b8\s+\["),
+        ("written_parameter", r"st\.local\.b32", r"\.local\.b8\s+\[|st\.local\.v"),
     ],
 )
 def test_cliff_is_avoided(tmp_path, name, wanted, unwanted):

@@ -18,6 +18,8 @@ namespace {
 constexpr uint64_t widest_access = 16;
 
 bool align_local(AllocaInst& local) {
+  // nvcc copies a parameter word by word, which lets ptxas keep it in registers. Wide stores would not.
+  if (local.hasMetadata(parameter_copy_metadata)) return false;
   const auto size = local.getAllocationSize(local.getDataLayout());
   if (!size || size->isZero()) return false;
   const Align wanted(std::min(widest_access, bit_floor(size->getFixedValue())));

@@ -110,7 +110,8 @@ bool copy_if_written(Argument& parameter) {
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
   const Align alignment = parameter.getParamAlign().valueOrOne();
   AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType());
-  copy->setAlignment(std::max(alignment, copy->getAlign()));
+  copy->setAlignment(alignment);
+  copy->setMetadata(parameter_copy_metadata, MDNode::get(kernel.getContext(), {}));
   parameter.replaceAllUsesWith(copy);
   builder.CreateMemCpy(copy, alignment, &parameter, alignment,
                        parameter.getPassPointeeByValueCopySize(kernel.getDataLayout()));

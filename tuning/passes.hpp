@@ -9,6 +9,9 @@ namespace cuferry::tuning {
 // The attribute of a math function that hold_math keeps as a call.
 inline constexpr llvm::StringLiteral held_attribute = "cuferry-held";
 
+// The metadata of the local copy of a kernel's parameter.
+inline constexpr llvm::StringLiteral parameter_copy_metadata = "cuferry.parameter";
+
 bool hold_math(llvm::Module& module);
 
 using FunctionTransform = bool(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);

@@ -1,4 +1,4 @@
-// A large struct that a kernel takes by value and changes is copied to local memory in words.
+// A large struct that a kernel takes by value and changes is copied in words, so that ptxas can keep it in registers.
 #include "bench/support/device.hpp"
 
 using namespace cuferry::bench;

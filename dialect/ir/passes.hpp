@@ -6,6 +6,7 @@
 #include <string>
 
 namespace llvm {
+class Function;
 class Module;
 class PassBuilder;
 }  // namespace llvm
@@ -41,6 +42,8 @@ void protect_image_from_sanitizers(llvm::Module& module);
 void keep_template_stubs_apart(llvm::Module& module);
 void make_module_id_unique(llvm::Module& module, llvm::StringRef unit_id);
 void redirect_managed_variables(llvm::Module& module);
+// This one runs among the optimiser's passes, and returns whether it changed anything.
+bool fold_long_logarithms(llvm::Function& function);
 
 // Device side.
 void define_missing_virtuals(llvm::Module& module);

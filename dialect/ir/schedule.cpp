@@ -46,9 +46,18 @@ void run_device_passes(llvm::Module& module, const PassOptions& options) {
   read_builtin_variables(module);
 }
 
+struct FoldLongLogarithms : llvm::PassInfoMixin<FoldLongLogarithms> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager&) {
+    return fold_long_logarithms(function) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
+  }
+};
+
 }  // namespace
 
 void schedule_passes(llvm::PassBuilder& builder, const PassOptions& options) {
+  if (!options.device) {
+    builder.registerPeepholeEPCallback([](auto& passes, auto) { passes.addPass(FoldLongLogarithms()); });
+  }
   // Under -disable-llvm-passes no extension point is reached, but the pass that writes the output is still announced.
   builder.getPassInstrumentationCallbacks()->registerBeforeNonSkippedPassCallback(
       [options, done = false](llvm::StringRef, const llvm::Any& unit) mutable {
