@@ -1,6 +1,7 @@
 // Writes the formats of runtime/amd/kernel_abi.h.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
