@@ -14,7 +14,7 @@ set(proprietary cuda/annotated_ptr cuda/pipeline cuda/std/detail/__access_proper
 set(mended thrust/detail/config/namespace.h cub/util_namespace.cuh)
 
 # These lack names that CUDA 12 has. A copy ends by including our file of the same name.
-set(extended cub/cub.cuh cub/thread/thread_operators.cuh)
+set(extended cub/cub.cuh cub/thread/thread_operators.cuh thrust/functional.h)
 list(APPEND mended ${extended})
 
 # Links a folder whole if it can, and else entry by entry.
@@ -33,7 +33,8 @@ function(cuferry_link_cccl path)
     string(REGEX REPLACE "SPLICE_WITH\\(_, (THRUST|CUB)," "SPLICE_WITH(_, \\1_V," text "${text}")
     if(path IN_LIST extended)
       get_filename_component(name "${path}" NAME)
-      string(APPEND text "\n#include <cuferry/cub/${name}>\n")
+      string(REGEX MATCH "^[a-z]+" library "${path}")
+      string(APPEND text "\n#include <cuferry/${library}/${name}>\n")
     endif()
     file(WRITE "${link}" "${text}")
     install(FILES "${link}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include/${parent}")
