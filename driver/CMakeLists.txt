@@ -53,6 +53,8 @@ add_custom_target(toolkits ALL DEPENDS toolkits.stamp)
 add_dependencies(toolkits placeholder self_test flagmaps toolchains cmake-modules)
 # A toolkit links only to what exists, and the libraries may be built later.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cpu")
+# With no LLVM and no SDK there are none, and the tree must still install.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/toolkits")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/toolkits" DESTINATION . USE_SOURCE_PERMISSIONS)
 
 cuferry_unit_test(driver_test SOURCES ../test/unit/driver/parse_test.cpp ../test/unit/driver/mend_ptx_test.cpp

@@ -52,6 +52,7 @@ def test_the_debian_package(tmp_path):
 def test_a_build_with_no_llvm_is_planned_without_it(tmp_path):
     configure = ["cmake", "-S", ROOT, "-B", tmp_path, "-GNinja", "-DCUFERRY_LLVM_CONFIG=" + str(tmp_path / "absent")]
     assert "without LLVM" in run(*configure).stdout
+    assert (tmp_path / "toolkits").is_dir(), "the install needs it, even where no target is usable"
     commands = run("ninja", "-C", tmp_path, "-t", "commands").stdout
     assert "bin/cuferry" in commands and "libcuferry_hip.a" in commands
     assert not re.search(r"llvm-\d|libLLVM|clang-cpp|bin/clang", commands)
