@@ -62,6 +62,16 @@ bool mostly_counts(Function& body) {
                                                           });
 }
 
+// Such a kernel is bound by memory, and on a Xeon it took up to twice as long with 64-byte accesses as with AVX2's.
+bool only_streams(Function& body) {
+  constexpr unsigned instructions_for_an_access = 16;
+  const std::size_t accesses = count_if(instructions(body), [](const Instruction& step) {
+    return isa<LoadInst, StoreInst>(step) && !step.hasMetadata(LLVMContext::MD_invariant_load);
+  });
+  return body.getInstructionCount() < instructions_for_an_access * accesses && !uses_shared_memory(body) &&
+         LoopInfo(DominatorTree(body)).empty();
+}
+
 class Chooser {
  public:
   Chooser(Module& module, const Options& options, Target& target)
@@ -99,7 +109,7 @@ class Chooser {
     if (!facts.whole_warps && !reads_rows(body) && (mostly_takes_turns(body) || mostly_counts(body))) {
       if (may_use_avx512) add_if_affordable(kernel, abi::trait_wide | abi::trait_avx512);
       add_if_affordable(kernel, abi::trait_wide);
-    } else if (may_use_avx512) {
+    } else if (may_use_avx512 && (effects_.of(body) || !only_streams(body))) {
       add_if_affordable(kernel, abi::trait_avx512);
     }
 
