@@ -143,7 +143,7 @@ def test_a_full_disk(full, folder):
     result = run(*small, "sh", "-c", script, toolkit("cpu") / "bin/nvcc", env=env, status=None)
     left = [name for name in result.stdout.split() if full == "cache" or not name.startswith("cache/")]
     if full == "cache":
-        assert (result.returncode, result.stderr, left) == (0, "", ["output/k.o"])
+        assert (result.returncode, result.stderr, left) == (0, "", ["output/k.o", "cache/cuferry/lock"])
     else:
         assert result.returncode != 0 and left == []
         assert result.stderr.count("No space left on device") == 1, result.stderr
