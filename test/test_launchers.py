@@ -92,7 +92,7 @@ class Worker:
         # In a user namespace it is not root, and so keeps the identity that can read this build.
         hidden = [need_program("bwrap"), "--dev-bind", "/", "/", "--tmpfs", project, "--unshare-user", "--uid", "1000"]
         # distccd leaves its process group, but not a namespace of processes.
-        hidden += ["--unshare-pid", "--proc", "/proc", "--die-with-parent"]
+        hidden += ["--unshare-pid", "--die-with-parent"]
         daemon = [need_program("distccd"), "--daemon", "--no-detach", "--listen=127.0.0.1", "--allow=127.0.0.1"]
         self.process = subprocess.Popen(
             [*hidden, *daemon, f"--port={self.port}", f"--log-file={self.log}", "--log-level=info", "--jobs=2"],
