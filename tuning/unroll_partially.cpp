@@ -31,9 +31,13 @@ bool synchronises(const Loop& loop) {
   });
 }
 
+bool has_part(const SCEV* expression, function_ref<bool(const SCEV*)> test) {
+  return !isa<SCEVCouldNotCompute>(expression) && SCEVExprContains(expression, test);
+}
+
 // Whether `expression` reads a special register whose name begins with `name`.
 bool reads_register(const SCEV* expression, StringRef name) {
-  return !isa<SCEVCouldNotCompute>(expression) && SCEVExprContains(expression, [&](const SCEV* part) {
+  return has_part(expression, [&](const SCEV* part) {
     const auto* call = isa<SCEVUnknown>(part) ? dyn_cast<IntrinsicInst>(cast<SCEVUnknown>(part)->getValue()) : nullptr;
     StringRef callee = call ? call->getCalledFunction()->getName() : "";
     return callee.consume_front("llvm.nvvm.read.ptx.sreg.") && callee.starts_with(name);
@@ -42,32 +46,28 @@ bool reads_register(const SCEV* expression, StringRef name) {
 
 // `i += threads` with `int threads = blockDim.x`, up to a bound that is not constant: the usual way through a long row.
 // nvcc unrolls it, but not `i += blockDim.x`, which may wrap.
-bool walks_a_row(const Loop& loop, ScalarEvolution& evolution) {
+bool walks_a_row(const Loop& loop, const SCEV* repeats) {
   const ICmpInst* test = loop.getLatchCmpInst();
   const auto* next = test ? dyn_cast<OverflowingBinaryOperator>(test->getOperand(0)) : nullptr;
-  return next && next->hasNoSignedWrap() && !isa<Constant>(test->getOperand(1)) &&
-         !reads_register(evolution.getSymbolicMaxBackedgeTakenCount(&loop), "nctaid");
+  return next && next->hasNoSignedWrap() && !isa<Constant>(test->getOperand(1)) && !reads_register(repeats, "nctaid");
 }
 
 // Other loops that stride by the size of the block or the grid seldom repeat often enough to pay for the division.
-bool strides_by_launch_size(const Loop& loop, ScalarEvolution& evolution) {
-  const auto is_such_quotient = [&](const SCEV* part) {
+bool strides_by_launch_size(const SCEV* repeats) {
+  return has_part(repeats, [](const SCEV* part) {
     return isa<SCEVUDivExpr>(part) && reads_register(cast<SCEVUDivExpr>(part)->getRHS(), "");
-  };
-  const SCEV* repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
-  return !isa<SCEVCouldNotCompute>(repeats) && SCEVExprContains(repeats, is_such_quotient);
-}
-
-// The threads of a block divide the range among them, so each has few trips.
-bool is_shared_by_threads(const Loop& loop, ScalarEvolution& evolution) {
-  const SCEV* repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
-  return !isa<SCEVCouldNotCompute>(repeats) && SCEVExprContains(repeats, [](const SCEV* part) {
-    return isa<SCEVUDivExpr>(part) && reads_register(part, "tid");
   });
 }
 
+// The threads of a block divide the range among them, so each has few trips.
+bool is_shared_by_threads(const SCEV* repeats) {
+  return has_part(repeats, [](const SCEV* part) { return isa<SCEVUDivExpr>(part) && reads_register(part, "tid"); });
+}
+
 unsigned chosen_count(const Loop& loop, unsigned trip_multiple, ScalarEvolution& evolution) {
-  if (!loop.isInnermost() || (strides_by_launch_size(loop, evolution) && !walks_a_row(loop, evolution))) return 1;
+  if (!loop.isInnermost()) return 1;
+  const SCEV* repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
+  if (strides_by_launch_size(repeats) && !walks_a_row(loop, repeats)) return 1;
   unsigned count = most_without_remainder;
   while (count > usual_count && trip_multiple % count != 0) count /= 2;
   const uint64_t size = loop_size(loop);
@@ -116,7 +116,7 @@ bool unroll_partially(Function& function, FunctionAnalysisManager& analyses) {
     if (count < 2 || loop_size(*loop) * count > pragma_limit) continue;
     const bool remainder = trip_multiple % count != 0;
     if (remainder && synchronises(*loop)) continue;
-    const bool is_final = asked || is_shared_by_threads(*loop, unroller.evolution());
+    const bool is_final = asked || is_shared_by_threads(unroller.evolution().getSymbolicMaxBackedgeTakenCount(loop));
     if (!unroller.unroll(*loop, count, remainder)) continue;
     if (is_final) loop->setLoopAlreadyUnrolled();
     count_down(*loop, unroller.evolution());

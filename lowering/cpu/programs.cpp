@@ -54,12 +54,10 @@ bool mostly_takes_turns(Function& body) {
 // A histogram does little for each element, and its elements are often bytes.
 bool mostly_counts(Function& body) {
   constexpr unsigned short_kernel = 150;
-  return body.getInstructionCount() < short_kernel && any_of(
-                                                          instructions_of<AtomicRMWInst>(body),
-                                                          [](const AtomicRMWInst* update) {
-                                                            return update->use_empty() &&
-                                                                   update->getSyncScopeID() == SyncScope::SingleThread;
-                                                          });
+  const auto counts_in_block = [](const AtomicRMWInst* update) {
+    return update->use_empty() && update->getSyncScopeID() == SyncScope::SingleThread;
+  };
+  return body.getInstructionCount() < short_kernel && any_of(instructions_of<AtomicRMWInst>(body), counts_in_block);
 }
 
 // Such a kernel is bound by memory, and on a Xeon it took up to twice as long with 64-byte accesses as with AVX2's.
