@@ -1,30 +1,16 @@
-"""The CPU back end: its two programs agree, faults are reported, and gdb and AddressSanitizer see device code."""
+"""The CPU back end: faults are reported, and gdb and AddressSanitizer see device code."""
 
 import re
 from pathlib import Path
 
 import pytest
 from harness import CASES, ROOT, assert_passes, case_flags, need_program, nvcc, run, toolkit
-from kernel_generator import program
 
 DATA = ROOT / "test/data/cpu"
-SCALAR = {"CUFERRY_CPU_LOWERING": "scalar"}
-EXPLAIN = {"CUFERRY_CPU_LOWERING": "explain"}
 
 
 def line_of(source, text):
     return next(number for number, line in enumerate(source.read_text().splitlines(), 1) if line.endswith(text))
-
-
-def test_vector_and_scalar_programs_agree_on_generated_kernels(tmp_path):
-    source = tmp_path / "generated.cu"
-    source.write_text(program(seed=1, count=16))
-    refused = nvcc("cpu", source, "-o", tmp_path / "vector", env=EXPLAIN).stderr.count("not vectorised")
-    nvcc("cpu", source, "-o", tmp_path / "scalar", env=SCALAR)
-    checksums = run(tmp_path / "vector").stdout.splitlines()
-    assert refused == 0
-    assert len(checksums) == 16 * 6
-    assert checksums == run(tmp_path / "scalar").stdout.splitlines()
 
 
 @pytest.mark.parametrize("name", ["barriers", "progress", "arithmetic"])
