@@ -9,12 +9,18 @@ add_executable(cuferry-rewrite rewrite/tool.cpp)
 target_link_libraries(cuferry-rewrite PRIVATE cuferry_rewrite)
 cuferry_place_target(cuferry-rewrite ${CUFERRY_PRIVATE_DIR})
 
+file(GLOB ir_sources CONFIGURE_DEPENDS ir/*.cpp)
+add_library(cuferry_dialect_ir STATIC ${ir_sources})
+target_link_libraries(cuferry_dialect_ir PUBLIC cuferry_passes)
+# LLVM's headers take far longer to compile than these files do.
+set_target_properties(cuferry_dialect_ir PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+
 add_library(cuferry-dialect MODULE
-  ir/device.cpp ir/device_launches.cpp ir/host.cpp ir/linkage.cpp ir/logarithms.cpp ir/schedule.cpp ir/stop.cpp
   plugin/argument_order.cpp plugin/declarations.cpp plugin/lambdas.cpp plugin/observations.cpp plugin/plugin.cpp
   plugin/preprocessing.cpp plugin/recorder.cpp plugin/repair_finder.cpp plugin/spaces.cpp plugin/token_filter.cpp
   plugin/traversal.cpp plugin/wrong_side.cpp)
-target_link_libraries(cuferry-dialect PRIVATE cuferry_rewrite)
+target_link_libraries(cuferry-dialect PRIVATE cuferry_rewrite cuferry_dialect_ir)
 set_target_properties(cuferry-dialect PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 cuferry_place_target(cuferry-dialect ${CUFERRY_PRIVATE_DIR})
 

@@ -11,5 +11,6 @@ add_subdirectory(amd)
 add_subdirectory(cpu)
 
 add_executable(cuferry-lower tool/arguments.cpp tool/main.cpp)
-target_link_libraries(cuferry-lower PRIVATE cuferry_lowering_portable cuferry_lowering_amd cuferry_lowering_cpu)
+target_link_libraries(cuferry-lower PRIVATE
+  cuferry_dialect_ir cuferry_lowering_portable cuferry_lowering_amd cuferry_lowering_cpu)
 cuferry_place_target(cuferry-lower "${CUFERRY_PRIVATE_DIR}")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/Twine.h>
+#include <llvm/Support/Error.h>
 
 #include <stdexcept>
 #include <string>
@@ -26,6 +27,10 @@ class Failure : public std::runtime_error {
  private:
   Status status_;
 };
+
+inline void fail_on(llvm::Error error) {
+  if (error) throw Failure(llvm::toString(std::move(error)));
+}
 
 // Prints an error at the instruction's source line, and returns. The tool fails when the stage is over.
 void report_error(const llvm::Instruction& where, const llvm::Twine& message);

@@ -12,14 +12,14 @@ STAGES = {
     "lowering": ". math ptx portable link cpu amd tool",
     "runtime": "include platform profile cpu amd api entry libraries",
 }
-# All that one part may take from another: formats and tables that both must agree on.
+# All that one part may take from another, beside the contracts in abi/.
 SHARED = {
     "check": "driver/support/libraries.hpp",
-    "driver": "runtime/profile/log_format.hpp",
-    "lowering": r"runtime/(cpu|amd)/kernel_abi.h|runtime/include/|vendors/common/",
+    "dialect": "passes/",
+    "lowering": "passes/|dialect/ir/pipeline.hpp|runtime/include/|vendors/common/",
     "vendors": "driver/(support|config)/|runtime/include/|runtime/api/error_texts.hpp",
 }
-PARTS = sorted({*STAGES, *SHARED, "openmp", "tuning"})
+PARTS = sorted({*STAGES, *SHARED, "abi", "openmp", "passes", "tuning"})
 INCLUDES = {
     str(path.relative_to(ROOT)): re.findall(rf'^# *include "((?:{"|".join(PARTS)}|test)/.+)"', path.read_text(), re.M)
     for part in PARTS
@@ -37,7 +37,7 @@ def may_include(path, included):
     part = path.partition("/")[0]
     if included.startswith(part + "/"):
         return stage(included) <= stage(path)
-    return part in SHARED and re.match(SHARED[part], included)
+    return included.startswith("abi/") or (part in SHARED and re.match(SHARED[part], included))
 
 
 def test_no_include_points_at_a_later_stage():

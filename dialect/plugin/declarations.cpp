@@ -9,7 +9,7 @@
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 
-#include "dialect/ir/passes.hpp"
+#include "abi/sections.hpp"
 #include "dialect/plugin/traversal.hpp"
 
 namespace cuferry::dialect {
@@ -94,7 +94,7 @@ void Declarations::see_function(clang::FunctionDecl& function) {
   if (repairs_.lenient_spaces && has_lent_space(function)) lent_.insert(name);
   const clang::LangOptions& language = sema_.getLangOpts();
   if (language.CUDAIsDevice && language.GPURelocatableDeviceCode && function.hasAttr<clang::CUDAGlobalAttr>()) {
-    function.addAttr(clang::SectionAttr::CreateImplicit(sema_.Context, kernel_section));
+    function.addAttr(clang::SectionAttr::CreateImplicit(sema_.Context, llvm::StringRef(sections::kernel)));
   }
 }
 

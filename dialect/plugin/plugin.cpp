@@ -13,7 +13,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "dialect/ir/passes.hpp"
+#include "dialect/ir/pipeline.hpp"
 #include "dialect/plugin/argument_order.hpp"
 #include "dialect/plugin/lambdas.hpp"
 #include "dialect/plugin/observations.hpp"

@@ -7,7 +7,7 @@
 #include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/Sema.h>
 
-#include "dialect/ir/passes.hpp"
+#include "abi/sections.hpp"
 #include "dialect/plugin/spaces.hpp"
 #include "dialect/plugin/traversal.hpp"
 
@@ -169,7 +169,7 @@ class CallCheck : public clang::ExternalSemaSource {
     if (function.isDependentContext() || is_available(function)) return;
     for (clang::FunctionDecl* declaration : function.redecls()) {
       declaration->dropAttr<clang::SectionAttr>();
-      declaration->addAttr(clang::SectionAttr::CreateImplicit(context, wrong_side_section));
+      declaration->addAttr(clang::SectionAttr::CreateImplicit(context, llvm::StringRef(sections::wrong_side)));
       // clang generates a member that is defined in its class wherever it is used, even on the wrong side.
       if (!declaration->doesThisDeclarationHaveABody() || declaration->isConstexpr()) continue;
       declaration->setBody(

@@ -8,9 +8,9 @@ namespace cuferry::driver {
 
 int run_pass(const Home& home, const PassCommand& pass) {
   const Words launcher = configured_launcher();
-  std::string excuse;
-  if (!launcher.empty() && run_through_launcher(launcher, pass, home, excuse)) return 0;
-  if (excuse.empty()) {
+  std::string fallback_reason;
+  if (!launcher.empty() && run_through_launcher(launcher, pass, home, fallback_reason)) return 0;
+  if (fallback_reason.empty()) {
     if (run_with_precompiled_prelude(pass, home.private_folder() / "empty.cu")) return 0;
     become(pass.words());
   }
@@ -18,7 +18,8 @@ int run_pass(const Home& home, const PassCommand& pass) {
   const Captured local = capture(pass.words(), ProcessGroup::ours);
   if (!local.succeeded) become(pass.words());
   print(local.output);
-  print_error("nvcc warning : '" + launcher.front() + "' failed, so this machine compiled. " + excuse + local.errors);
+  print_error("nvcc warning : '" + launcher.front() + "' failed, so this machine compiled. " + fallback_reason +
+              local.errors);
   return 0;
 }
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <ostream>
 
+#include "abi/profile_log.hpp"
 #include "driver/support/system.hpp"
-#include "runtime/profile/log_format.hpp"
 
 namespace cuferry::driver {
 

@@ -51,7 +51,8 @@ Words configured_launcher() {
   return launcher;
 }
 
-bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home, std::string& excuse) {
+bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home,
+                          std::string& fallback_reason) {
   if (std::ranges::any_of(pass.flags, must_stay_here)) return false;
   const TemporaryFolder scratch;
   const Words command = Words{pass.compiler} + pass.flags + pass.action;
@@ -76,7 +77,7 @@ bool run_through_launcher(const Words& launcher, const PassCommand& pass, const 
   const Captured sent =
       capture(launcher + Words{home.prefix / "bin/cuferry-worker", "-c", packed, "-o", result}, ProcessGroup::ours);
   if (!sent.succeeded || !is_present(result)) {
-    excuse = sent.errors.empty() ? "It gave no reason.\n" : sent.errors;
+    fallback_reason = sent.errors.empty() ? "It gave no reason.\n" : sent.errors;
     return false;
   }
   write_file(pass.output, read_file(result));

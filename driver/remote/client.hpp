@@ -9,7 +9,9 @@ namespace cuferry::driver {
 /// The words of CUFERRY_LAUNCHER. Throws if they name no program.
 Words configured_launcher();
 
-/// False if the pass has not succeeded, and is to be run here. `excuse` is then what the launcher printed, if it ran.
-bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home, std::string& excuse);
+/// False if the pass has not succeeded, and is to be run here. `fallback_reason` is then what the launcher printed, if
+/// it ran.
+bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home,
+                          std::string& fallback_reason);
 
 }  // namespace cuferry::driver

@@ -13,7 +13,7 @@ namespace cuferry::lowering::amd {
 
 struct Compiled {
   std::string object;       // `ld.lld -shared` makes a code object of it
-  std::string description;  // see runtime/amd/kernel_abi.h
+  std::string description;  // see abi/amd_bundle.h
 };
 
 // Throws Failure.

@@ -1,11 +1,11 @@
-// Writes the formats of runtime/amd/kernel_abi.h.
+// Writes the formats of abi/amd_bundle.h.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "runtime/amd/kernel_abi.h"
+#include "abi/amd_bundle.h"
 
 namespace cuferry::lowering::amd {
 

@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "abi/sections.hpp"
 #include "lowering/amd/passes.hpp"
 #include "lowering/diagnostics.hpp"
 
@@ -104,7 +105,7 @@ Value* zero_thread_index(BasicBlock& block) {
 void adapt_atomics(Function& function) {
   LLVMContext& context = function.getContext();
   StringRef of_function = function.getSection();
-  if (!of_function.consume_front(".cuferry.scope.")) of_function = "";
+  if (!of_function.consume_front(sections::scope_prefix)) of_function = "";
   for (Instruction* atomic : instructions_of(function)) {
     if (!atomic->isAtomic()) continue;
     const SyncScope::ID scope = scope_for(*atomic, of_function);

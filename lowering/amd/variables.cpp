@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 
+#include "abi/sections.hpp"
 #include "lowering/amd/passes.hpp"
 
 namespace cuferry::lowering::amd {
@@ -11,7 +12,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral managed_section = ".cuferry.managed";
+constexpr StringRef managed_section = sections::managed;
 
 // Programs cast dynamic shared memory to any type, whatever they declared.
 constexpr Align dynamic_shared_alignment = Align::Constant<16>();

@@ -1,4 +1,4 @@
-// The CPU back end: from portable device IR to an x86-64 object that holds the descriptor of runtime/cpu/kernel_abi.h.
+// The CPU back end: from portable device IR to an x86-64 object that holds the descriptor of abi/cpu_module.h.
 #pragma once
 
 #include <llvm/Support/Error.h>

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 
+#include "abi/sections.hpp"
 #include "lowering/cpu/gang.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -124,7 +125,7 @@ void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const 
     if (variable.getAttribute(space_attribute).getValueAsString().getAsInteger(10, space)) continue;
     const abi::Variable row{.size = module.getDataLayout().getTypeAllocSize(variable.getValueType()),
                             .space = static_cast<abi::Space>(space),
-                            .managed = variable.getSection() == abi::managed_section};
+                            .managed = variable.getSection() == StringRef(sections::managed)};
     variables.append(writer.words(row, {{offsetof(abi::Variable, name), writer.text(variable.getName())},
                                         {offsetof(abi::Variable, address), &variable}}));
     variable.setSection("");

@@ -1,4 +1,4 @@
-// How generated code reaches its gang and block (runtime/cpu/kernel_abi.h), and the calls that stand for them until
+// How generated code reaches its gang and block (abi/cpu_module.h), and the calls that stand for them until
 // the last steps of the back end.
 #pragma once
 
@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "abi/cpu_module.h"
 #include "lowering/kernels.hpp"
-#include "runtime/cpu/kernel_abi.h"
 
 namespace cuferry::lowering::cpu {
 

@@ -1,4 +1,4 @@
-// The function that the runtime calls: Program::run of runtime/cpu/kernel_abi.h.
+// The function that the runtime calls: Program::run of abi/cpu_module.h.
 #pragma once
 
 #include "lowering/cpu/kernel.hpp"

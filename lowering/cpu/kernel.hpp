@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "abi/cpu_module.h"
 #include "lowering/options.hpp"
-#include "runtime/cpu/kernel_abi.h"
 
 namespace llvm {
 class Function;

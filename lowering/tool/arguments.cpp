@@ -24,8 +24,9 @@ bool assign(std::unsigned_integral auto& field, llvm::StringRef value) { return 
 
 void check(const Arguments& arguments) {
   const Options& options = arguments.options;
-  if (arguments.output.empty()) throw Failure("no output file: give -o FILE");
-  if (options.platform != "cpu" && options.platform != "amd")
+  if (arguments.output.empty() && arguments.command != "list") throw Failure("no output file: give -o FILE");
+  const bool is_for_dialect = arguments.command == "passes" && options.platform == "nvidia";
+  if (options.platform != "cpu" && options.platform != "amd" && !is_for_dialect)
     throw Failure("unknown platform '" + options.platform + "'");
   for (const unsigned width : {options.warp_size, options.mask_bits}) {
     if (width != 32 && width != 64) throw Failure("--warp-size and --mask-bits take 32 or 64");
@@ -37,13 +38,18 @@ void check(const Arguments& arguments) {
 Arguments parse_arguments(std::span<char* const> words) {
   if (words.empty()) {
     throw Failure(
-        "usage: cuferry-lower compile|relocatable|link|register|bundle|text|portable [OPTION...] FILE... -o FILE");
+        "usage: cuferry-lower compile|relocatable|link|register|bundle|text|portable [OPTION...] FILE... -o FILE\n"
+        "       cuferry-lower passes --run=NAME[,NAME...] [OPTION...] FILE -o FILE\n"
+        "       cuferry-lower list\n"
+        "options for passes: --skip=NAME --print-after=NAME --report --verify");
   }
   Arguments arguments{words.front()};
   Options& options = arguments.options;
   bool no_fmad = false;
   const std::map<llvm::StringRef, Field> fields = {
       {"--module-list", &arguments.module_list},
+      {"--run", &arguments.run},
+      {"--relocatable", &arguments.relocatable},
       {"--image", &arguments.image},
       {"--description", &arguments.description},
       {"--math-library", &options.math_library},
@@ -71,6 +77,8 @@ Arguments parse_arguments(std::span<char* const> words) {
       arguments.output = words[++i];
     } else if (word == "--sanitize=address") {
       options.sanitize_address = true;
+    } else if (llvm::is_contained({"--skip", "--print-after", "--report", "--verify"}, word.split('=').first)) {
+      arguments.pass_settings += word.drop_front(2).str() + ",";
     } else if (!word.starts_with("-")) {
       arguments.inputs.push_back(word.str());
     } else if (const auto field = fields.find(word.split('=').first); field == fields.end()) {

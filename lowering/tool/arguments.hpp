@@ -16,6 +16,9 @@ struct Arguments {
   std::string module_list;
   std::string image;
   std::string description;
+  std::string run;            // the passes that the command `passes` runs
+  std::string pass_settings;  // as for passes::Runner::configure
+  bool relocatable = false;   // for the dialect's passes
   Options options;
 };
 

@@ -2,16 +2,21 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/Base64.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/SourceMgr.h>
 
 #include <map>
 
+#include "dialect/ir/pipeline.hpp"
 #include "lowering/amd/backend.hpp"
 #include "lowering/amd/image.hpp"
 #include "lowering/cpu/backend.hpp"
 #include "lowering/diagnostics.hpp"
+#include "lowering/functions.hpp"
 #include "lowering/link/inputs.hpp"
 #include "lowering/link/merge.hpp"
 #include "lowering/link/registration.hpp"
@@ -54,7 +59,7 @@ std::string run_back_end(llvm::Module& module, const Options& options, const std
   }
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
-  if (llvm::Error error = cpu::emit_object(module, options, stream)) throw Failure(llvm::toString(std::move(error)));
+  fail_on(cpu::emit_object(module, options, stream));
   stop_on_errors(module.getContext());
   return std::string(object);
 }
@@ -68,6 +73,40 @@ std::string portable(const Arguments& arguments, llvm::LLVMContext& context) {
   std::string text;
   llvm::raw_string_ostream(text) << *portable_input(arguments, context);
   return text;
+}
+
+passes::Runner make_runner(const Arguments& arguments) {
+  passes::Runner runner;
+  fail_on(runner.configure_from_environment());
+  fail_on(runner.configure(arguments.pass_settings));
+  return runner;
+}
+
+// Goes through every stage that the module's triple allows, and runs only the named passes.
+std::string run_passes(const Arguments& arguments, llvm::LLVMContext& context) {
+  if (arguments.run.empty()) throw Failure("this command needs --run=NAME[,NAME...]");
+  passes::Runner runner = make_runner(arguments);
+  fail_on(runner.run_only(arguments.run));
+  llvm::SMDiagnostic problem;
+  const auto module = llvm::parseIR(*read_only_input(arguments), problem, context);
+  if (!module)
+    throw Failure(problem.getFilename() + "(" + llvm::Twine(problem.getLineNo()) + "): " + problem.getMessage());
+  const dialect::PassOptions side{.device = module->getTargetTriple().isNVPTX(),
+                                  .relocatable = arguments.relocatable,
+                                  .nvidia = arguments.options.platform == "nvidia",
+                                  .unit_id = arguments.inputs.front()};
+  dialect::run_first_passes(*module, side, runner);
+  for (llvm::Function* function : definitions(*module)) dialect::run_peephole_passes(*function, side, runner);
+  stop_on_errors(context);
+  std::string text;
+  llvm::raw_string_ostream(text) << *module;
+  return text;
+}
+
+void list_passes() {
+  for (const auto& [stage, name, kind] : passes::registry()) {
+    llvm::outs() << llvm::formatv("{0,-16}{1,-34}{2}\n", stage, name, passes::name_of(kind));
+  }
 }
 
 std::string relocatable(const Arguments& arguments, llvm::LLVMContext& context) {
@@ -127,9 +166,9 @@ std::string text(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
 void run(const Arguments& arguments) {
   // A command returns the contents of its output file, so a failure leaves none behind.
   const std::map<std::string, std::string (*)(const Arguments&, llvm::LLVMContext&)> commands = {
-      {"compile", compile}, {"portable", portable},       {"relocatable", relocatable},
-      {"link", link},       {"register", register_image}, {"text", text},
-      {"bundle", bundle}};
+      {"compile", compile},         {"portable", portable}, {"relocatable", relocatable}, {"link", link},
+      {"register", register_image}, {"text", text},         {"bundle", bundle},           {"passes", run_passes}};
+  if (arguments.command == "list") return list_passes();
   const auto command = commands.find(arguments.command);
   if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");
   llvm::LLVMContext context;

@@ -1,9 +1,9 @@
-// Reads and checks a stored module, whose format is in kernel_abi.h.
+// Reads and checks a stored module, whose format is in abi/amd_bundle.h.
 #pragma once
 
 #include <map>
 
-#include "runtime/amd/kernel_abi.h"
+#include "abi/amd_bundle.h"
 #include "runtime/platform/platform.hpp"
 
 namespace cuferry::runtime {

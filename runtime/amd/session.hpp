@@ -1,8 +1,8 @@
 // A context on a GPU: the mailbox through which its kernels print and fail, and their heap.
 #pragma once
 
+#include "abi/amd_bundle.h"
 #include "runtime/amd/gpu.hpp"
-#include "runtime/amd/kernel_abi.h"
 
 namespace cuferry::runtime {
 

@@ -1,4 +1,4 @@
-// The services of kernel_abi.h, and launches from kernels as cuferry/device_calls.h describes them.
+// The services of abi/cpu_module.h, and launches from kernels as cuferry/device_calls.h describes them.
 #include "runtime/cpu/grid.hpp"
 
 #include <iterator>

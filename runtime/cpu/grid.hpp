@@ -1,7 +1,7 @@
 // Runs a kernel, and serves the calls that it makes to the runtime.
 #pragma once
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 #include "runtime/cpu/session.hpp"
 
 namespace cuferry::runtime {

@@ -1,7 +1,7 @@
 // Loads modules into the process.
 #pragma once
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 #include "runtime/platform/platform.hpp"
 
 namespace cuferry::runtime {

@@ -1,7 +1,7 @@
 // Recognises and checks a stored module before the dynamic loader, which trusts what it is given, sees it.
 #pragma once
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 #include "runtime/platform/platform.hpp"
 
 namespace cuferry::runtime {

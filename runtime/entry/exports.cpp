@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "runtime/api/functions.hpp"
-#include "runtime/entry/election.hpp"
+#include "runtime/entry/primary_runtime.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/profile/log_format.hpp"
+#include "abi/profile_log.hpp"
 
 namespace cuferry::profile {
 

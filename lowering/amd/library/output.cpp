@@ -1,4 +1,4 @@
-// printf, assertions and traps, which reach the host through the Mailbox of runtime/amd/kernel_abi.h.
+// printf, assertions and traps, which reach the host through the Mailbox of abi/amd_bundle.h.
 #include "lowering/amd/library/wave.hpp"
 
 namespace cuferry::amd {

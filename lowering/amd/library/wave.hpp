@@ -2,7 +2,7 @@
 // The library defines the primitives of lowering/primitives.hpp under their own names.
 #pragma once
 
-#include "runtime/amd/kernel_abi.h"
+#include "abi/amd_bundle.h"
 
 extern "C" {
 // The back end defines these three.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 
 namespace cuferry::cpu {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 
 namespace cuferry::cpu {
 

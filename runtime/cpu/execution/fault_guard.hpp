@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 
 namespace cuferry::cpu {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "runtime/cpu/kernel_abi.h"
+#include "abi/cpu_module.h"
 
 namespace cuferry::cpu {
 

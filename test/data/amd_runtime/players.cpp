@@ -5,7 +5,7 @@
 #include <new>
 #include <thread>
 
-#include "runtime/amd/kernel_abi.h"
+#include "abi/amd_bundle.h"
 
 using namespace cuferry::amd;
 using Symbols = const std::function<void*(const char*)>&;

@@ -1,5 +1,5 @@
 /* module.cu as a module of format VERSION, 1 or 2. Users keep such files, so these layouts never follow
-   runtime/cpu/kernel_abi.h: a change there that fails this module needs code that reads the earlier form. */
+   abi/cpu_module.h: a change there that fails this module needs code that reads the earlier form. */
 #include <stdint.h>
 
 enum { wait_start = 1, wait_done = 2, wait_block = 4 };

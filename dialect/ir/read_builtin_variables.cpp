@@ -1,14 +1,14 @@
-// Gives the device side's variables and conversions the meaning that they have with nvcc.
+// read-builtin-variables: our headers declare threadIdx and its kin as undefined variables, so that a program may copy
+// them and take their addresses, as with nvcc. This pass assumes that nothing writes to them, and leaves no use of
+// them.
+//
+//   load i32, ptr @threadIdx   ->   call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <array>
@@ -121,71 +121,6 @@ void read_builtin_variables(llvm::Module& module) {
     replace_addresses(*variable, builtin);
     if (variable->use_empty()) variable->eraseFromParent();
   }
-}
-
-void widen_narrow_conversions(llvm::Module& module) {
-  // nvcc saturates to 32 bits and keeps the low ones: (unsigned char)300.0f is 44.
-  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
-    const intrinsic::ID id = function.getIntrinsicID();
-    llvm::Type* type = function.getReturnType();
-    if ((id != intrinsic::fptosi_sat && id != intrinsic::fptoui_sat) || type->getScalarSizeInBits() >= 32) continue;
-    for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
-      auto* call = llvm::cast<llvm::CallInst>(user);
-      llvm::IRBuilder<> builder(call);
-      llvm::Value* wide = builder.CreateIntrinsic(type->getWithNewBitWidth(32), id, {call->getArgOperand(0)});
-      call->replaceAllUsesWith(builder.CreateTrunc(wide, type));
-      call->eraseFromParent();
-    }
-    function.eraseFromParent();
-  }
-}
-
-void define_sized_shared_variables(llvm::Module& module) {
-  // Only an array without a size is the dynamic shared memory. nvcc takes any other `extern` for a definition.
-  for (llvm::GlobalVariable& variable : module.globals()) {
-    llvm::Type* type = variable.getValueType();
-    if (variable.getAddressSpace() != llvm::NVPTXAS::ADDRESS_SPACE_SHARED || !variable.isDeclaration() ||
-        !type->isSized() || module.getDataLayout().getTypeAllocSize(type) == 0) {
-      continue;
-    }
-    variable.setInitializer(llvm::UndefValue::get(type));
-    variable.setLinkage(llvm::GlobalValue::InternalLinkage);
-  }
-}
-
-void annotate_managed_variables(llvm::Module& module) {
-  llvm::LLVMContext& context = module.getContext();
-  for (llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.getSection() != managed_section) continue;
-    variable.setSection("");
-    llvm::Constant* yes = llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), 1);
-    module.getOrInsertNamedMetadata("nvvm.annotations")
-        ->addOperand(
-            llvm::MDNode::get(context, {llvm::ValueAsMetadata::get(&variable), llvm::MDString::get(context, "managed"),
-                                        llvm::ValueAsMetadata::get(yes)}));
-  }
-}
-
-void apply_kernel_annotations(llvm::Module& module) {
-  // <cuferry/keywords.h> names the attribute in an annotation, whose entry is {function, name, file, line, arguments}.
-  llvm::GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations");
-  if (!annotations) return;
-  for (llvm::Value* operand : annotations->getInitializer()->operands()) {
-    const auto field = [&](unsigned i) { return llvm::cast<llvm::User>(operand)->getOperand(i)->stripPointerCasts(); };
-    auto* function = llvm::dyn_cast<llvm::Function>(field(0));
-    llvm::StringRef name;
-    if (!function || !llvm::getConstantStringInfo(field(1), name) || !name.starts_with("nvvm.")) continue;
-    std::vector<std::string> values;
-    if (const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(4))) {
-      for (const llvm::Value* argument : arguments->getInitializer()->operands()) {
-        values.push_back(std::to_string(llvm::cast<llvm::ConstantInt>(argument)->getZExtValue()));
-      }
-    }
-    // A cluster without dimensions gets them at its launch.
-    if (name == "nvvm.cluster_dim") values.resize(3, values.empty() ? "0" : "1");
-    function->addFnAttr(name, llvm::join(values, ","));
-  }
-  annotations->eraseFromParent();
 }
 
 }  // namespace cuferry::dialect

@@ -1,5 +1,6 @@
-// clang launches from a kernel through the first version of the device runtime's interface, which drops a launch into
-// cudaStreamTailLaunch or cudaStreamFireAndForget without a word. This moves each launch to the version that nvcc uses.
+// upgrade-device-launches: clang launches from a kernel through the first version of the device runtime's interface,
+// which silently drops a launch into cudaStreamTailLaunch or cudaStreamFireAndForget. This pass assumes the calls that
+// clang writes for <<<...>>>, and leaves those of the version that nvcc uses.
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>

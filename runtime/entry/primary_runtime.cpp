@@ -1,6 +1,6 @@
 // Copies find each other through an ELF note, since a program does not export its symbols. The note and the record
 // that it points at are shared with every other version of the runtime, and can never change.
-#include "runtime/entry/election.hpp"
+#include "runtime/entry/primary_runtime.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -72,7 +72,7 @@ int elect_under_loader_lock(dl_phdr_info*, std::size_t, void*) {
   return 1;
 }
 
-void elect() {
+void choose_primary() {
   dl_iterate_phdr(elect_under_loader_lock, nullptr);
   if (this_copy.serving != &this_copy) return;
   // The other copies and the runtime's threads need this one after its library is closed.
@@ -86,7 +86,7 @@ void elect() {
 }  // namespace
 
 void* find_serving_function(const char* symbol) {
-  if (!this_copy.serving) elect();
+  if (!this_copy.serving) choose_primary();
   return this_copy.serving.load()->find_function(symbol);
 }
 

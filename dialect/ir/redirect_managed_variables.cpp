@@ -1,21 +1,20 @@
-// Makes the host side register its device code as nvcc's does: early, under a unique name, with managed variables.
+// redirect-managed-variables: the host's address of a __managed__ variable is known only once its module is loaded.
+// This pass assumes that such variables are marked with their section. It leaves none of them: each use calls an
+// accessor, and a global that was initialised with such an address is filled by a constructor.
+//
+//   load i32, ptr @total   ->   load i32, ptr (call ptr @__cuferry_managed_total())
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Support/MD5.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "abi/sections.hpp"
 #include "dialect/ir/passes.hpp"
 #include "dialect/ir/stop.hpp"
 
 namespace cuferry::dialect {
 namespace {
-
-// Ordinary constructors have priority 65535.
-constexpr int registration_priority = 65533;
-constexpr int managed_address_priority = 65534;
 
 llvm::CallBase* find_registration(llvm::GlobalVariable& variable) {
   for (llvm::User* user : variable.users()) {
@@ -131,60 +130,9 @@ void redirect(llvm::GlobalVariable& variable) {
 
 }  // namespace
 
-void register_before_constructors(llvm::Module& module) {
-  // clang registers after the file's own constructors have run, and a launch from one of those would fail.
-  llvm::Function* registration = module.getFunction("__cuda_module_ctor");
-  if (!registration) return;
-  llvm::transformGlobalCtors(module, [&](llvm::Constant* entry) -> llvm::Constant* {
-    return entry->getAggregateElement(1U) == registration ? nullptr : entry;
-  });
-  llvm::appendToGlobalCtors(module, registration, registration_priority);
-}
-
-void protect_image_from_sanitizers(llvm::Module& module) {
-  // The image and its wrapper are read as whole sections, so no red zone may be added to them.
-  for (llvm::GlobalVariable& global : module.globals()) {
-    if (global.getSection().starts_with(".nv") || global.getSection().starts_with("__nv_")) {
-      global.setNoSanitizeMetadata();
-    }
-  }
-}
-
-void keep_template_stubs_apart(llvm::Module& module) {
-  // Two files may instantiate one kernel template with different macros. A launch finds its kernel by the address of
-  // its stub, so each file needs its own. The alias serves files that only declare the template.
-  const llvm::Function* registrar = module.getFunction("__cudaRegisterFunction");
-  if (!registrar) return;
-  for (const llvm::User* registration : registrar->users()) {
-    auto* stub = llvm::dyn_cast<llvm::Function>(registration->getOperand(1));
-    if (!stub || !stub->hasLinkOnceLinkage()) continue;
-    auto* alias = llvm::GlobalAlias::create(llvm::GlobalValue::WeakODRLinkage, "", stub);
-    alias->setVisibility(stub->getVisibility());
-    alias->takeName(stub);
-    stub->setName(alias->getName() + ".local");
-    stub->setComdat(nullptr);
-    stub->setLinkage(llvm::GlobalValue::InternalLinkage);
-  }
-}
-
-void make_module_id_unique(llvm::Module& module, llvm::StringRef unit_id) {
-  // clang derives the id from the source's path alone, so a file that is compiled twice collides with itself.
-  constexpr llvm::StringLiteral registrar = "__cudaRegisterLinkedBinary";
-  const auto function = llvm::find_if(module, [&](llvm::Function& f) { return f.getName().starts_with(registrar); });
-  if (function == module.end()) return;
-  const std::string old_id = function->getName().drop_front(registrar.size()).str();
-  const std::string id = old_id + "_" + llvm::utohexstr(llvm::MD5Hash(unit_id), /*LowerCase=*/true);
-  function->setName(registrar + id);
-  if (llvm::GlobalValue* wrapper = module.getNamedValue("__fatbinwrap" + old_id)) wrapper->setName("__fatbinwrap" + id);
-  for (llvm::GlobalVariable& global : module.globals()) {
-    if (global.getSection() != "__nv_module_id") continue;
-    global.replaceInitializer(llvm::ConstantDataArray::getString(module.getContext(), id));
-  }
-}
-
 void redirect_managed_variables(llvm::Module& module) {
   for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals())) {
-    if (variable.getSection() == managed_section) redirect(variable);
+    if (variable.getSection() == llvm::StringRef(sections::managed)) redirect(variable);
   }
 }
 

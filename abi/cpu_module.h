@@ -86,10 +86,8 @@ struct Variable {
   void* address;
   std::uint64_t size;
   Space space;            // global or constant
-  std::uint32_t managed;  // the variable was in the section managed_section
+  std::uint32_t managed;  // the variable was in sections::managed
 };
-
-inline constexpr char managed_section[] = ".cuferry.managed";
 
 struct Module {
   std::uint32_t version;
