@@ -25,7 +25,7 @@ set_target_properties(cuferry-dialect PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET
 cuferry_place_target(cuferry-dialect ${CUFERRY_PRIVATE_DIR})
 
 cuferry_place_files(dialect_configuration . ${CUFERRY_PRIVATE_DIR} *.cfg)
-cuferry_place_files(dialect_headers include ${CUFERRY_PRIVATE_DIR}/dialect-include *.h)
+cuferry_place_files(dialect_headers include ${CUFERRY_PRIVATE_DIR}/dialect-include *.h simd)
 
 # clang's own prelude is copied beside our stand-ins, which its quoted includes then find first.
 execute_process(COMMAND "${CUFERRY_CLANG}" -print-resource-dir OUTPUT_VARIABLE resource_dir

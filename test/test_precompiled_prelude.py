@@ -115,4 +115,4 @@ def test_a_build_that_is_killed_while_it_makes_a_prelude_leaves_no_entry(tmp_pat
             time.sleep(0.01)
         process.terminate()
     assert process.returncode == -signal.SIGTERM
-    assert [path.name for path in (tmp_path / "cache/cuferry").iterdir()] == ["lock"]
+    assert sorted(path.name for path in (tmp_path / "cache/cuferry").iterdir()) == ["answers", "lock"]

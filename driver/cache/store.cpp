@@ -51,10 +51,9 @@ std::uintmax_t cache_size_limit() {
   return limit;
 }
 
-std::optional<PreludeStore> PreludeStore::open() {
-  const std::uintmax_t limit = cache_size_limit() << 20;
+std::optional<fs::path> private_cache_folder() {
   const fs::path parent = user_folder("XDG_CACHE_HOME", ".cache");
-  if (limit == 0 || parent.empty()) return std::nullopt;
+  if (cache_size_limit() == 0 || parent.empty()) return std::nullopt;
   const fs::path folder = parent / "cuferry";
   std::error_code ignored;
   fs::create_directories(parent, ignored);
@@ -63,7 +62,12 @@ std::optional<PreludeStore> PreludeStore::open() {
   // Whoever can write there decides what is compiled.
   const bool is_private =
       stat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-  return is_private ? std::optional(PreludeStore(folder, limit)) : std::nullopt;
+  return is_private ? std::optional(folder) : std::nullopt;
+}
+
+std::optional<PreludeStore> PreludeStore::open() {
+  const std::optional<fs::path> folder = private_cache_folder();
+  return folder ? std::optional(PreludeStore(*folder, cache_size_limit() << 20)) : std::nullopt;
 }
 
 std::optional<Prelude> PreludeStore::find(const fs::path& entry) const {

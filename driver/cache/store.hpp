@@ -17,7 +17,7 @@ struct Prelude {
 
 class PreludeStore {
  public:
-  /// Nothing if CUFERRY_CACHE_SIZE is 0, or if the folder cannot be written or is open to other users.
+  /// Nothing if there is no private cache folder.
   static std::optional<PreludeStore> open();
 
   /// Writes HEADER, HEADER.observed and perhaps HEADER.d, given HEADER. False if it could not.
@@ -37,5 +37,7 @@ class PreludeStore {
 
 /// In MiB. Throws if CUFERRY_CACHE_SIZE is not a number.
 std::uintmax_t cache_size_limit();
+/// Nothing if CUFERRY_CACHE_SIZE is 0, or if the folder cannot be written or is open to other users.
+std::optional<fs::path> private_cache_folder();
 
 }  // namespace cuferry::driver

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/config/toolkit.hpp"
+#include "driver/plan/predefined_macros.hpp"
 #include "driver/support/held_object.hpp"
 
 namespace cuferry::driver {
@@ -26,6 +27,8 @@ struct Context {
 
   /// The host flags that the compiler was asked about, and did not know.
   Words unknown_host_flags;
+  /// The flags that give clang's passes the host compiler's macros.
+  MacroFlags macro_flags;
   /// The architectures of the devices present, for -arch=native.
   Words native_architectures;
   /// Those of the requested names that some other target's toolchain file knows.

@@ -38,6 +38,9 @@ class Translator {
       : invocation_(invocation), context_(context), variables_(context.variables) {}
 
   Translation translate() {
+    // They come first, so that the user's -D and -U prevail.
+    give("host-pass", context_.macro_flags.host_pass);
+    give("device-pass", context_.macro_flags.device_pass);
     for (const ToolFlags* always : {&context_.flag_map.always(), &context_.toolchain.flags}) {
       for (const auto& [tool, flags] : *always) give(tool, expand(flags, variables_));
     }

@@ -12,6 +12,7 @@
 #include "driver/run/process.hpp"
 #include "driver/support/error.hpp"
 #include "driver/toolkit/discovery.hpp"
+#include "driver/toolkit/macro_probe.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -66,6 +67,14 @@ Words flags_unknown_to(const std::string& compiler, Words flags) {
            (name.empty() || errors.find("'" + name + "'") == std::string::npos);
   });
   return flags;
+}
+
+MacroFlags macro_flags(const Invocation& invocation, const Context& context) {
+  const Translation translation = translate(invocation, context);
+  // Planning has the better message for a refused flag.
+  const auto is_refused = [](const Outcome& outcome) { return outcome.mapping->kind == Mapping::Kind::refused; };
+  if (std::ranges::any_of(translation.outcomes, is_refused)) return {};
+  return flags_to_match_host(list_predefined_macros(context, translation));
 }
 
 Words foreign_architectures(const Words& requested, const Catalog& catalog, const Toolchain& own) {
@@ -150,13 +159,13 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   }
   choose_host_compiler(context, invocation);
   const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
-  if (toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda)) {
-    context.gcc_folder = gcc_folder(context.host_compiler);
-  }
+  const bool has_passes = toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda);
+  if (has_passes) context.gcc_folder = gcc_folder(context.host_compiler);
   context.variables["gcc"] = context.gcc_folder;
   if (invocation.has("compiler-options") && std::ranges::any_of(inputs, is_cuda)) {
     context.unknown_host_flags = flags_unknown_to(context.compiler, translate(invocation, context).doubtful_host_flags);
   }
+  if (has_passes) context.macro_flags = macro_flags(invocation, context);
   context.working_folder = fs::current_path();
   context.colours_diagnostics =
       isatty(STDERR_FILENO) && environment("TERM") != "dumb" && environment("NO_COLOR").empty();

@@ -5,6 +5,8 @@
 // The host passes of C and C++ files may share the configuration that forces this header in.
 #ifdef __CUDA__
 
+#include <cuferry/as_clang.h>
+
 #ifndef __CUDACC__
 #define __CUDACC__ 1
 #endif
@@ -37,5 +39,7 @@
 #include "device/surfaces.h"
 #include "device/textures.h"
 #include "device/warp.h"
+
+#include <cuferry/as_nvcc.h>
 
 #endif

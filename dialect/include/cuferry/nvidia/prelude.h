@@ -8,6 +8,8 @@
 #error "the toolkit's version must be given as __CUDACC_VER_MAJOR__ and __CUDACC_VER_MINOR__"
 #endif
 
+#include <cuferry/as_clang.h>
+
 #define __CUDACC__ 1
 #include <cuferry/dialect.h>
 #undef __CUDACC__
@@ -62,5 +64,7 @@
 #include "intrinsics.h"
 #include "older_runtime.h"
 #include "overloads.h"
+
+#include <cuferry/as_nvcc.h>
 
 #endif
