@@ -14,5 +14,8 @@ add_custom_target(openmp_bridge ALL DEPENDS "${bitcode}")
 install(FILES "${bitcode}" DESTINATION ${CUFERRY_PRIVATE_DIR})
 cuferry_place_files(openmp_header include ${CUFERRY_PRIVATE_DIR}/openmp-include *.h)
 
-# Never built: it tells editors and clang-tidy how these files compile.
-add_library(openmp_sources OBJECT EXCLUDE_FROM_ALL teams.cpp loops.cpp tasks.cpp)
+# A vendor's compiler cannot read that bitcode, so its objects are merged with this library instead.
+add_library(cuferry_openmp STATIC teams.cpp loops.cpp tasks.cpp)
+set_target_properties(cuferry_openmp PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(cuferry_openmp PRIVATE -fno-exceptions)
+cuferry_place_target(cuferry_openmp ${CUFERRY_PRIVATE_DIR})

@@ -13,6 +13,15 @@ DATA = ROOT / "test/data/vendors"
 pytestmark = pytest.mark.skipif(not toolkit(TARGET).exists(), reason="hipcc is not installed")
 needs_no_gpu = pytest.mark.skipif(Path("/dev/kfd").exists(), reason="there is a GPU")
 
+
+@pytest.fixture(scope="module", autouse=True)
+def amds_defaults():
+    """AMD builds its clang to make code that is not position-independent, and Debian does not."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CCC_OVERRIDE_OPTIONS", "#^-fno-pie")
+        yield
+
+
 # docs/vendors.md lists these. Each fails at a line, with this in the message.
 REFUSED = {
     "inline_ptx": "note: inline PTX",
@@ -22,7 +31,6 @@ REFUSED = {
     "device_side_launch": "note: a kernel cannot launch",
     "cluster_group": "clusters are not supported",
     "extended_lambda": "does not refer to a value",
-    "intrinsics_missing": "undeclared identifier",
     "library_gaps": "undeclared identifier",
     "extern_shared_sized": "cannot be 'extern'",
     "shared_with_constructor": "initialization is not supported",
@@ -44,8 +52,8 @@ USERS_CASES = sorted(
 
 @pytest.mark.parametrize("source", USERS_CASES, ids=lambda path: path.stem)
 def test_case_builds_or_says_why_not(source, tmp_path):
-    if re.search(r"include <((thrust|cub|cuda|nv)/|omp\.h)", source.read_text(errors="replace")):
-        pytest.skip("Debian's hipcc has no rocThrust, hipCUB, libhipcxx or omp.h")
+    if re.search(r"include <(thrust|cub|cuda|nv)/", source.read_text(errors="replace")):
+        pytest.skip("Debian's hipcc has no rocThrust, hipCUB or libhipcxx")
     reason = REFUSED.get(source.stem)
     # One pass reads all of a source's text, in half the time.
     phase = ["-fatbin"] if source.parent.name == "dialect" else []
@@ -216,3 +224,31 @@ def test_separate_compilation_links_each_object_once(tmp_path):
         "f.cu",
     ]
     assert "undefined" in nvcc(TARGET, "main.o", cwd=tmp_path / "a b 中", status=1).stderr
+
+
+def test_openmp_runs_on_the_threads_of_gcc(tmp_path):
+    region = "#pragma omp parallel num_threads(3) reduction(+ : n)\nn += {};\n"
+    team = "#include <omp.h>\nint {}() {{ int n = 0;\n" + region + "return n; }}\n"
+    files = {
+        "a.cu": "int place();\n" + team.format("first", "place()"),
+        "b.cu": team.format("second", "omp_get_num_threads()"),
+        "main.cpp": "#include <omp.h>\nint first(), second();\nint place() { return omp_get_thread_num(); }\n"
+        "int main() { return 10 * first() + second(); }\n",
+    }
+    write(tmp_path, files)
+    script = 'nvcc -Xcompiler -fopenmp -c a.cu b.cu && g++ -fopenmp main.cpp a.o b.o -L"$CUDA_HOME/lib64" -lcudart'
+    chosen(TARGET, script, cwd=tmp_path)
+    run(tmp_path / "a.out", status=39)
+
+
+def test_a_vendors_header_can_test_for_nodiscard(tmp_path):
+    source = "#include <cuferry/vendor/enter.h>\n#if !__has_cpp_attribute(nodiscard)\n#error\n#endif\n"
+    write(tmp_path, {"a.cu": source + "#include <cuferry/vendor/leave.h>\nvoid f() { cudaFree(0); }\n"})
+    assert nvcc(TARGET, "-fatbin", "a.cu", cwd=tmp_path).stderr == ""
+
+
+@pytest.mark.parametrize(("section", "flag"), [(".llvm.offloading", "-r"), (".text", "--emit-static-lib")])
+def test_the_device_link_suits_the_offload_driver(section, flag, tmp_path):
+    write(tmp_path, {"a.o": section})
+    script = ROOT / "vendors/hip-device-link.sh"
+    assert flag in run("sh", script, "out.o", "echo", "a.o", cwd=tmp_path, status=None).stdout.split()

@@ -75,6 +75,19 @@ def test_warps_have_32_lanes(mock, name, flags, tmp_path):
     assert "--warp-size" not in result.stderr
 
 
+@pytest.mark.parametrize("name", LAYERED)
+def test_the_capability_is_the_one_that_kernels_are_built_for(mock, name, tmp_path):
+    script = 'nvcc -Xcompiler -fopenmp "$1" && ./a.out'
+    assert mock(name).shell(script, DATA / "capability.cu", cwd=tmp_path).stdout == "PASSED\n"
+
+
+def test_an_unknown_gpu_does_not_get_the_default_architecture(tmp_path):
+    toolchain = {"version": 1, "extends": "amd", "devices": {"query": ["echo", "Name: gfx9999"]}}
+    write(tmp_path, {"toolchains/amd.json": json.dumps(toolchain)})
+    result = run(BUILD / "bin/cuferry", "env", "amd", env={"CUFERRY_PATH": str(tmp_path)}, status=1)
+    assert "cannot build for this machine's gfx9999" in result.stderr
+
+
 def test_the_same_program_fails_on_bare_waves(mock, tmp_path):
     script = 'nvcc --warp-size=native "$1" -o app && { ./app || true; }'
     assert "sum_from_warp_size: thread 0" in mock("iluvatar").shell(script, DATA / "two_warps.cu", cwd=tmp_path).stdout
@@ -115,6 +128,8 @@ def test_hygon_launches_1024_threads_unless_the_bound_is_lowered(mock, tmp_path)
         ),
         ("metax", "-gencode arch=compute_1500,code=sm_1500", "-offload-arch=xcore1500", "-offload-arch=xcore1000"),
         ("musa", "-arch=sm_80 --ftz=true", "-mtgpu --offload-arch=mp_31 -fmusa-flush-denormals-to-zero", ""),
+        ("musa", "--use_fast_math", "-fmusa-flush-denormals-to-zero", "-ffast-math"),
+        ("iluvatar", "--use_fast_math", "", "-ffast-math"),
         ("hygon", "-arch=gfx936", "--offload-arch=gfx936 --gpu-max-threads-per-block=1024", ""),
         ("hygon-gpufusion", "-arch=gfx928", "-arch=gfx928", ""),
     ],
@@ -164,7 +179,13 @@ def test_mock_rejects_what_its_sources_do_not_show(mock):
 
 @pytest.mark.parametrize(
     ("name", "tool", "report", "architecture"),
-    [("hygon", "rocminfo", "  Name:    gfx928", "gfx928"), ("metax", "macainfo", "  Name:   XCORE1600", "xcore1600")],
+    [
+        ("hygon", "rocminfo", "  Name:    gfx928", "gfx928"),
+        ("hygon", "rocminfo", "  Name:    gfx999", "gfx999"),
+        ("metax", "macainfo", "  Name:   XCORE1600", "xcore1600"),
+        ("musa", "musaInfo", "major: 2\nminor: 1", "mp_21"),
+        ("musa", "musaInfo", "compute capability: 2.2", "mp_22"),
+    ],
 )
 def test_the_devices_architecture_is_chosen(mock, name, tool, report, architecture):
     path = mock(name).root / "bin" / tool

@@ -8,7 +8,12 @@ file(GLOB_RECURSE name_sources CONFIGURE_DEPENDS "${cuda_headers}/*.h" "${cuda_h
 add_executable(make_names names/make_names.cpp)
 target_link_libraries(make_names PRIVATE cuferry_planning)
 
-foreach(layer common bridge hip musa)
+configure_file(hip-device-link.sh "${built}/hip-device-link.sh" COPYONLY)
+# The folder `source` is for CUDA source alone, which finds it by a flag and not through a toolkit.
+configure_file("${PROJECT_SOURCE_DIR}/dialect/include/cuferry/atomic_builtins.h"
+  "${built}/source/cuferry/atomic_builtins.h" COPYONLY)
+
+foreach(layer common bridge hip musa source)
   cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh)
   add_dependencies(toolkits vendor_${layer})
 endforeach()
@@ -38,7 +43,8 @@ forward_headers(hip cuferry/portable/math_constants.h math_constants.h)
 foreach(name nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h)
   forward_headers(hip cuferry/portable/nvtx3/${name} ${name} nvtx3/${name})
 endforeach()
-forward_headers(hip cub/cub.cuh cub/util_allocator.cuh cub/util_ptx.cuh cub/util_type.cuh cub/version.cuh)
+forward_headers(hip cub/cub.cuh cub/util_allocator.cuh cub/util_debug.cuh
+  cub/util_ptx.cuh cub/util_type.cuh cub/version.cuh)
 foreach(algorithm adjacent_difference discontinuity exchange histogram load merge_sort radix_rank radix_sort reduce
     run_length_decode run_length_encode partition scan segmented_radix_sort segmented_reduce segmented_sort select
     shuffle store)
@@ -48,6 +54,8 @@ forward_headers(hip cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh)
 forward_headers(hip cooperative_groups.h cooperative_groups/memcpy_async.h cooperative_groups/reduce.h
   cooperative_groups/scan.h)
 forward_headers(musa cublas_v2.h cublas_api.h)
+forward_headers(musa cusparse.h cusparse_v2.h)
+forward_headers(musa cuferry/portable/math_constants.h math_constants.h)
 
 # It stands in for a library that a link may name and an SDK does not have.
 file(CONFIGURE OUTPUT "${built}/empty.a" CONTENT "!<arch>\n")

@@ -50,7 +50,10 @@ class CommandRoute final : public Route {
     const bool is_held =
         phase == Phase::compile && toolchain_.linking.device_link_merges && draft_.invocation.relocatable();
     const std::string output = is_held ? unit.prefix + ".held.o" : unit.output;
-    const StepId compiled = add_job(job_name(phase), flags, text, output, unit.prefix);
+    const bool is_merged = phase == Phase::compile && !draft_.translation["package"].empty();
+    const std::string bare = is_merged ? unit.prefix + ".bare.o" : output;
+    StepId compiled = add_job(job_name(phase), flags, text, bare, unit.prefix);
+    if (is_merged) compiled = merge_openmp_bridge({bare, {compiled}}, output);
     unit.rules.after.push_back(compiled);
     return is_held ? hold(output, compiled, unit) : compiled;
   }
@@ -101,6 +104,15 @@ class CommandRoute final : public Route {
       }
     }
     return search;
+  }
+
+  /// Each object keeps its copy of the bridge to itself, so any linker takes it, also beside LLVM's own library.
+  StepId merge_openmp_bridge(const Product& object, const std::string& output) {
+    const std::string merged = object.path + ".merged.o";
+    const Words command = Words{"ld", "-r", object.path} + draft_.translation["package"] + Words{"-o", merged};
+    const StepId linked = draft_.plan.add({"merging", command, object.after});
+    return draft_.plan.add(
+        {"merging", {"objcopy", "--wildcard", "--localize-symbol=__kmpc_*", merged, output}, {linked}});
   }
 
   StepId hold(const std::string& object, StepId compiled, const Unit& unit) {

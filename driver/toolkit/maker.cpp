@@ -89,6 +89,28 @@ std::string checked_architecture(const std::string& name, const Toolkit& toolkit
   throw Error("Target " + toolchain.name + " has no architecture '" + name + "'; it has " + join(known, ", "));
 }
 
+/// Code for the default architecture would not run on another GPU, so it never stands in for one without a word.
+Words present_architectures(const Toolchain& toolchain, const Variables& variables) {
+  Words usable;
+  Words unknown;
+  for (const std::string& name : architectures_of(find_devices(toolchain, variables))) {
+    const std::string own = toolchain.own_architecture(name);
+    // A vendor's compiler is newer than our list of names, and says so itself if it does not know one.
+    const bool is_usable = !own.empty() || toolchain.route == Toolchain::Route::commands;
+    add_once(is_usable ? usable : unknown, own.empty() ? name : own);
+  }
+  const std::string remedy = "name one as in `source env.sh " + toolchain.name + ":ARCH`";
+  if (!unknown.empty()) {
+    const std::string fault = "Target " + toolchain.name + " cannot build for this machine's " + join(unknown, ", ");
+    if (usable.empty()) throw Error(fault + ". Choose its vendor's compiler, or for another machine " + remedy);
+    print_error("cuferry: warning: " + fault + "\n");
+  } else if (usable.empty() && !toolchain.devices.query.empty() && hardware_is_present(toolchain)) {
+    print_error("cuferry: warning: the GPU's architecture could not be told, so code is built for " +
+                join(toolchain.architectures.defaults, ", ") + "; " + remedy + "\n");
+  }
+  return usable;
+}
+
 }  // namespace
 
 std::string default_target(const Home& home) {
@@ -124,11 +146,10 @@ Toolkit provide_toolkit(const Home& home, const std::string& choice) {
   const Variables variables = placeholder_values(home, toolkit, toolchain);
   find_compiler(toolchain, variables);
 
-  Words names = colon < choice.size() ? split(choice.substr(colon + 1), ',') : Words{};
+  const Words names = colon < choice.size() ? split(choice.substr(colon + 1), ',') : Words{};
   // NVIDIA's default carries PTX, which suits any GPU; other vendors' code must be made for the device.
   if (names.empty() && !toolchain.takes_cuda_architectures()) {
-    names = architectures_of(find_devices(toolchain, variables));
-    std::erase_if(names, [&](const std::string& name) { return toolchain.own_architecture(name).empty(); });
+    toolkit.architectures = present_architectures(toolchain, variables);
   }
   for (const std::string& name : names) add_once(toolkit.architectures, checked_architecture(name, toolkit, toolchain));
 

@@ -160,7 +160,7 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   choose_host_compiler(context, invocation);
   const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
   const bool has_passes = toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda);
-  if (has_passes) context.gcc_folder = gcc_folder(context.host_compiler);
+  if (std::ranges::any_of(inputs, is_cuda)) context.gcc_folder = gcc_folder(context.host_compiler);
   context.variables["gcc"] = context.gcc_folder;
   if (invocation.has("compiler-options") && std::ranges::any_of(inputs, is_cuda)) {
     context.unknown_host_flags = flags_unknown_to(context.compiler, translate(invocation, context).doubtful_host_flags);

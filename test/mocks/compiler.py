@@ -17,9 +17,10 @@ PASSED_ON = ("-D", "-U", "-I", "-isystem", "-include", "-std=", "-M", "-o ", "-E
 TRANSLATED = {
     "-fgpu-rdc": ["-rdc=true"],
     "-rdc=true": ["-rdc=true"],
+    "-Xarch_host -fopenmp=libomp": ["-Xcompiler=-fopenmp"],
     "-imacros __macro_mxcc.h": ["-include", "__macro_mxcc.h"],
 }
-DEVICE_ONLY = {"--genco", "-fatbin", "--cuda-device-only"}
+DEVICE_ONLY = {"-fatbin", "--cuda-device-only"}
 
 
 def read_arguments(name, words):

@@ -15,6 +15,7 @@ HIP_HEADERS = Path("/usr/include/hip")
 
 # The SDK's headers are cuferry's own, with other inner names so that a layer over them cannot lean on those.
 APART = [
+    (r"#include <cuferry/atomic_builtins.h>", ""),
     (r"\b__cuferry\b", "__sdk"),
     (r"__CUFERRY_(?!WARP_SIZE__|MASK_BITS__)", "__SDK_"),
     (r'(^|["/])cuferry/', r"\1detail/"),
@@ -23,6 +24,7 @@ MUSA = [
     (r"\b(make_|__)?cuda(?=_|\.h)|\b(make_)?cuda(?=[A-Z])", r"\1\2musa"),
     (r"\b(make_)?cu(?=[A-Z])", r"\1mu"),
     (r"\bCUDA(?=_|RT)", "MUSA"),
+    (r"(?<=[a-z])Cuda(?=rt|Array)", "Musa"),
     (r"\bCU(?=[a-z_])", "MU"),
     (r"__CUDA(?=_\w+_H__)", "__MUSA"),
     (r"nv_bfloat16", "mt_bfloat16"),
@@ -103,7 +105,8 @@ def cuda_like(include, macros=""):
 
 
 def iluvatar(root, compiler="clang++"):
-    install_compiler(root / "bin" / compiler, root / "include", cuda_like(root / "include"))
+    macros = "#ifdef __CUDA_ARCH__\n#undef __CUDA_ARCH__\n#define __CUDA_ARCH__ 300\n#endif\n"
+    install_compiler(root / "bin" / compiler, root / "include", cuda_like(root / "include", macros))
     install_script(root / "bin/nvcc", "echo 'Cuda compilation tools, release 10.2, V10.2.89'")
     for name in ("cudart", "cuda"):
         install_library(root / "lib64", name)

@@ -34,6 +34,11 @@ __device__ inline void mock_wave_barrier() { __cuferry_warp_sync(__cuferry_activ
 #define __builtin_amdgcn_fence(order, scope)
 #define __builtin_amdgcn_s_sleep(time)
 
+__device__ inline float atomicAdd(float* sum, float value) { return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED); }
+__device__ inline double atomicAdd(double* sum, double value) {
+  return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED);
+}
+
 template <class T>
 __device__ T tex1Dfetch(...);
 template <class T>
