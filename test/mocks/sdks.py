@@ -35,6 +35,8 @@ WITHOUT_CONVERSIONS = [
     (r"\b(?=__[\w#]+2(int|ll)_r[nz]\b)", "mock"),
     (r"(?s)// Older spellings.*?(?=#undef)", ""),
 ]
+# The cpu target hides that it is clang, and a vendor's compiler does not.
+AS_CLANG = "#include <cuferry/as_clang.h>\n#define __CUDA__ 1\n"
 HIDE_NVCC = "".join(
     f"#undef {name}\n" for name in ("__NVCC__", "__CUDACC_VER_MAJOR__", "__CUDACC_VER_MINOR__", "__CUDACC_VER_BUILD__")
 )
@@ -70,7 +72,11 @@ def install_compiler(path, include, prelude, lanes=64, bound=1024):
     }
     files = {
         "cfg": config,
-        "first.h": "#pragma clang system_header\n" + prelude + ("" if path.name == "nvcc" else HIDE_NVCC),
+        "first.h": "#pragma clang system_header\n"
+        + AS_CLANG
+        + prelude
+        + AS_CLANG
+        + ("" if path.name == "nvcc" else HIDE_NVCC),
     }
     write(inner, {**files, "flagmaps/mock.json": flag_map, "toolchains/mock.json": json.dumps(toolchain)})
     script = 'eval "$("$1" env mock)" >/dev/null && echo "$CUFERRY_TOOLKIT"'
