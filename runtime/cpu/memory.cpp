@@ -13,6 +13,7 @@
 #include <map>
 #include <mutex>
 
+#include "runtime/cpu/arenas.hpp"
 #include "runtime/platform/support.hpp"
 
 extern "C" __attribute__((weak, visibility("default"))) void __asan_init();
@@ -22,8 +23,6 @@ namespace {
 
 constexpr std::size_t huge_page = 2 << 20;
 constexpr std::size_t margin = 64 << 10;
-constexpr std::size_t largest_small_block = 256 << 10;
-constexpr std::size_t arena_bytes = 4 << 20;
 constexpr std::size_t max_spare_bytes = 256 << 20;
 // Arrays that start at one offset in their pages would compete for the same cache sets.
 constexpr std::size_t colour_step = 9 * allocation_alignment;
@@ -63,11 +62,12 @@ class Allocator {
   char* take(std::size_t size) {
     const std::size_t capacity = size_class(size);
     std::unique_lock lock(mutex_);
+    if (capacity <= Arenas::largest_block) return arenas_.take(capacity);
     auto& spare = spare_[capacity];
-    if (spare.empty()) return capacity <= largest_small_block ? carve(capacity) : map_large(capacity);
+    if (spare.empty()) return map_large(capacity);
     char* block = spare.back();
     spare.pop_back();
-    if (capacity > largest_small_block) spare_large_bytes_ -= capacity;
+    spare_bytes_ -= capacity;
     lock.unlock();
     return static_cast<char*>(std::memset(block, 0, std::min(capacity, size + margin)));
   }
@@ -75,13 +75,12 @@ class Allocator {
   void give_back(char* block, std::size_t size) {
     const std::size_t capacity = size_class(size);
     const std::lock_guard lock(mutex_);
-    if (capacity > largest_small_block) {
-      if (spare_large_bytes_ + capacity > max_spare_bytes) {
-        munmap(mappings_.extract(block).mapped().begin, mapping_bytes(capacity));
-        return;
-      }
-      spare_large_bytes_ += capacity;
+    if (capacity <= Arenas::largest_block) return arenas_.give_back(block, capacity);
+    if (spare_bytes_ + capacity > max_spare_bytes) {
+      munmap(mappings_.extract(block).mapped().begin, mapping_bytes(capacity));
+      return;
     }
+    spare_bytes_ += capacity;
     spare_[capacity].push_back(block);
   }
 
@@ -99,15 +98,6 @@ class Allocator {
   static std::size_t lead(std::size_t capacity) { return capacity >= huge_page ? huge_page : 0; }
   static std::size_t mapping_bytes(std::size_t capacity) { return lead(capacity) + capacity + 3 * margin; }
 
-  char* carve(std::size_t capacity) {
-    if (arena_left_ < capacity) {
-      arena_ = map_anonymous(nullptr, arena_bytes + 2 * margin, PROT_READ | PROT_WRITE) + margin;
-      arena_left_ = arena_bytes;
-    }
-    arena_left_ -= capacity;
-    return std::exchange(arena_, arena_ + capacity);
-  }
-
   char* map_large(std::size_t capacity) {
     char* mapping = map_anonymous(nullptr, mapping_bytes(capacity), PROT_READ | PROT_WRITE);
     char* block = mapping + margin;
@@ -121,10 +111,10 @@ class Allocator {
   }
 
   std::mutex mutex_;
-  std::map<std::size_t, std::vector<char*>> spare_;  // by capacity
+  Arenas arenas_{margin};
+  std::map<std::size_t, std::vector<char*>> spare_;  // large blocks, by capacity
   std::map<char*, Mapping> mappings_;                // of large blocks
-  std::size_t spare_large_bytes_ = 0, next_colour_ = 0, arena_left_ = 0;
-  char* arena_ = nullptr;
+  std::size_t spare_bytes_ = 0, next_colour_ = 0;
 };
 
 class Block {
