@@ -144,6 +144,19 @@ def test_run_when_the_folder_is_the_sdk_itself(target, tmp_path):
     assert "cuferry" in result.stdout and (tmp_path / "a.out").exists()
 
 
+@pytest.mark.parametrize("target", ["cpu", pytest.param("nvidia", marks=needs_cuda)])
+def test_what_run_writes_in_usr_local_is_kept_or_fails(target, tmp_path):
+    mounts = ["--dir", "/usr/local/lib"]
+    refused = ["/usr/local/new"]
+    if target == "nvidia":
+        mounts += ["--ro-bind", CUDA.resolve(), CUDA]
+        refused.append(f"{CUDA}/bin/new")
+    script = 'cuferry run touch /usr/local/lib/kept; ls /usr/local/lib; for new; do cuferry run mkdir "$new" || :; done'
+    result = chosen(target, script, *refused, cwd=tmp_path, prefix=usr_local(*mounts))
+    assert result.stdout == "kept\n"
+    assert result.stderr.count("Read-only file system") == len(refused)
+
+
 def test_run_where_namespaces_are_forbidden(tmp_path):
     write(tmp_path, {"bwrap": "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1\n"})
     (tmp_path / "bwrap").chmod(0o755)

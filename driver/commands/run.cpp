@@ -1,5 +1,6 @@
 // cuferry run: a command for which /usr/local/cuda is the chosen toolkit. bubblewrap gives it a private view of
-// /usr/local, which needs no root and changes nothing for other processes.
+// /usr/local, which needs no root and changes nothing for other processes. The folders that exist only in that view are
+// read-only, since whatever was written to them would vanish with it.
 #include <cstdlib>
 
 #include "driver/commands/commands.hpp"
@@ -35,7 +36,7 @@ Words view_with_covered_nvcc(const Toolkit& toolkit) {
     const fs::path name = "bin" / program.filename();
     append(flags, {"--symlink", (name == "bin/nvcc" ? toolkit.root : uncovered) / name, program});
   }
-  return flags;
+  return flags + Words{"--remount-ro", usual_root / "bin"};
 }
 
 [[noreturn]] void refuse(const std::string& cause, const Toolkit& toolkit) {
@@ -63,7 +64,7 @@ int run_command(const Home& home, Words words) {
   const Words sandbox =
       Words{"bwrap"} + view_without_cuda() +
       (toolkit.sdk == usual_root ? view_with_covered_nvcc(toolkit) : Words{"--symlink", toolkit.root, usual_root}) +
-      Words{"--die-with-parent", "--"};
+      Words{"--remount-ro", usual_root.parent_path(), "--die-with-parent", "--"};
   if (const Captured trial = capture(sandbox + Words{"true"}); !trial.succeeded) {
     refuse("This system forbids the user namespaces that are needed: " + join(split(trial.errors, '\n'), " "), toolkit);
   }
