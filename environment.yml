@@ -13,6 +13,7 @@ dependencies:
   - lld=22
   - libboost-headers
   - nlohmann_json
+  - xxhash
   - cccl=3.0.1
   - rocm-device-libs=6.4.3
   - openblas

@@ -13,6 +13,9 @@ find_path(CUFERRY_BOOST_INCLUDE boost/process.hpp
 add_library(cuferry::boost INTERFACE IMPORTED)
 target_include_directories(cuferry::boost SYSTEM INTERFACE "${CUFERRY_BOOST_INCLUDE}")
 
+# Its header alone is used, so the driver loads no library for it.
+find_path(CUFERRY_XXHASH_INCLUDE xxhash.h DOC "The include folder of xxHash 0.8 or later" REQUIRED)
+
 # LLVM's own CMake package insists on every optional library and tool that LLVM was built with; llvm-config does not.
 option(CUFERRY_USE_LLVM "Build the parts that need LLVM 22, if it is found" ON)
 find_program(CUFERRY_LLVM_CONFIG NAMES llvm-config-22 llvm-config)

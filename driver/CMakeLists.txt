@@ -3,6 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/
 add_library(cuferry_planning STATIC ${sources})
 set_source_files_properties(config/toolkit.cpp PROPERTIES
   COMPILE_DEFINITIONS CUFERRY_LLVM_BINDIR="${CUFERRY_LLVM_bindir}")
+target_include_directories(cuferry_planning SYSTEM PRIVATE "${CUFERRY_XXHASH_INCLUDE}")
 target_link_libraries(cuferry_planning PUBLIC nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS run/*.cpp steps/*.cpp cache/*.cpp remote/*.cpp toolkit/*.cpp profile/*.cpp commands/*.cpp)

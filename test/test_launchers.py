@@ -1,13 +1,14 @@
 """ccache, sccache and distcc in front of nvcc, or behind it."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import time
 
 import pytest
-from harness import BUILD, NVIDIA, NVIDIA_NVCC, need_program, nvcc, run, toolkit, write
+from harness import BUILD, NVIDIA, NVIDIA_NVCC, need_program, needs_cuda, nvcc, run, toolkit, write
 
 TWO_SIDED = """#ifdef __CUDA_ARCH__
 #include "device.h"
@@ -32,9 +33,9 @@ class Ccache:
         for name in files:
             os.utime(self.folder / name, (time.time() - 60,) * 2)
 
-    def hits(self, root, **variables):
+    def hits(self, root, *flags, **variables):
         run(*self.command, "-z", env=self.env)
-        run(*self.command, root / "bin/nvcc", "-c", "a.cu", cwd=self.folder, env={**self.env, **variables})
+        run(*self.command, root / "bin/nvcc", *flags, "-c", "a.cu", cwd=self.folder, env={**self.env, **variables})
         counts = dict(line.split() for line in run(*self.command, "--print-stats", env=self.env).stdout.splitlines())
         hits = int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"])
         assert hits + int(counts["cache_miss"]) == 1
@@ -63,6 +64,42 @@ def test_ccache_tells_apart_targets_hidden_flags_and_builds_of_cuferry(tmp_path)
     with open(prefix / "lib/cuferry/cuferry-lower", "ab") as tool:
         tool.write(b"another build")
     assert not cache.hits(root)
+
+
+def test_ccache_tells_apart_variables_that_change_the_object_and_no_others(tmp_path):
+    cache = Ccache(tmp_path)
+    assert not cache.hits(toolkit("cpu"))
+    vector = (tmp_path / "a.o").read_bytes()
+    assert not cache.hits(toolkit("cpu"), CUFERRY_CPU_LOWERING="scalar")
+    assert (tmp_path / "a.o").read_bytes() != vector
+    assert cache.hits(toolkit("cpu"), CUFERRY_CPU_WORKERS="3", CUFERRY_CACHE_SIZE="0", CUFERRY_CPU_LOWERING="")
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "value"),
+    [
+        ("cpu", "CUFERRY_PASSES", "report"),
+        ("cpu", "NVCC_APPEND_FLAGS", "-rdc=true"),
+        ("cpu", "SOURCE_DATE_EPOCH", "5"),
+        ("amd", "ROCM_PATH", "/elsewhere"),
+        pytest.param("nvidia-nvcc", "PTXAS_FLAGS", "-O0", marks=needs_cuda),
+    ],
+)
+def test_the_fingerprint_covers_the_environment(tmp_path, target, name, value):
+    write(tmp_path, {"a.cu": ""})
+    texts = [nvcc(target, "-E", "a.cu", cwd=tmp_path, env=env).stdout for env in ({}, {}, {name: value})]
+    first, again, changed = (re.search("<cuferry [0-9a-f]{32}>", text)[0] for text in texts)
+    assert first == again != changed
+
+
+def test_ccache_sees_a_header_of_the_host_pass_move(tmp_path):
+    cache = Ccache(tmp_path)
+    source = '#ifndef __CUDA_ARCH__\n#include "place.h"\n#endif\n'
+    cache.save({"a.cu": source, "old/place.h": "const char* place = __FILE__;\n", "new/other.h": ""})
+    assert not cache.hits(toolkit("cpu"), "-Iold", "-Inew")
+    (tmp_path / "old/place.h").rename(tmp_path / "new/place.h")
+    assert not cache.hits(toolkit("cpu"), "-Iold", "-Inew")
+    assert b"new/place.h" in (tmp_path / "a.o").read_bytes()
 
 
 def test_preprocessing_prints_the_device_pass_whatever_the_host_pass_says(tmp_path):

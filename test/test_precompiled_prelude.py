@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import NVIDIA, assert_passes, nvcc, toolkit, write
+from harness import NVIDIA, assert_passes, nvcc, run, toolkit, write
 
 SOURCE = """#include <cstdio>
 #include <cassert>
@@ -77,6 +77,50 @@ def test_a_header_that_comes_to_shadow_the_preludes_is_seen(build, tmp_path, abs
         assert b"unmarked" not in (tmp_path / "b.o").read_bytes()
 
 
+def version_seen(build, tmp_path):
+    """What a file makes of `version`, which a header of the prelude declares."""
+    write(tmp_path, {"b.cu": "#include <time.h>\nint main() { return version; }\n"})
+    build(f"-I{tmp_path}/early", f"-I{tmp_path}/own", "b.cu", "-o", "b")
+    assert len(headers(tmp_path)) >= 2
+    return run(tmp_path / "b", status=None).returncode
+
+
+def declaration(version):
+    return f"#pragma once\nenum {{ version = {version} }};\n"
+
+
+def test_an_edit_of_equal_size_and_time_is_seen(build, tmp_path):
+    for version in (1, 2):
+        write(tmp_path, {"own/time.h": "#include_next <time.h>\n" + declaration(version)})
+        os.utime(tmp_path / "own/time.h", (1, 1))
+        assert version_seen(build, tmp_path) == version
+
+
+def test_a_new_header_before_one_that_was_read_is_seen(build, tmp_path):
+    files = {
+        "own/time.h": '#include_next <time.h>\n#include "port/clock.h"\n',
+        "own/port/clock.h": '#include "config.h"',
+    }
+    write(tmp_path, files)
+    # Each is searched before the last: a folder that was absent, and then the includer's own.
+    for version, folder in enumerate(["own", "early", "own/port"], 1):
+        write(tmp_path, {f"{folder}/config.h": declaration(version)})
+        assert version_seen(build, tmp_path) == version
+
+
+@pytest.mark.parametrize(
+    ("spelling", "place"), [("<extra.h>", "early"), ('"extra.h"', "own/port"), ('"{}/other/extra.h"', "other")]
+)
+def test_a_header_that_was_only_asked_for_is_seen_to_come_and_go(build, tmp_path, spelling, place):
+    test = f"#if __has_include({spelling.format(tmp_path)})\n{declaration(2)}#else\n{declaration(1)}#endif\n"
+    write(tmp_path, {"own/time.h": '#include_next <time.h>\n#include "port/clock.h"\n', "own/port/clock.h": test})
+    assert version_seen(build, tmp_path) == 1
+    write(tmp_path, {f"{place}/extra.h": ""})
+    assert version_seen(build, tmp_path) == 2
+    (tmp_path / place / "extra.h").unlink()
+    assert version_seen(build, tmp_path) == 1
+
+
 def test_parallel_builds_share_a_cold_cache_and_survive_damage(build, tmp_path):
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda n: build("a.cu", "-o", f"program{n}"), range(4)))
@@ -84,7 +128,7 @@ def test_parallel_builds_share_a_cold_cache_and_survive_damage(build, tmp_path):
     assert all(path.stat().st_mode & 0o077 == 0 for path in (tmp_path / "cache").rglob("*"))
     whole = [header.read_bytes() for header in headers(tmp_path)]
     headers(tmp_path)[0].write_bytes(whole[0].replace(b"sqrtf", b"cbrtf"))
-    headers(tmp_path)[1].with_suffix(".seal").write_bytes(b"\0\0F")
+    headers(tmp_path)[1].with_suffix(".index").write_bytes(b"\0\0F")
     assert build("a.cu", "-o", "program").stderr == ""
     assert_passes(tmp_path / "program")
     assert b"sqrtf" in headers(tmp_path)[0].read_bytes()

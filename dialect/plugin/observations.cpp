@@ -15,15 +15,15 @@ class Observer : public clang::PPCallbacks {
  public:
   explicit Observer(clang::CompilerInstance& compiler) : compiler_(compiler) {}
 
-  void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef name, bool,
+  void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef name, bool is_angled,
                           clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
                           const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
-    looked_for(name, file);
+    looked_for(name, is_angled, file);
   }
 
-  void HasInclude(clang::SourceLocation, llvm::StringRef name, bool, clang::OptionalFileEntryRef file,
+  void HasInclude(clang::SourceLocation, llvm::StringRef name, bool is_angled, clang::OptionalFileEntryRef file,
                   clang::SrcMgr::CharacteristicKind) override {
-    looked_for(name, file);
+    looked_for(name, is_angled, file);
   }
 
   void EndOfMainFile() override {
@@ -39,8 +39,12 @@ class Observer : public clang::PPCallbacks {
   }
 
  private:
-  void looked_for(llvm::StringRef name, clang::OptionalFileEntryRef file) {
-    if (!name.starts_with("/")) records_.insert("H" + name.str());
+  void looked_for(llvm::StringRef name, bool is_angled, clang::OptionalFileEntryRef file) {
+    records_.insert((name.starts_with("/") ? "P" : "H") + name.str());
+    const clang::PreprocessorLexer* lexer = compiler_.getPreprocessor().getCurrentFileLexer();
+    if (const auto includer = lexer && !is_angled ? lexer->getFileEntry() : std::nullopt) {
+      records_.insert(("P" + includer->getDir().getName() + "/" + name).str());
+    }
     if (file) records_.insert("F" + file->getName().str());
   }
 

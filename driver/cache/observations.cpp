@@ -1,5 +1,9 @@
 #include "driver/cache/observations.hpp"
 
+#include <sys/stat.h>
+
+#include "driver/support/checksum.hpp"
+
 namespace cuferry::driver {
 
 Observations::Observations(std::string records) : records_(std::move(records)) {
@@ -7,6 +11,7 @@ Observations::Observations(std::string records) : records_(std::move(records)) {
     if (record[0] == 'F') files_.push_back(record.substr(1));
     if (record[0] == 'D') folders_.push_back(record.substr(1));
     if (record[0] == 'H') headers_.push_back(record.substr(1));
+    if (record[0] == 'P') other_paths_.push_back(record.substr(1));
   }
 }
 
@@ -24,13 +29,26 @@ bool Observations::read_relative_paths() const {
 
 std::string Observations::present_state() const {
   std::string state;
-  for (const std::string& file : files_) state += file_stamp(file) + '\n';
+  for (const std::string& file : files_) state += file_checksum(file) + '\n';
+  for (const std::string& path : other_paths_) state += is_present(path) ? '1' : '0';
   for (const fs::path folder : folders_) {
     if (!is_present(folder)) continue;
     for (const std::string& name : headers_) state += is_present(folder / name) ? '1' : '0';
     state += folder;
   }
   return state;
+}
+
+bool Observations::has_changed_since(std::chrono::system_clock::time_point start) const {
+  using namespace std::chrono;
+  const auto now = system_clock::now();
+  return std::ranges::any_of(files_, [&](const std::string& file) {
+    struct stat status{};
+    if (stat(file.c_str(), &status) != 0) return true;
+    const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec));
+    // A time in the future is from another machine's clock.
+    return start <= changed && changed <= now;
+  });
 }
 
 }  // namespace cuferry::driver

@@ -1,6 +1,8 @@
 // What clang looked at while it precompiled a prelude.
 #pragma once
 
+#include <chrono>
+
 #include "driver/support/system.hpp"
 
 namespace cuferry::driver {
@@ -8,7 +10,8 @@ namespace cuferry::driver {
 class Observations {
  public:
   /// Records that each end in a NUL, and start with their kind: F, a file that was read; D, a folder that was searched;
-  /// H, the name of a header that was searched for; W, an identifier, unless it starts with an underscore.
+  /// H, the name of a header that was searched for in those; P, any other path at which one was looked for, as
+  /// beside its includer; W, an identifier, unless it starts with an underscore.
   explicit Observations(std::string records);
 
   const std::string& records() const { return records_; }
@@ -19,12 +22,15 @@ class Observations {
   bool read_relative_paths() const;
   /// A text that changes when a file does, or when a header appears in a folder or leaves it.
   std::string present_state() const;
+  /// Whether one of the files has been written or replaced since then.
+  bool has_changed_since(std::chrono::system_clock::time_point start) const;
 
  private:
   std::string records_;
   Words files_;
   Words folders_;
   Words headers_;
+  Words other_paths_;
 };
 
 }  // namespace cuferry::driver

@@ -10,6 +10,7 @@
 #include "driver/cache/store.hpp"
 #include "driver/run/process.hpp"
 #include "driver/steps/make_rule.hpp"
+#include "driver/support/checksum.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -78,10 +79,8 @@ bool add_flags_that_matter(std::vector<Flag>& flags, const Observations& observa
 }
 
 std::string key_of(const Words& command) {
-  Words parts = command + Words{CUFERRY_VERSION, file_stamp(find_program(command.front()).value_or(""))};
-  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "SOURCE_DATE_EPOCH"}) {
-    parts.push_back(environment(name));
-  }
+  Words parts = command + environment_matching(compiler_variables) +
+                Words{CUFERRY_VERSION, tool_identity(find_program(command.front()).value_or(""))};
   for (const std::string& word : command) {
     if (word.starts_with("--config=")) parts.push_back(read_file(word.substr(word.find('=') + 1)));
     if (!word.ends_with("=native")) continue;
@@ -90,7 +89,7 @@ std::string key_of(const Words& command) {
     gethostname(machine.data(), machine.size() - 1);
     parts.emplace_back(machine.data());
   }
-  return digest(parts);
+  return checksum(parts);
 }
 
 std::optional<Prelude> provide_prelude(const PreludeStore& store, const PassCommand& pass, const std::string& source) {

@@ -1,14 +1,15 @@
-// An entry is two files. KEY.pch is clang's. KEY.seal has a checksum, the Make rule and the observations; the checksum
-// covers both files and the state of all that was observed, so one comparison finds every reason not to use it.
+// An entry is two files. KEY.pch is clang's. KEY.index has a checksum, the Make rule and the observations; the
+// checksum covers both files and the state of all that was observed, so one comparison finds every reason not to use
+// it.
 #include "driver/cache/store.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <charconv>
 
+#include "driver/support/checksum.hpp"
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
@@ -16,18 +17,9 @@ namespace {
 
 constexpr std::uintmax_t default_limit = 512;
 
-std::string checksum_of(const Descriptor& file) {
-  const auto size = static_cast<std::size_t>(lseek(file.number(), 0, SEEK_END));
-  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.number(), 0);
-  if (bytes == MAP_FAILED) return "";
-  std::string sum = checksum({static_cast<const char*>(bytes), size});
-  munmap(bytes, size);
-  return sum;
-}
-
-std::string seal_of(const Prelude& prelude) {
-  return digest({checksum_of(prelude.header), prelude.rule, checksum(prelude.observations.records()),
-                 prelude.observations.present_state()});
+std::string checksum_of(const Prelude& prelude) {
+  return checksum(Words{file_checksum(prelude.header.path()), prelude.rule, checksum(prelude.observations.records()),
+                        prelude.observations.present_state()});
 }
 
 fs::path header_of(fs::path entry) { return entry.replace_extension(".pch"); }
@@ -77,13 +69,13 @@ std::optional<Prelude> PreludeStore::find(const fs::path& entry) const {
   if (records == 0) return std::nullopt;
   Prelude prelude{Descriptor(::open(header_of(entry).c_str(), O_RDONLY)), Observations(text.substr(records)),
                   text.substr(rule, records - rule - 1)};
-  if (text.substr(0, rule - 1) != seal_of(prelude)) return std::nullopt;
+  if (text.substr(0, rule - 1) != checksum_of(prelude)) return std::nullopt;
   utimensat(AT_FDCWD, header_of(entry).c_str(), nullptr, 0);
   return prelude;
 }
 
 std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker& make) const {
-  const fs::path entry = folder_ / (key + ".seal");
+  const fs::path entry = folder_ / (key + ".index");
   if (auto found = find(entry)) return found;
   const std::optional<Descriptor> lock = lock_key(folder_, key);
   if (!lock) return std::nullopt;
@@ -95,14 +87,17 @@ std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker
   std::error_code failure;
   fs::remove(entry, failure);
   fs::remove(header_of(entry), failure);
+  const auto start = std::chrono::system_clock::now();
   if (!make(made)) return std::nullopt;
   Prelude prelude{Descriptor(::open(made.c_str(), O_RDONLY)), Observations(read_file(made + ".observed")),
                   is_present(made + ".d") ? read_file(made + ".d") : ""};
   try {
-    const std::string seal = made + ".seal";
-    write_file(seal, seal_of(prelude) + '\0' + prelude.rule + '\0' + prelude.observations.records());
+    const std::string index = made + ".index";
+    write_file(index, checksum_of(prelude) + '\0' + prelude.rule + '\0' + prelude.observations.records());
+    // The checksum would be of other text than clang has read.
+    if (prelude.observations.has_changed_since(start)) return prelude;
     // The header goes first: if a kill leaves it alone, it still counts towards the limit, and is removed in its turn.
-    for (const auto& [from, to] : {std::pair{made, header_of(entry)}, {seal, entry}}) {
+    for (const auto& [from, to] : {std::pair{made, header_of(entry)}, {index, entry}}) {
       fs::permissions(from, fs::perms::owner_read | fs::perms::owner_write);
       fs::copy_file(from, to);
     }
@@ -116,22 +111,28 @@ std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker
 }
 
 void PreludeStore::shrink() const {
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> by_last_use;
+  struct Entry {
+    std::vector<fs::path> files;
+    std::uintmax_t size = 0;
+    fs::file_time_type last_use = fs::file_time_type::min();
+  };
+  std::map<fs::path, Entry> by_key;
   std::error_code gone;
   for (const fs::path& file : folder_entries(folder_)) {
-    if (file.extension() == ".pch") by_last_use.emplace(fs::last_write_time(file, gone), file);
-  }
-  const auto size_of = [&](const fs::path& file) {
     const std::uintmax_t size = fs::file_size(file, gone);
-    return gone ? 0 : size;
-  };
+    if (gone || !file.has_extension()) continue;
+    Entry& entry = by_key[file.stem()];
+    entry.files.push_back(file);
+    entry.size += size;
+    entry.last_use = std::max(entry.last_use, fs::last_write_time(file, gone));
+  }
+  std::multimap<fs::file_time_type, const Entry*, std::greater<>> by_last_use;
+  for (const auto& [key, entry] : by_key) by_last_use.emplace(entry.last_use, &entry);
   std::uintmax_t total = 0;
-  for (const auto& [time, header] : by_last_use) {
-    const fs::path entry = fs::path(header).replace_extension(".seal");
-    total += size_of(header) + size_of(entry);
+  for (const auto& [time, entry] : by_last_use) {
+    total += entry->size;
     if (total <= limit_) continue;
-    fs::remove(entry, gone);
-    fs::remove(header, gone);
+    for (const fs::path& file : entry->files) fs::remove(file, gone);
   }
 }
 

@@ -22,7 +22,7 @@ class PreludeStore {
 
   /// Writes HEADER, HEADER.observed and perhaps HEADER.d, given HEADER. False if it could not.
   using Maker = std::function<bool(const fs::path&)>;
-  /// `key` is a digest. An entry that is absent, damaged or out of date is made again, by one of those who want it.
+  /// `key` is a checksum. An entry that is absent, damaged or out of date is made again, by one of those who want it.
   std::optional<Prelude> provide(const std::string& key, const Maker& make) const;
 
  private:

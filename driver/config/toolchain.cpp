@@ -111,6 +111,7 @@ std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
 Toolchain::Jobs read_jobs(const JsonNode& root) {
   if (read_route(root["route"]) == Toolchain::Route::commands) root["commands"]["object"].required();
   Toolchain::Jobs jobs{.commands = read_commands(root["commands"]),
+                       .compiler_variables = root["compiler-variables"].words(),
                        .warning = root["warning"].text(),
                        .hints = read_texts(root["hints"])};
   for (const std::string& variable : root["environment"].keys()) {
@@ -164,7 +165,7 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const
        "compiler", "sdk",      "cuda-version",      "version-probe",     "architectures",      "devices",     "limits",
        "layout",   "flags",    "runtime-libraries", "renamed-libraries", "relocatable-marker", "commands",    "covers",
        "lacks",    "profiler", "components",        "wrapped-headers",   "device-link-merges", "environment", "warning",
-       "hints",    "sources",  "variants"});
+       "hints",    "sources",  "variants",          "compiler-variables"});
   const Words version_probe = root["version-probe"].patterns(common_placeholders);
   const Words candidates = root["compiler"].required().patterns(common_placeholders);
   return {.name = name,

@@ -96,6 +96,8 @@ struct Toolchain {
     std::map<std::string, std::vector<Words>> commands;
     /// Set for every step.
     Variables environment;
+    /// Patterns for the names of the variables that change what the compiler makes.
+    Words compiler_variables;
     /// Printed by each compilation.
     std::string warning;
     /// By a piece of one of the compiler's errors, the reason and the remedy.

@@ -21,6 +21,9 @@ struct Context {
   /// The host compiler's folder of libgcc.a, by which clang finds the same C++ library. Empty if unknown.
   std::string gcc_folder;
 
+  /// NAME=VALUE for each variable that may change what a step makes.
+  Words environment;
+
   fs::path working_folder;
   fs::path intermediate_folder;
   bool colours_diagnostics = false;

@@ -5,6 +5,10 @@
 
 namespace cuferry::driver {
 
+/// The variables that change what clang or g++ makes of a command.
+inline const Words compiler_variables{"CPATH",           "CPLUS_INCLUDE_PATH",   "COMPILER_PATH",
+                                      "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "SOURCE_DATE_EPOCH"};
+
 struct PassCommand {
   std::string compiler;
   /// All that is the same for a project's files.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "driver/plan/route.hpp"
+#include "driver/support/checksum.hpp"
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
@@ -141,11 +142,17 @@ class Planner {
     Words settings = draft_.version_macros() + draft_.selection.names + Words{context_.toolkit.manifest()};
     for (const Image& image : draft_.selection.images) settings.push_back(image.name());
     for (const auto& [tool, flags] : draft_.translation.flags) append(settings, Words{tool} + flags);
-    Words tools{context_.compiler, context_.home.program(), context_.home.private_folder()};
+    append(settings, context_.environment + context_.macro_flags.host_pass);
+    // ccache sees the command line, but not what NVCC_APPEND_FLAGS or an options file adds to it.
+    for (const Argument& argument : call_.arguments) {
+      if (argument.option != OptionName("output-file").option) settings.push_back(argument.spelling());
+    }
+    Words tools{context_.compiler, context_.host_compiler, context_.home.program(), context_.home.private_folder()};
+    if (!context_.toolkit.sdk.empty()) tools.push_back(fs::path(context_.toolkit.sdk) / "bin");
     for (const fs::path folder : context_.toolkit.user_folders + Words{context_.home.data_folder()}) {
       tools.push_back(folder / "toolchains");
     }
-    const Words operands = Words{std::exchange(unit.output, output), output, digest(settings)} + tools + Words{"--"};
+    const Words operands = Words{std::exchange(unit.output, output), output, checksum(settings)} + tools + Words{"--"};
     scanned.rules.after.push_back(text);
     return draft_.plan.add(
         {"fingerprint", draft_.own_command("fingerprint") + operands + scanned.rules.paths, scanned.rules.after});

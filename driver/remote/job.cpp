@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "driver/support/checksum.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/system.hpp"
 
@@ -35,8 +36,8 @@ std::string software_digest(const Words& command, const std::string& private_fol
     if (command[i - 1] == "-mlink-builtin-bitcode") files.push_back(command[i]);
   }
   Words facts{CUFERRY_VERSION};
-  for (const std::string& file : files) append(facts, {file, is_present(file) ? checksum(read_file(file)) : ""});
-  return digest(facts);
+  for (const std::string& file : files) append(facts, {file, file_checksum(file)});
+  return checksum(facts);
 }
 
 }  // namespace cuferry::driver

@@ -6,7 +6,8 @@
 namespace cuferry::driver {
 
 /// Adds line markers to preprocessed `text` that stand for all else that decides the object: `settings`, the
-/// `tools` (files, or folders of them), and what the passes read, as their Make `rules` list it.
+/// `tools` (programs, or folders of files), and the names and contents of what the passes read, as their Make `rules`
+/// list it.
 /// `notice` is the file that keeps ccache from skipping -E.
 std::string add_fingerprint(const std::string& text, const std::string& settings, const Words& tools,
                             const Words& rules, const std::string& notice);

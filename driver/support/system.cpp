@@ -1,7 +1,7 @@
 #include "driver/support/system.hpp"
 
+#include <fnmatch.h>
 #include <glob.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -26,6 +26,19 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 std::string environment(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value ? value : "";
+}
+
+Words environment_matching(const Words& patterns) {
+  Words settings;
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    const auto matches = [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), name.c_str(), FNM_EXTMATCH) == 0;
+    };
+    if (std::ranges::any_of(patterns, matches) && !environment(name).empty()) settings.emplace_back(*entry);
+  }
+  std::ranges::sort(settings);
+  return settings;
 }
 
 std::string read_file(const fs::path& path, std::size_t limit) {
@@ -53,13 +66,6 @@ void write_file(const fs::path& path, std::string_view content, Writing writing)
 }
 
 bool is_present(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
-
-std::string file_stamp(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return "";
-  return std::to_string(status.st_size) + " " + std::to_string(status.st_mtim.tv_sec) + "." +
-         std::to_string(status.st_mtim.tv_nsec);
-}
 
 fs::path user_folder(const std::string& variable, const std::string& below_home) {
   if (const fs::path chosen = environment(variable); chosen.is_absolute()) return chosen;

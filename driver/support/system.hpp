@@ -15,6 +15,8 @@ namespace fs = std::filesystem;
 
 /// Empty if the variable is not set.
 std::string environment(const std::string& name);
+/// NAME=VALUE for each variable that is not empty and whose name matches one of the shell's extended patterns, sorted.
+Words environment_matching(const Words& patterns);
 
 /// "-" is the standard input. Throws for a file that cannot be read or is larger than `limit` bytes.
 std::string read_file(const fs::path& path, std::size_t limit = std::numeric_limits<std::size_t>::max());
@@ -26,8 +28,6 @@ inline void print_error(std::string_view text) { std::fwrite(text.data(), 1, tex
 
 /// False also for a path that cannot be examined.
 bool is_present(const fs::path& path);
-/// A file's size and time, as text. Empty if it is absent.
-std::string file_stamp(const fs::path& path);
 /// One of the XDG folders: the variable's, else `below_home`. Empty if the user has no home.
 fs::path user_folder(const std::string& variable, const std::string& below_home);
 /// The paths that match a shell pattern, sorted.

@@ -46,9 +46,7 @@ Words expand(const Words& patterns, const Variables& variables);
 /// "; did you mean 'x'?" for the candidate nearest to `word`, or nothing if none is near.
 std::string suggestion(std::string_view word, const Words& candidates);
 
-/// 16 hexadecimal digits that are the same in every build.
+/// 16 hexadecimal digits that are the same in every build, for names that are stored. A cache needs a `checksum`.
 std::string digest(const Words& words);
-/// Much quicker over megabytes, but two builds may disagree, so it suits only what can be made again.
-inline std::string checksum(std::string_view bytes) { return std::to_string(std::hash<std::string_view>()(bytes)); }
 
 }  // namespace cuferry::driver

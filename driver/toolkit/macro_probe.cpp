@@ -2,6 +2,7 @@
 
 #include "driver/cache/answers.hpp"
 #include "driver/run/process.hpp"
+#include "driver/support/checksum.hpp"
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
@@ -16,7 +17,8 @@ std::string ask(const Words& command) {
 
 std::string ask_once(const Words& command, const Words& circumstances) {
   const fs::path program = fs::weakly_canonical(find_program(command.front()).value_or(""));
-  return remembered_answer(command + circumstances + Words{program, file_stamp(program)}, [&] { return ask(command); });
+  return remembered_answer(command + circumstances + Words{program, tool_identity(program)},
+                           [&] { return ask(command); });
 }
 
 }  // namespace
@@ -29,7 +31,7 @@ MacroListings list_predefined_macros(const Context& context, const Translation& 
   // Machines with different processors may share a home folder.
   const bool is_native = std::ranges::any_of(host, [](const std::string& word) { return word.ends_with("=native"); });
   // The program may be a wrapper, which stays the same when the compiler behind it changes.
-  const Words installation{context.gcc_folder, file_stamp(context.gcc_folder + "/crtbegin.o")};
+  const Words installation{context.gcc_folder, tool_identity(context.gcc_folder + "/crtbegin.o")};
   const std::string listing = is_native ? ask(host) : ask_once(host, installation);
   const auto of_pass = [&](const std::string& side) {
     // The folder has no CUDA installation, whose search takes time.

@@ -8,6 +8,7 @@
 
 #include "driver/parse/architecture_request.hpp"
 #include "driver/plan/inputs.hpp"
+#include "driver/plan/pass_command.hpp"
 #include "driver/plan/translation.hpp"
 #include "driver/run/process.hpp"
 #include "driver/support/error.hpp"
@@ -16,6 +17,9 @@
 
 namespace cuferry::driver {
 namespace {
+
+/// All of ours count, so that a new one cannot be forgotten, but for those that are known to leave an object as it is.
+constexpr const char* own_variables = "CUFERRY_!(TOOLKIT|SAVED_*|CACHE_SIZE|LAUNCHER|CPU_WORKERS|CPU_AVX512)";
 
 /// The C++ driver that goes with a C one: gcc-12 gives g++-12. Only it links the C++ library.
 std::string cxx_driver_for(const fs::path& compiler) {
@@ -166,6 +170,8 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
     context.unknown_host_flags = flags_unknown_to(context.compiler, translate(invocation, context).doubtful_host_flags);
   }
   if (has_passes) context.macro_flags = macro_flags(invocation, context);
+  context.environment =
+      environment_matching(compiler_variables + toolchain.jobs.compiler_variables + Words{own_variables});
   context.working_folder = fs::current_path();
   context.colours_diagnostics =
       isatty(STDERR_FILENO) && environment("TERM") != "dumb" && environment("NO_COLOR").empty();
