@@ -48,7 +48,7 @@ def atomics_on_own_word(s):
         absorb(s, f"((U8*){word})[1]"),
         f"*{word} ^= {value(s, 0)};",
     ]
-    return "\n".join([s.pick(*mixed, plain[0], plain[0]), *s.rng.sample(plain, s.pick(0, 1, 2))])
+    return "\n".join([s.pick(*mixed, plain[0]), *s.rng.sample(plain, s.pick(0, 1, 2))])
 
 
 @statement("atomics", 0.6)

@@ -1,7 +1,7 @@
 """Threads that exchange values through memory, with a barrier between each write and the reads of others."""
 
 from .calls import outline
-from .scope import BYTES, FULL_MASK, MOST_BLOCKS, MOST_IN_BLOCK, MOST_THREADS, REACH
+from .scope import BYTES, FULL_MASK, MOST_BLOCKS, MOST_IN_BLOCK, MOST_THREADS, REACH, Index
 from .statements import block, braces, statement
 from .values import absorb, condition, loaded, stored, subscript, value
 
@@ -75,6 +75,13 @@ def voting_barrier(s):
     vote = f"__syncthreads_{kind}({condition(s)})"
     x = s.kernel.new_name("x")
     return braces(f"const U {x} = {vote}{'' if kind == 'count' else ' != 0'};", absorb(s, x))
+
+
+@statement("barriers", 0.5, where=lambda s: s.whole_block, nests=True)
+def loop_on_a_voting_barrier(s):
+    i, left = s.kernel.new_name("i", "U"), s.kernel.new_name("left")
+    loop = f"for (U {i} = 0, {left} = {value(s, 0)} % 4; __syncthreads_or({i} < {left}); ++{i})"
+    return f"{loop} {braces(block(s.in_loop(Index(i, 0, 3))))}"
 
 
 @statement("barriers", 1, where=lambda s: s.whole_block)

@@ -54,6 +54,7 @@ def strided(s, first, step, extent, most):
 
 
 def nest(s, write_body):
+    """`write_body` gets the innermost scope, and an element of the input."""
     kernel = s.kernel
     positions = [position_on(s, axis) for axis in range(max(kernel.block_axes, kernel.grid_axes))]
     if s.chance(0.15):
@@ -71,7 +72,9 @@ def nest(s, write_body):
     cell = Index(kernel.new_name("e", type), 0, count - 1, type)
     counters = (cell, cell, *(i for i, _ in loops), Index("threadIdx.x", 0, 255))
     inner = replace(s.in_loop(cell, together=False, mask=None), cell=cell, counters=counters)
-    text = f"const {type} {cell} = {flat};\n{write_body(inner)}"
+    column = loops[0][0]
+    source = s.pick(f"in[{cell}]", f"in[{column}]", f"(in + {loops[-1][0]})[{column}]")
+    text = f"const {type} {cell} = {flat};\n{write_body(inner, source)}"
     if s.chance(0.25):
         s.rng.shuffle(loops)
     for _, loop in loops:
@@ -81,20 +84,20 @@ def nest(s, write_body):
 
 @statement("grid strides", 5, where=lambda s: s.outermost and s.cell, nests=True)
 def accumulating_grid_stride(s):
-    return nest(s, lambda inner: absorb(s, f"in[{inner.cell}]") + "\n" + block(inner))
+    return nest(s, lambda inner, source: absorb(s, source) + "\n" + block(inner))
 
 
 def lone_grid_stride(s):
     """The whole body of a kernel whose iterations keep nothing in variables, so that a back end may reorder them."""
 
-    def write_body(inner):
+    def write_body(inner, source):
         e = inner.cell
         result = f"{s.kernel.region('out', e.high + 1)}[{e}] {s.pick('=', '+=')} {RESULT};"
         count = f"atomicAdd(&{s.kernel.region('zeros', 256)}[{RESULT} % 256], 1u);"
         # What a thread carries from one iteration to the next in memory shows their order.
         own = f"{s.kernel.region('out', s.cell.high + 1)}[g]"
         ending = s.pick(result, result, result, count, f"{own} = {own} * 3 + {RESULT};")
-        return f"U a = (U){e}, b = n, c = in[{e}];\n{s.pick(block, lambda at: absorb(at, value(at)))(inner)}\n{ending}"
+        return f"U a = (U){e}, b = n, c = {source};\n{s.pick(block, lambda at: absorb(at, value(at)))(inner)}\n{ending}"
 
     once = f"{s.kernel.region('out', s.cell.high + 1)}[g] += n;"
     loops = nest(s, write_body)

@@ -57,8 +57,9 @@ def early_exit(s):
     stays, after = s.kernel.new_name("p"), replace(s, everyone=False)
     lines = [f"const bool {stays} = {s.pick('g < n * 3', condition(s))};"]
     if s.mask:
-        after = replace(after, mask=s.kernel.new_name("m", "U"))
-        lines.append(f"const U {after.mask} = __ballot_sync({s.mask}, {stays});")
+        mask = s.kernel.new_name("m", "U")
+        after = replace(after, mask=mask, living=mask)
+        lines.append(f"const U {mask} = __ballot_sync({s.mask}, {stays});")
     else:
         after = replace(after, exits=("return",))
     return "\n".join([*lines, f"if (!{stays}) {s.pick('return;', braces(result(s), 'return;'))}"]), after
@@ -103,7 +104,7 @@ def outermost_scope(kernel):
     counters = [g, g, Index("t", 0, MOST_IN_BLOCK - 1), Index("threadIdx.x", 0, MOST_IN_BLOCK - 1)]
     counters += [Index(f"threadIdx.{k}", 0, 63) for k in "xyz"[1 : kernel.block_axes]]
     mask = None if "warps" not in kernel.families else FULL_MASK if kernel.block_multiple >= 32 else "present"
-    return Scope(kernel, tuple(counters), None if kernel.ignores_rows else g, mask=mask)
+    return Scope(kernel, tuple(counters), None if kernel.ignores_rows else g, mask=mask, living=mask)
 
 
 def indented(text):
@@ -119,7 +120,7 @@ def kernel_source(seed, number):
     """The kernel, its functions, and the TEST that launches it."""
     kernel = plan(f"kernel{number}", random.Random(f"{seed} {number}"))
     s = outermost_scope(kernel)
-    is_lone_loop = s.cell and s.chance(0.15)
+    is_lone_loop = s.cell and s.chance(0.18)
     body = lone_grid_stride(s) if is_lone_loop else general_body(s)
     for name, text in reversed(coordinates(s).items()):
         if mentions(body, name):

@@ -28,6 +28,13 @@ def store_by_one_of_a_group(s):
     return f"if ({s.cell} % {group} == {s.pick(0, 7)}) {cells}[{s.cell} / {group}] += {value(s)};"
 
 
+@statement("memory", 0.5)
+def mark(s):
+    """Several threads may store to one cell, but all store the same."""
+    type, length = s.pick("U", "U8"), s.pick(1, 8, 256)
+    return f"if ({condition(s)}) {s.kernel.region('out', length, type)}[{subscript(s, length)}] = ({type})n;"
+
+
 @statement("memory", 0.25, where=owns_a_cell)
 def store_past_overflow(s):
     key = f"(int)((U){s.cell} + big)"
@@ -81,6 +88,8 @@ def own_array(s):
     array = Array(form, length, type)
     inner = s.inner(arrays=(*s.arrays, array))
     fill = f"for (U {i} = 0; {i} < {length}; ++{i}) {form.format(i)} = {stored(f'{s.variable()} + {i}', type)};"
+    if place == "private" and s.chance(0.3):
+        declaration, fill = f"{type} {name}[{length}] = {s.pick('{}', '{7, 3}')};", ""
     return braces(declaration, fill, block(inner), array_store(inner), absorb(s, loaded(element(s, array), type)))
 
 

@@ -78,6 +78,7 @@ class Scope:
     together: bool = True  # all threads of the block that have not exited get here, equally often
     everyone: bool = True  # no thread of the grid has exited
     mask: str | None = None  # the lanes that get here together, if that is known
+    living: str | None = None  # the lanes of the warp that have not exited
     once: bool = True  # no thread gets here twice
     outermost: bool = True  # every block gets here, in the kernel's own body
     exits: tuple[str, ...] = ()  # which of break, continue and return may stand here

@@ -83,7 +83,9 @@ def value(s, depth=1):
 
 def uniform_condition(s):
     """One on which a whole block agrees."""
-    return s.pick("n % 2", "n > 60", "blockIdx.x != 1", "(blockIdx.x + n) % 3")
+    return s.pick(
+        "n % 2", "n > 60", "blockIdx.x != 1", "(blockIdx.x + n) % 3", "in[block] & 8", "(t + size * n) / size % 2"
+    )
 
 
 def condition(s, depth=1):

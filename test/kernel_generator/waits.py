@@ -35,10 +35,11 @@ def words_of_block(s, count):
     return f"__shared__ U {name}[{count}];\n{clear}\n__syncthreads();", name
 
 
-@statement("waits", 2, where=lambda s: s.cell and s.once)
+@statement("waits", 2, where=lambda s: s.cell and (s.once or s.depth >= 2))
 def lock(s):
     count, own, x = s.pick(1, 4), s.kernel.new_name("lock", "U*"), s.kernel.new_name("x", "U")
-    setup, words = words_of_block(s, 2 * count) if s.chance(0.7) else ("", s.kernel.region("zeros", 2 * count))
+    is_for_block = not s.once or s.chance(0.7)
+    setup, words = words_of_block(s, 2 * count) if is_for_block else ("", s.kernel.region("zeros", 2 * count))
     attempt = s.pick(f"atomicCAS({own}, 0u, 1u) == 0", f"atomicExch({own}, 1u) == 0")
     section = f"__threadfence();\n((volatile U*){own})[1] = ((volatile U*){own})[1] + {x};\n{publish(s, own, '0u')}"
     visible, take, done = dict(s.kernel.parameters), wait_until(s, attempt), s.kernel.new_name("done")
@@ -52,7 +53,9 @@ def lock(s):
         f"U* {own} = {words} + 2 * ({subscript(s, count)});",
         f"const U {x} = {value(s, 0)};",
         s.pick(f"{take}\n{section}", f"{take}\n{section}", inside),
-        "__syncthreads();\n" + absorb(s, f"((volatile U*){own})[1]") if setup and s.whole_block else "",
+        "__syncthreads();\n" + absorb(s, f"((volatile U*){own})[1]")
+        if is_for_block and s.whole_block and s.once
+        else "",
     )
 
 

@@ -1,4 +1,4 @@
-"""Warp operations. Each names exactly the lanes that reach it, and ignores what it gets from any other lane."""
+"""Warp operations. Each is reached by all living lanes that it names, and ignores what it gets from any other lane."""
 
 from .calls import outline
 from .scope import FULL_MASK, Index
@@ -8,6 +8,11 @@ from .values import absorb, condition, value
 
 def has_mask(s):
     return s.mask is not None
+
+
+def members(s):
+    """A full mask may name lanes that have exited, or that the block does not have."""
+    return FULL_MASK if s.mask == s.living and s.chance(0.4) else s.mask
 
 
 def shuffler(s):
@@ -21,10 +26,10 @@ def shuffler(s):
         ("_up", k, f"{within} >= {k} ? lane - {k} : lane"),
         ("_down", k, f"{within} + {k} < {width} ? lane + {k} : lane"),
     )
-    is_wide = s.chance(0.15)
+    is_wide, mask = s.chance(0.15), members(s)
 
     def shuffle(text):
-        call = f"__shfl{name}_sync({s.mask}, {f'(U64){text} << 9' if is_wide else text}, {operand}, {width})"
+        call = f"__shfl{name}_sync({mask}, {f'(U64){text} << 9' if is_wide else text}, {operand}, {width})"
         call = f"fold({call})" if is_wide else call
         return call if s.mask == FULL_MASK else f"if_named({call}, {s.mask}, {source})"
 
@@ -33,14 +38,15 @@ def shuffler(s):
 
 def operator(s):
     """Like `shuffler`, for any warp operation."""
+    mask = members(s)
     vote = s.pick("__ballot_sync({}, {} & 2)", "(__any_sync({}, {} % 16 == 0) != 0)", "(__all_sync({}, {} % 16) != 0)")
     return s.pick(
         shuffler(s),
         shuffler(s),
         shuffler(s),
-        lambda text: vote.format(s.mask, text),
-        lambda text: vote.format(s.mask, text),
-        lambda text: f"__match_any_sync({s.mask}, {text} % 4)",
+        lambda text: vote.format(mask, text),
+        lambda text: vote.format(mask, text),
+        lambda text: f"__match_any_sync({mask}, {text} % 4)",
     )
 
 

@@ -23,6 +23,7 @@ struct Thread {
   fiber context;
   U barrier = no_barrier;  // at which it waits
   U mask = 0;              // for whose lanes it waits
+  bool has_exited = false;
   U64 value = 0;
   std::array<U64, 32> received{};
 };
@@ -51,6 +52,21 @@ void count_arrival(U number, U count, bool vote) {
   release_if_complete(number);
 }
 
+// Lanes that have exited, or that the block does not have, are not waited for.
+void meet_if_complete(U mask) {
+  Thread* const warp = &threads[current - lane()];
+  const U lanes = std::min<U>(32, threads.size() - (current - lane()));
+  std::array<U64, 32> values{};
+  for (U k = 0; k < lanes; ++k) {
+    if (!(mask >> k & 1) || warp[k].has_exited) continue;
+    if (warp[k].mask != mask) return;
+    values[k] = warp[k].value;
+  }
+  for (U k = 0; k < lanes; ++k) {
+    if (warp[k].mask == mask) warp[k].mask = 0, warp[k].received = values;
+  }
+}
+
 Axes unravel(U rank, Axes size) { return {rank % size.x, rank / size.x % size.y, rank / size.x / size.y}; }
 
 // False if the block deadlocks.
@@ -64,6 +80,8 @@ bool run_block(Body body, bool backwards) {
       scheduler = std::move(caller);
       body();
       --living;
+      thread.has_exited = true;
+      meet_if_complete(~0u);
       if (barriers[0].arrived) release_if_complete(0);
       return std::move(scheduler);
     });
@@ -73,7 +91,7 @@ bool run_block(Body body, bool backwards) {
     for (U k = 0; k < threads.size(); ++k) {
       current = backwards ? threads.size() - 1 - k : k;
       Thread& thread = threads[current];
-      if (!thread.context || thread.mask || thread.barrier != no_barrier) continue;
+      if (thread.has_exited || thread.mask || thread.barrier != no_barrier) continue;
       threadIdx = unravel(current, blockDim);
       thread.context = std::move(thread.context).resume();
       has_run = true;
@@ -104,16 +122,7 @@ const U64* meet(U mask, U64 value) {
   Thread& own = threads[current];
   own.mask = mask;
   own.value = value;
-  Thread* const warp = &own - lane();
-  const U lanes = std::min<U>(32, threads.size() - (current - lane()));
-  std::array<U64, 32> values{};
-  U present = 0;
-  for (U k = 0; k < lanes; ++k) {
-    if (warp[k].mask == mask) present |= 1u << k, values[k] = warp[k].value;
-  }
-  for (U k = 0; k < lanes && present == mask; ++k) {
-    if (mask >> k & 1) warp[k].mask = 0, warp[k].received = values;
-  }
+  meet_if_complete(mask);
   yield();
   return own.received.data();
 }

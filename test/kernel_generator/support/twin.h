@@ -24,18 +24,17 @@ struct Axes {
 U lane();
 void yield();
 
-// Waits for the lanes of the mask, and returns what each of them gave.
+// Waits for the lanes of the mask, and returns what each of them gave; 0 for those that are gone.
 const U64* meet(U mask, U64 value);
 
 // A count of 0 stands for all threads that have not exited. Returns how many voted.
 U sync(U barrier, U count, bool vote = false);
 void arrive(U barrier, U count);
 
-template <class Holds>
-U lanes_where(U mask, U64 value, Holds holds) {
+inline U lanes_giving(U mask, U64 value, U64 wanted) {
   const U64* values = meet(mask, value);
   U lanes = 0;
-  for (U k = 0; k < 32; ++k) lanes |= U{(mask >> k & 1) && holds(values[k])} << k;
+  for (U k = 0; k < 32; ++k) lanes |= U{values[k] == wanted} << k;
   return lanes;
 }
 
@@ -82,10 +81,10 @@ inline int __syncthreads_and(bool vote) { return twin::sync(0, 0, !vote) == 0; }
 
 inline void __syncwarp(U mask = ~0u) { twin::meet(mask, 0); }
 inline U __activemask() { return 1u << twin::lane(); }
-inline U __ballot_sync(U mask, bool vote) { return twin::lanes_where(mask, vote, [](U64 x) { return x != 0; }); }
+inline U __ballot_sync(U mask, bool vote) { return twin::lanes_giving(mask, vote, 1); }
 inline int __any_sync(U mask, bool vote) { return __ballot_sync(mask, vote) != 0; }
 inline int __all_sync(U mask, bool vote) { return __ballot_sync(mask, !vote) == 0; }
-inline U __match_any_sync(U mask, U own) { return twin::lanes_where(mask, own, [=](U64 x) { return x == own; }); }
+inline U __match_any_sync(U mask, U own) { return twin::lanes_giving(mask, own + 1ull, own + 1ull); }
 // clang-format on
 
 template <class T>
