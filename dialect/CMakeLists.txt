@@ -16,10 +16,8 @@ target_link_libraries(cuferry_dialect_ir PUBLIC cuferry_passes)
 set_target_properties(cuferry_dialect_ir PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 
-add_library(cuferry-dialect MODULE
-  plugin/argument_order.cpp plugin/declarations.cpp plugin/lambdas.cpp plugin/observations.cpp plugin/plugin.cpp
-  plugin/preprocessing.cpp plugin/recorder.cpp plugin/repair_finder.cpp plugin/spaces.cpp plugin/token_filter.cpp
-  plugin/traversal.cpp plugin/wrong_side.cpp)
+file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
+add_library(cuferry-dialect MODULE ${plugin_sources})
 target_link_libraries(cuferry-dialect PRIVATE cuferry_rewrite cuferry_dialect_ir)
 set_target_properties(cuferry-dialect PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 cuferry_place_target(cuferry-dialect ${CUFERRY_PRIVATE_DIR})

@@ -23,7 +23,7 @@ PORTABLE = [
     path for path in PROGRAMS if "\n// only: cpu" not in "\n".join(path.read_text(errors="replace").split("\n")[:5])
 ]
 # With no GPU, building for one shows most where the source is foreign to clang.
-USERS_PROGRAMS = [path for path in PORTABLE if path.parent.name in ("programs", "dialect")]
+USERS_PROGRAMS = [path for path in PORTABLE if path.parent.name in ("programs", "dialect", "source")]
 PROJECTS = sorted(path for path in (CASES / "projects").iterdir() if path.name != "common")
 
 

@@ -27,6 +27,7 @@ void redirect_managed_variables(llvm::Module& module);
 bool fold_long_logarithms(llvm::Function& function);
 
 // Device side.
+void stop_at_host_operations(llvm::Module& module);
 void declare_kernels(llvm::Module& module, bool nvidia);
 void apply_kernel_annotations(llvm::Module& module);
 void drop_host_references(llvm::Module& module);

@@ -7,9 +7,14 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
-#include <clang/Sema/SemaCUDA.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <utility>
 
 #include "abi/sections.hpp"
+#include "dialect/plugin/asm_operands.hpp"
+#include "dialect/plugin/host_uses.hpp"
+#include "dialect/plugin/spaces.hpp"
 #include "dialect/plugin/traversal.hpp"
 
 namespace cuferry::dialect {
@@ -51,6 +56,9 @@ struct SharedAttribute : clang::ParsedAttrInfo {
 const clang::ParsedAttrInfoRegistry::Add<DeclarationHook> hook_registration(hook_name, "");
 const clang::ParsedAttrInfoRegistry::Add<SharedAttribute> shared_registration("cuferry_shared", "");
 
+// Stands in for __shared__ until `finish`. Both sides may name such a variable, and clang lets it have a constructor.
+using SharedObjectMark = clang::HIPManagedAttr;
+
 bool has_written_initializer(const clang::VarDecl& variable) {
   if (!variable.hasInit()) return false;
   const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(variable.getInit()->IgnoreImplicit());
@@ -60,10 +68,11 @@ bool has_written_initializer(const clang::VarDecl& variable) {
 
 }  // namespace
 
-Declarations::Declarations(clang::Sema& sema, const TokenFilter& tokens, const Repairs& repairs)
+Declarations::Declarations(clang::Sema& sema, TokenFilter& tokens)
     : sema_(sema),
       tokens_(tokens),
-      repairs_(repairs),
+      redeclarations_(sema, tokens),
+      prelude_names_(sema.Context),
       factory_(std::make_unique<clang::AttributeFactory>()),
       pool_(std::make_unique<clang::AttributePool>(*factory_)) {
   current = this;
@@ -73,7 +82,7 @@ Declarations::Declarations(clang::Sema& sema, const TokenFilter& tokens, const R
       {}, hook, {clang::attr::SubjectMatchRule_function, clang::attr::SubjectMatchRule_variable}, /*IsUsed=*/true};
   sema.PragmaAttributeStack.push_back({{}, &name, {entry}});
   sema.Diags.setSeverity(clang::diag::err_pragma_attribute_no_pop_eof, clang::diag::Severity::Ignored, {});
-  if (repairs.lenient_spaces) check_calls_like_nvcc(sema, unchecked_);
+  tokens.watch_identifiers([this](const clang::Token& token) { prelude_names_.see_identifier(token); });
 }
 
 Declarations::~Declarations() {
@@ -84,22 +93,22 @@ void Declarations::see_function(clang::FunctionDecl& function) {
   const clang::SourceLocation name = function.getLocation();
   by_name_[name] = &function;
   if (std::exchange(next_is_unchecked_, false)) unchecked_.insert(name);
-  bool lend = false;
-  if (repairs_.lenient_spaces) {
-    const Spaces spaces = declared_spaces(function);
-    lend = tokens_.is_visible_on_both_sides(name) ||
-           (spaces.device && !spaces.host && !sema_.SourceMgr.isInSystemHeader(name));
-  }
-  merge_spaces(sema_, function, lend);
-  if (repairs_.lenient_spaces && has_lent_space(function)) lent_.insert(name);
+  redeclarations_.merge_spaces(function, tokens_.is_visible_on_both_sides(name));
+  if (function.hasAttr<clang::CUDAGlobalAttr>()) kernels_[function.getDeclName()].push_back(&function);
   const clang::LangOptions& language = sema_.getLangOpts();
   if (language.CUDAIsDevice && language.GPURelocatableDeviceCode && function.hasAttr<clang::CUDAGlobalAttr>()) {
     function.addAttr(clang::SectionAttr::CreateImplicit(sema_.Context, llvm::StringRef(sections::kernel)));
   }
 }
 
-void Declarations::see_variable(const clang::VarDecl& variable) {
+llvm::ArrayRef<clang::FunctionDecl*> Declarations::kernels_named(clang::DeclarationName name) const {
+  const auto found = kernels_.find(name);
+  return found == kernels_.end() ? llvm::ArrayRef<clang::FunctionDecl*>() : found->second;
+}
+
+void Declarations::see_variable(clang::VarDecl& variable) {
   if (variable.isLocalVarDecl()) by_name_[variable.getLocation()] = &variable;
+  if (variable.hasAttr<SharedObjectMark>()) variable.dropAttr<clang::CUDADeviceAttr>();
 }
 
 void Declarations::make_shared(clang::VarDecl& variable, clang::SourceRange keyword) {
@@ -110,29 +119,40 @@ void Declarations::make_shared(clang::VarDecl& variable, clang::SourceRange keyw
   if (variable.hasLocalStorage()) variable.setStorageClass(clang::SC_Static);
   const clang::Type* element = variable.getType()->getBaseElementTypeUnsafe();
   const bool may_have_constructor = element->isRecordType() || element->isDependentType();
-  if (repairs_.shared_constructors && may_have_constructor && !variable.hasExternalStorage()) {
-    // Until `finish` it passes for a __device__ variable, which is allowed a constructor for the time being.
-    shared_objects_.insert(variable.getLocation());
-    variable.addAttr(clang::CUDADeviceAttr::Create(sema_.Context, keyword));
+  if (may_have_constructor && !variable.hasExternalStorage()) {
+    variable.addAttr(SharedObjectMark::Create(sema_.Context, keyword));
   } else {
     variable.addAttr(clang::CUDASharedAttr::Create(sema_.Context, keyword));
   }
 }
 
+void Declarations::finish_shared_object(clang::VarDecl& variable) {
+  if (has_written_initializer(variable)) sema_.Diag(variable.getLocation(), clang::diag::err_shared_var_init);
+  // Code generation runs no constructor and no destructor for a __shared__ variable, and neither does nvcc.
+  variable.dropAttr<SharedObjectMark>();
+  variable.addAttr(clang::CUDASharedAttr::Create(sema_.Context, variable.getLocation()));
+}
+
 void Declarations::finish() {
-  if (!repairs_.shared_constructors) return;
-  for_each_declaration(sema_.Context, [&](clang::Decl& declaration) {
+  llvm::SetVector<clang::FunctionDecl*> functions;
+  const auto collect = [&](clang::Decl& declaration) {
+    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) functions.insert(function);
     auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
-    if (!variable || !variable->hasAttr<clang::CUDADeviceAttr>() || variable->isTemplated()) return;
-    if (!shared_objects_.contains(variable->getLocation())) {
-      sema_.CUDA().checkAllowedInitializer(variable);
-      return;
+    if (variable && variable->hasAttr<SharedObjectMark>() && !variable->isTemplated()) finish_shared_object(*variable);
+  };
+  // A conversion can instantiate more functions, with asm statements of their own.
+  for (bool changed = true; std::exchange(changed, false); sema_.PerformPendingInstantiations()) {
+    for_each_declaration(sema_.Context, collect);
+    for (clang::FunctionDecl* function : functions) {
+      if (function->doesThisDeclarationHaveABody() && !function->isDependentContext() &&
+          sema_.getLangOpts().CUDAIsDevice && declared_spaces(*function).on_device()) {
+        changed |= convert_asm_operands(sema_, *function);
+      }
     }
-    if (has_written_initializer(*variable)) sema_.Diag(variable->getLocation(), clang::diag::err_shared_var_init);
-    // Code generation runs no constructor and no destructor for a __shared__ variable, and neither does nvcc.
-    variable->dropAttr<clang::CUDADeviceAttr>();
-    variable->addAttr(clang::CUDASharedAttr::Create(sema_.Context, variable->getLocation()));
-  });
+  }
+  for (clang::Decl* declaration : prelude_names_.lent()) for_each_declaration(*declaration, collect);
+  check_calls_like_nvcc(sema_, functions.getArrayRef(), unchecked_);
+  forget_uses_by_lent_hosts(sema_.Context);
 }
 
 }  // namespace cuferry::dialect

@@ -6,9 +6,10 @@
 
 #include <memory>
 
-#include "dialect/plugin/repairs.hpp"
-#include "dialect/plugin/spaces.hpp"
+#include "dialect/plugin/prelude_names.hpp"
+#include "dialect/plugin/redeclarations.hpp"
 #include "dialect/plugin/token_filter.hpp"
+#include "dialect/plugin/wrong_side.hpp"
 
 namespace clang {
 class AttributeFactory;
@@ -20,11 +21,11 @@ namespace cuferry::dialect {
 
 class Declarations {
  public:
-  Declarations(clang::Sema& sema, const TokenFilter& tokens, const Repairs& repairs);
+  Declarations(clang::Sema& sema, TokenFilter& tokens);
   ~Declarations();
 
   void see_function(clang::FunctionDecl& function);
-  void see_variable(const clang::VarDecl& variable);
+  void see_variable(clang::VarDecl& variable);
   void make_shared(clang::VarDecl& variable, clang::SourceRange keyword);
   void disable_next_call_check() { next_is_unchecked_ = true; }
   // To be called once everything is parsed and instantiated.
@@ -32,20 +33,22 @@ class Declarations {
 
   // The declaration whose name is at `location`, if it is a function or a local variable.
   const clang::Decl* named_at(clang::SourceLocation location) const { return by_name_.lookup(location); }
-  // Whether the function named at `location` was made visible on both sides while the file was parsed.
-  bool was_lent_space(clang::SourceLocation location) const { return lent_.contains(location); }
+  // The kernels of this name so far, in any namespace.
+  llvm::ArrayRef<clang::FunctionDecl*> kernels_named(clang::DeclarationName name) const;
 
  private:
+  void finish_shared_object(clang::VarDecl& variable);
+
   clang::Sema& sema_;
   const TokenFilter& tokens_;
-  const Repairs& repairs_;
+  Redeclarations redeclarations_;
+  PreludeNames prelude_names_;
   std::unique_ptr<clang::AttributeFactory> factory_;
   std::unique_ptr<clang::AttributePool> pool_;
   llvm::DenseMap<clang::SourceLocation, const clang::Decl*> by_name_;
-  llvm::DenseSet<clang::SourceLocation> lent_;
+  llvm::DenseMap<clang::DeclarationName, llvm::SmallVector<clang::FunctionDecl*, 1>> kernels_;
   bool next_is_unchecked_ = false;
   UncheckedFunctions unchecked_;
-  llvm::DenseSet<clang::SourceLocation> shared_objects_;
 };
 
 }  // namespace cuferry::dialect

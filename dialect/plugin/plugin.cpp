@@ -15,7 +15,9 @@
 
 #include "dialect/ir/pipeline.hpp"
 #include "dialect/plugin/argument_order.hpp"
+#include "dialect/plugin/deferral.hpp"
 #include "dialect/plugin/lambdas.hpp"
+#include "dialect/plugin/launch_lookup.hpp"
 #include "dialect/plugin/observations.hpp"
 #include "dialect/plugin/preprocessing.hpp"
 #include "dialect/plugin/repair_finder.hpp"
@@ -37,7 +39,8 @@ Attempt next_attempt;
 // Errors from which clang recovers by doing what nvcc does.
 constexpr std::array recovered_errors = {
     clang::diag::err_found_in_dependent_base, clang::diag::err_found_later_in_class,
-    clang::diag::err_not_found_by_two_phase_lookup, clang::diag::err_member_extra_qualification};
+    clang::diag::err_not_found_by_two_phase_lookup, clang::diag::err_member_extra_qualification,
+    clang::diag::err_alignas_underaligned};
 
 // Wraps clang's own consumers.
 class Compilation : public clang::MultiplexConsumer {
@@ -54,13 +57,13 @@ class Compilation : public clang::MultiplexConsumer {
 
   void InitializeSema(clang::Sema& sema) override {
     MultiplexConsumer::InitializeSema(sema);
-    const Repairs& repairs = attempt_.repairs;
-    compiler_.getLangOpts().GPUAllowDeviceInit |= repairs.shared_constructors;
-    compiler_.getLangOpts().MicrosoftExt |= repairs.truncating_pointer_casts;
-    for (const unsigned error : recovered_errors) accept(error);
-    for (const unsigned error : repairs.accepted_errors) accept(error);
+    for (const unsigned error : recovered_errors) sema.Diags.setSeverity(error, clang::diag::Severity::Ignored, {});
     recorder_.emplace(sema);
-    declarations_.emplace(sema, tokens_, repairs);
+    declarations_.emplace(sema, tokens_);
+    if (compiler_.getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) {
+      defer_errors_about_sides(sema, [this] { declarations_->finish(); });
+      look_up_kernels_like_functions(sema, tokens_, *declarations_);
+    }
     add_pragma_handlers(compiler_.getPreprocessor(), [this] { declarations_->disable_next_call_check(); });
     answer_closure_traits(sema);
   }
@@ -87,9 +90,6 @@ class Compilation : public clang::MultiplexConsumer {
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
-    compiler_.getLangOpts().GPUAllowDeviceInit = invocation_->getLangOpts().GPUAllowDeviceInit;
-    compiler_.getLangOpts().MicrosoftExt = invocation_->getLangOpts().MicrosoftExt;
-    declarations_->finish();
     // Repairs reach into the prelude. The driver starts a failed pass again without the precompiled one.
     const bool can_repair =
         attempt_.number < attempt_limit && compiler_.getPreprocessorOpts().ImplicitPCHInclude.empty();
@@ -121,8 +121,6 @@ class Compilation : public clang::MultiplexConsumer {
       }
     }
   }
-
-  void accept(unsigned error) { compiler_.getDiagnostics().setSeverity(error, clang::diag::Severity::Ignored, {}); }
 
   // The new attempt writes every output, so this one must not return to clang, which would delete them.
   [[noreturn]] void compile_again(Attempt attempt) {

@@ -5,7 +5,10 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
+
+#include "dialect/plugin/spaces.hpp"
 
 namespace cuferry::dialect {
 namespace {
@@ -32,19 +35,22 @@ class RepairFinder {
     const clang::StoredDiagnostic& error = entry.diagnostic;
     const std::optional<Position> position = tokens_.position_of(error.getLocation());
     if (position && seen_[*position].kind == tok::annot_pragma_loop_hint) {
-      repairs_.dropped_loop_hints.insert(*position);
+      repairs_.dropped_tokens.insert(*position);
       return true;
     }
     switch (error.getID()) {
-      case diag::err_ref_bad_target:
-      case diag::err_ref_bad_target_global_initializer:
-        repairs_.lenient_spaces = true;
-        return true;
-      case diag::err_shared_var_init:
-        repairs_.shared_constructors = true;
-        return true;
       case diag::err_bad_reinterpret_cast_small_int:
-        repairs_.truncating_pointer_casts |= is_device_code(entry);
+        if (position && is_device_code(entry) && !error.getRanges().empty()) {
+          narrow_pointer(*position, error.getRanges().back());
+        }
+        return true;
+      case diag::err_reference_to_local_in_enclosing_context:
+        return position && entry.in_instantiation && capture_for_assembly(*position);
+      case diag::err_member_decl_does_not_match:
+        if (position) define_in_namespace(*position);
+        return true;
+      case diag::err_param_default_argument_references_param:
+        if (position) qualify_hidden_name(*position);
         return true;
       case diag::err_typecheck_pointer_arith_void_type:
         for (const clang::CharSourceRange& operand : error.getRanges()) wrap(operand, "__bytes");
@@ -66,10 +72,10 @@ class RepairFinder {
         return add_template_keyword(error);
       case diag::err_switch_into_protected_scope:
       case diag::err_goto_into_protected_scope:
-        accept_if(error.getID(), llvm::all_of(entry.notes, [&](const auto& note) { return may_bypass(note); }));
+        accept_if(llvm::all_of(entry.notes, [&](const auto& note) { return may_bypass(note); }), position, error);
         return true;
       case diag::err_cuda_nonstatic_constdev:
-        accept_if(error.getID(), position && declares_shared_variable(*position));
+        accept_if(position && declares_shared_variable(*position), position, error);
         return true;
       default:
         return show_hidden_candidates(entry);
@@ -98,13 +104,15 @@ class RepairFinder {
            (declared_spaces(*entry.function).on_device() || llvm::any_of(entry.function->decls(), is_closure));
   }
 
-  // An error is accepted for the whole file, so only if every instance of it is harmless.
-  void accept_if(unsigned id, bool harmless) {
-    if (!harmless) refused_.insert(id);
-    if (refused_.contains(id)) {
-      repairs_.accepted_errors.erase(id);
+  // A place in a template can have an error for each instantiation, and every one must be harmless.
+  void accept_if(bool harmless, std::optional<Position> position, const clang::StoredDiagnostic& error) {
+    if (!position) return;
+    const std::pair place(*position, error.getID());
+    if (!harmless) refused_.insert(place);
+    if (refused_.contains(place)) {
+      repairs_.accepted_errors.erase(place);
     } else {
-      repairs_.accepted_errors.insert(id);
+      repairs_.accepted_errors.insert(place);
     }
   }
 
@@ -160,6 +168,74 @@ class RepairFinder {
                                        sema_.LangOpts);
   }
 
+  std::string text_of(Position from, Position to) const {
+    std::string text;
+    for (Position at = from; at < to; ++at) text += spelling(at).str() + " ";
+    return text;
+  }
+
+  // `(int)p`, `int(p)` and `reinterpret_cast<int>(p)` get `narrowed<int>(p)` for their operand.
+  void narrow_pointer(Position cast, const clang::CharSourceRange& operand) {
+    const std::optional<Position> before = tokens_.position_before(operand.getBegin());
+    if (!before) return;
+    const std::string type = seen_[cast].kind == tok::kw_reinterpret_cast ? text_of(cast + 1, *before)
+                             : seen_[cast].kind == tok::l_paren           ? "< " + text_of(cast + 1, *before) + ">"
+                                                                          : "< " + text_of(cast, *before) + ">";
+    wrap(operand, "__narrowed" + type);
+  }
+
+  // `T lib::f(T) {...}`, which matches no declaration, becomes `namespace lib { T f(T) {...} }`.
+  void define_in_namespace(Position name) {
+    const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(declarations_.named_at(seen_[name].location));
+    if (!function || !function->getDeclContext()->isNamespace() || !declared_spaces(*function).on_device()) return;
+    // Like nvcc, this takes only a new overload of a name that the namespace has.
+    const auto is_earlier = [&](const clang::NamedDecl* other) { return !other->isInvalidDecl(); };
+    const std::optional<Position> qualifier = tokens_.position_of(function->getQualifierLoc().getBeginLoc());
+    if (!qualifier || llvm::none_of(function->getDeclContext()->lookup(function->getDeclName()), is_earlier)) return;
+    Position before = *qualifier;
+    while (before > 0 && !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, seen_[before].kind)) --before;
+    Position body = name;
+    while (body < seen_.size() && seen_[body].kind != tok::l_brace) body = after_brackets(body);
+    Insertion around{.open_after = before, .close_after = after_brackets(body) - 1};
+    for (const clang::DeclContext* scope = function->getDeclContext()->getRedeclContext();
+         !scope->Encloses(function->getLexicalDeclContext()); scope = scope->getParent()->getRedeclContext()) {
+      around.open.insert(0, "namespace " + llvm::cast<clang::NamespaceDecl>(scope)->getNameAsString() + " { ");
+      around.close += "}";
+    }
+    repairs_.insertions.insert(around);
+    for (Position at = *qualifier; at < name; ++at) repairs_.dropped_tokens.insert(at);
+  }
+
+  // A generic lambda misses the captures that only an asm statement needs, so another statement names the variable.
+  bool capture_for_assembly(Position name) {
+    Position keyword = name;
+    while (keyword > 0 && seen_[keyword].kind != tok::kw_asm && seen_[keyword].kind != tok::semi) --keyword;
+    Position end = name;
+    while (end < seen_.size() && seen_[end].kind != tok::semi) ++end;
+    if (seen_[keyword].kind != tok::kw_asm) return false;
+    repairs_.insertions.insert({keyword - 1, "{ (void)&" + spelling(name).str() + ";", end, "}"});
+    return true;
+  }
+
+  // In `f(int size = size)`, nvcc takes the second name for what the parameter hides.
+  void qualify_hidden_name(Position name) {
+    const clang::Decl* function = nullptr;
+    for (Position at = name; at > 0 && !llvm::isa_and_nonnull<clang::FunctionDecl>(function); --at) {
+      function = declarations_.named_at(seen_[at].location);
+    }
+    if (!function) return;
+    for (const clang::DeclContext* scope = function->getDeclContext(); scope; scope = scope->getParent()) {
+      clang::LookupResult hidden(sema_, &sema_.Context.Idents.get(spelling(name)), {}, clang::Sema::LookupOrdinaryName);
+      hidden.suppressDiagnostics();
+      if (!scope->isLookupContext() || !sema_.LookupQualifiedName(hidden, const_cast<clang::DeclContext*>(scope)))
+        continue;
+      const auto* named = llvm::dyn_cast<clang::NamedDecl>(scope);
+      if (named && !named->getDeclName()) continue;
+      repairs_.insertions.insert({name - 1, (named ? named->getNameAsString() : "") + "::"});
+      return;
+    }
+  }
+
   // `T a[n] = {...}` becomes `T a[n], *unused = assigner(a, sizeof a) = {...}`.
   void assign_variable_array(Position in_declarator) {
     const auto is_array = [&](Position at) {
@@ -203,11 +279,11 @@ class RepairFinder {
     for (const clang::StoredDiagnostic& note : entry.notes) {
       const clang::Decl* candidate = declarations_.named_at(note.getLocation());
       if (note.getID() != diag::note_cuda_ovl_candidate_target_mismatch || !candidate) continue;
-      const bool both = declarations_.was_lent_space(note.getLocation());
+      const Spaces spaces = declared_spaces(*candidate);
       std::string attributes;
-      if (candidate->hasAttr<clang::CUDAGlobalAttr>()) attributes += "__attribute__((global))";
-      if (both || candidate->hasAttr<clang::CUDAHostAttr>()) attributes += "__attribute__((host))";
-      if (both || candidate->hasAttr<clang::CUDADeviceAttr>()) attributes += "__attribute__((device))";
+      if (spaces.global) attributes += "__attribute__((global))";
+      if (spaces.host) attributes += "__attribute__((host))";
+      if (spaces.device) attributes += "__attribute__((device))";
       repairs_.insertions.insert({keyword, attributes});
       return;
     }
@@ -217,7 +293,7 @@ class RepairFinder {
     bool found = false;
     for (const clang::StoredDiagnostic& note : entry.notes) {
       if (note.getID() != diag::note_ovl_candidate_bad_target) continue;
-      found = repairs_.lenient_spaces = true;
+      found = true;
       const clang::Decl* candidate = declarations_.named_at(note.getLocation());
       if (!candidate) continue;
       for (const clang::Decl* declaration : candidate->redecls()) {
@@ -233,7 +309,7 @@ class RepairFinder {
   TokenFilter& tokens_;
   const std::vector<TokenFilter::Seen>& seen_;
   const Declarations& declarations_;
-  std::set<unsigned> refused_;
+  std::set<std::pair<Position, unsigned>> refused_;
 };
 
 }  // namespace
@@ -249,11 +325,9 @@ Repairs find_repairs(const Repairs& repairs, llvm::ArrayRef<RecordedDiagnostic> 
       unexplained.push_back(&entry);
     }
   }
-  // The broader remedies wait until the other errors are gone, since these may only follow from them.
+  // The broader remedy waits until the other errors are gone, since these may only follow from them.
   if (found != repairs) return found;
   for (const RecordedDiagnostic* entry : unexplained) finder.parse_late(*entry);
-  // Substitution hides a wrong-side candidate behind any kind of error.
-  if (found == repairs && !unexplained.empty()) found.lenient_spaces = true;
   return found;
 }
 

@@ -4,6 +4,7 @@
 #include <compare>
 #include <set>
 #include <string>
+#include <utility>
 
 namespace cuferry::dialect {
 
@@ -29,19 +30,16 @@ struct Declarator {
   auto operator<=>(const Declarator&) const = default;
 };
 
+// Each repair concerns one place, so the rest of a file means the same with it as without.
 struct Repairs {
-  // Execution spaces play no part in name lookup, as in nvcc, and calls are checked afterwards.
-  bool lenient_spaces = false;
-  // The names of functions that the other side must see, beyond the program's own __device__ functions.
+  // The names of host functions that a kernel must see, as in `sizeof`.
   std::set<Position> visible_on_both_sides;
-  bool shared_constructors = false;
-  bool truncating_pointer_casts = false;
   std::set<Insertion> insertions;
-  std::set<Position> dropped_loop_hints;
+  std::set<Position> dropped_tokens;
   // Templates whose bodies are parsed only when they are instantiated.
   std::set<Declarator> late_templates;
-  // Errors after which clang goes on exactly as nvcc does.
-  std::set<unsigned> accepted_errors;
+  // Errors after which clang goes on exactly as nvcc does, by their place and number.
+  std::set<std::pair<Position, unsigned>> accepted_errors;
 
   bool operator==(const Repairs&) const = default;
 };

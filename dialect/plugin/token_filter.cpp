@@ -48,10 +48,20 @@ std::optional<Position> TokenFilter::position_before(clang::SourceLocation locat
   return position && seen_[*position].location == location ? *position - 1 : position;
 }
 
+tok::TokenKind TokenFilter::kind_after(clang::SourceLocation location) {
+  const std::optional<Position> position = position_of(location);
+  return position && *position + 1 < seen_.size() ? seen_[*position + 1].kind : tok::unknown;
+}
+
 void TokenFilter::watch(clang::Token& token) {
   const Position position = seen_.size();
   seen_.push_back({token.getLocation(), token.getKind()});
-  if (repairing_) apply_repairs(token, position);
+  if (token.is(tok::identifier) && identifier_watcher_) identifier_watcher_(token);
+  if (token.is(tok::lesslessless) && position > 0) launched_.insert(seen_[position - 1].location);
+  if (repairing_) {
+    if (repairs_.dropped_tokens.contains(position)) return preprocessor_.Lex(token);
+    apply_repairs(token, position);
+  }
   if (!token.isOneOf(tok::kw_asm, tok::lesslessless, tok::annot_pragma_loop_hint)) return;
   // Tokens that are read during a tentative parse would come again when it is undone.
   if (preprocessor_.isBacktrackEnabled()) return;
@@ -66,6 +76,14 @@ void TokenFilter::watch(clang::Token& token) {
 
 void TokenFilter::apply_repairs(const clang::Token& token, Position position) {
   if (repairs_.visible_on_both_sides.contains(position)) both_sides_.insert(token.getLocation());
+
+  // Severities are kept by place, so this holds whenever the error arises, also in an instantiation.
+  for (auto error = repairs_.accepted_errors.lower_bound({position, 0});
+       error != repairs_.accepted_errors.end() && error->first == position; ++error) {
+    clang::DiagnosticsEngine& engine = preprocessor_.getDiagnostics();
+    engine.setSeverity(error->second, clang::diag::Severity::Ignored, token.getLocation());
+    engine.setSeverity(error->second, clang::diag::Severity::Error, token.getLocation().getLocWithOffset(1));
+  }
 
   // The parser asks for this option as it reaches a function's body, before any `;` or `}` of it.
   const auto late = repairs_.late_templates.lower_bound({position, 0});
@@ -91,7 +109,7 @@ void TokenFilter::check_loop_hint(clang::Token& hint, Position position) {
   }
   clang::Token next;
   preprocessor_.Lex(next);
-  if (may_start_loop(next) && !is_unroll(next) && !repairs_.dropped_loop_hints.contains(position)) {
+  if (may_start_loop(next) && !is_unroll(next)) {
     enter(next);
   } else {
     hint = next;

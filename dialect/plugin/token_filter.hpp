@@ -6,6 +6,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -34,7 +35,12 @@ class TokenFilter {
   std::optional<Position> position_of(clang::SourceLocation location);
   // The position after which text must go to precede the token at `location`.
   std::optional<Position> position_before(clang::SourceLocation location);
+  // The kind of the token that follows the one at `location`, if the parser has got that far.
+  clang::tok::TokenKind kind_after(clang::SourceLocation location);
   bool is_visible_on_both_sides(clang::SourceLocation name) const { return both_sides_.contains(name); }
+  bool is_launched(clang::SourceLocation name) const { return launched_.contains(name); }
+  // `watcher` sees each identifier before the parser does.
+  void watch_identifiers(std::function<void(const clang::Token&)> watcher) { identifier_watcher_ = std::move(watcher); }
 
  private:
   using Rule = void(Tokens, Edits&);
@@ -54,6 +60,8 @@ class TokenFilter {
   std::map<Position, std::string> text_after_;
   std::optional<Position> late_declarator_end_;
   llvm::DenseSet<clang::SourceLocation> both_sides_;
+  llvm::DenseSet<clang::SourceLocation> launched_;
+  std::function<void(const clang::Token&)> identifier_watcher_;
   std::vector<Seen> seen_;
   // Filled from `seen_` only when an error asks for a position.
   llvm::DenseMap<clang::SourceLocation, Position> positions_;

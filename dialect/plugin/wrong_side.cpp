@@ -1,15 +1,18 @@
 // nvcc's rules for calls across execution spaces. In device code it checks only what a kernel reaches, and a
 // __host__ __device__ function may call a function of one side as long as the other side never takes that path.
+#include "dialect/plugin/wrong_side.hpp"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/EvaluatedExprVisitor.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
+
+#include <utility>
 
 #include "abi/sections.hpp"
 #include "dialect/plugin/spaces.hpp"
-#include "dialect/plugin/traversal.hpp"
 
 namespace cuferry::dialect {
 namespace {
@@ -50,45 +53,42 @@ class CallFinder : public clang::ConstEvaluatedExprVisitor<CallFinder> {
   std::vector<Call> calls_;
 };
 
-// The function that one of clang's deferred errors says is of the wrong side, unless it is a builtin.
-clang::FunctionDecl* wrong_side_callee(const clang::PartialDiagnostic& diagnostic) {
+// The function or variable that one of clang's deferred errors says is of the wrong side, unless it is a builtin.
+clang::NamedDecl* wrong_side_subject(const clang::PartialDiagnostic& diagnostic) {
   if (diagnostic.getDiagID() != clang::diag::err_ref_bad_target) return nullptr;
-  constexpr int callee_argument = 2;
-  auto* named = reinterpret_cast<clang::NamedDecl*>(diagnostic.getStorage()->DiagArgumentsVal[callee_argument]);
-  auto* callee = llvm::dyn_cast<clang::FunctionDecl>(named);
-  return callee && !(callee->isImplicit() && callee->getBuiltinID()) ? callee : nullptr;
+  constexpr int subject_argument = 2;
+  auto* named = reinterpret_cast<clang::NamedDecl*>(diagnostic.getStorage()->DiagArgumentsVal[subject_argument]);
+  const auto* callee = llvm::dyn_cast<clang::FunctionDecl>(named);
+  return callee && callee->isImplicit() && callee->getBuiltinID() ? nullptr : named;
 }
 
-// An external source is the one place where clang asks whether a function is emitted, and says when parsing is over.
-class CallCheck : public clang::ExternalSemaSource {
+// A constexpr function or a lambda with no annotation may throw. On the device, doing so stops the kernel.
+bool is_harmless_exception(const clang::FunctionDecl& function, const clang::PartialDiagnostic& diagnostic) {
+  const auto* annotation = function.getAttr<clang::CUDADeviceAttr>();
+  return diagnostic.getDiagID() == clang::diag::err_cuda_device_exceptions && annotation && annotation->isImplicit();
+}
+
+class CallCheck {
  public:
   CallCheck(clang::Sema& sema, const UncheckedFunctions& unchecked)
       : sema_(sema), unchecked_(unchecked), device_(sema.getLangOpts().CUDAIsDevice) {}
 
-  // In a function that is sure to be emitted, clang fails at a wrong-side call. In any other it only takes a note.
-  ExtKind hasExternalDefinitions(const clang::Decl* declaration) override {
-    const bool in_doubt =
-        parsing_ && llvm::isa<clang::FunctionDecl>(declaration) && declaration->hasAttr<clang::CUDADeviceAttr>();
-    return in_doubt ? EK_Always : EK_ReplyHazy;
-  }
-
-  // Called just before clang reports the errors that it noted.
-  void ReadDeclsToCheckForDeferredDiags(llvm::SmallSetVector<clang::Decl*, 4>&) override {
-    if (!std::exchange(parsing_, false)) return;
+  void run(llvm::ArrayRef<clang::FunctionDecl*> functions) {
     take_deferred_errors();
-    std::vector<const clang::FunctionDecl*> definitions;
-    for_each_declaration(sema_.Context, [&](clang::Decl& declaration) {
-      auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
-      if (!function) return;
+    for (clang::FunctionDecl* function : functions) {
       // nvcc ignores the annotation of a defaulted function, and lets a constexpr one be used anywhere.
       if (has_lent_space(*function) && !function->isDefaulted() && !function->isConstexpr()) {
         return_lent_spaces(*function);
         if (!is_available(*function)) absent_.insert(function);
       }
-      if (function->doesThisDeclarationHaveABody() && !function->isDependentContext()) definitions.push_back(function);
-    });
-    for (const clang::FunctionDecl* definition : definitions) {
-      if (is_root(*definition)) reached_.insert(definition);
+    }
+    for (const clang::FunctionDecl* function : functions) {
+      if (!function->doesThisDeclarationHaveABody() || function->isDependentContext()) continue;
+      if (is_root(*function)) reached_.insert(function);
+      if (device_ && !declared_spaces(*function).on_host()) {
+        report_deferred_errors(function);
+        report_deferred_errors(function->getTemplateInstantiationPattern());
+      }
     }
     for (size_t i = 0; i < reached_.size(); ++i) check(*reached_[i]);
     for (clang::FunctionDecl* function : absent_) mark_absent(*function);
@@ -101,13 +101,38 @@ class CallCheck : public clang::ExternalSemaSource {
       std::vector<clang::PartialDiagnosticAt> kept;
       for (const clang::PartialDiagnosticAt& entry : diagnostics) {
         if (!sema_.Diags.getDiagnosticIDs()->isNote(entry.second.getDiagID())) {
-          clang::FunctionDecl* callee = wrong_side_callee(entry.second);
-          dropping = callee != nullptr;
-          if (callee) absent_.insert(callee);
+          dropping = excuse(*caller, entry);
         }
         if (!dropping) kept.push_back(entry);
       }
       diagnostics = std::move(kept);
+    }
+  }
+
+  // Whether nvcc lets pass what clang has noted as an error.
+  bool excuse(const clang::FunctionDecl& caller, const clang::PartialDiagnosticAt& error) {
+    clang::NamedDecl* subject = wrong_side_subject(error.second);
+    if (auto* callee = llvm::dyn_cast_or_null<clang::FunctionDecl>(subject)) {
+      absent_.insert(callee);
+      return true;
+    }
+    if (auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(subject);
+        variable && declared_spaces(caller).on_host()) {
+      // A constant may have been given to the device since.
+      if (sema_.CUDA().IdentifyTarget(variable->getMostRecentDecl()) != clang::SemaCUDA::CVT_Host) return true;
+      host_variables_[caller.getCanonicalDecl()].emplace_back(variable, error.first);
+      mark_absent(*variable);
+      return true;
+    }
+    return is_harmless_exception(caller, error.second);
+  }
+
+  // An error in a __device__ function counts whether or not clang can tell that the function is used.
+  void report_deferred_errors(const clang::FunctionDecl* function) {
+    const auto found = sema_.DeviceDeferredDiags.find(function);
+    if (!function || found == sema_.DeviceDeferredDiags.end()) return;
+    for (const auto& [location, diagnostic] : std::exchange(found->second, {})) {
+      diagnostic.Emit(sema_.Diags.Report(location, diagnostic.getDiagID()));
     }
   }
 
@@ -126,9 +151,15 @@ class CallCheck : public clang::ExternalSemaSource {
   }
 
   void check(const clang::FunctionDecl& caller) {
+    for (const auto& [variable, location] : host_variables_.lookup(caller.getCanonicalDecl())) {
+      sema_.Diags.Report(location, clang::diag::err_diagnose_if_succeeded)
+          << "the host variable \"" + variable->getQualifiedNameAsString() + "\" is undefined in device code";
+    }
     for (const Call& call : CallFinder::calls_of(caller)) {
-      const clang::FunctionDecl& callee = *call.callee->getMostRecentDecl();
+      auto& callee = const_cast<clang::FunctionDecl&>(*call.callee->getMostRecentDecl());
       if (!is_available(callee)) {
+        // A precompiled function comes without its deferred errors.
+        if (!callee.isImplicit()) absent_.insert(&callee);
         report(caller, callee, call.location);
       } else if (device_ && callee.getDefinition()) {
         reached_.insert(callee.getDefinition());
@@ -147,7 +178,8 @@ class CallCheck : public clang::ExternalSemaSource {
                  llvm::any_of((pattern ? pattern : &caller)->redecls(), is_exempt)))
       return;
     const clang::Attr* annotation = caller.getAttr<clang::CUDADeviceAttr>();
-    if (both && !device_ && (pattern || has_lent_space(caller) || annotation->isImplicit())) return;
+    if (both && annotation->isImplicit() && (!device_ || caller.isConstexpr())) return;
+    if (both && !device_ && (pattern || has_lent_space(caller))) return;
 
     const char* caller_space = both            ? "__host__ __device__"
                                : spaces.global ? "__global__"
@@ -161,6 +193,15 @@ class CallCheck : public clang::ExternalSemaSource {
       sema_.Diags.Report(location, clang::diag::warn_diagnose_if_succeeded) << message + "; the call stops the kernel";
     } else {
       sema_.Diags.Report(location, clang::diag::err_diagnose_if_succeeded) << message;
+    }
+  }
+
+  // A declaration of a variable gets no section in the module, so its name carries the mark.
+  void mark_absent(clang::VarDecl& variable) {
+    const std::string name = std::string(sections::wrong_side) + "." + variable.getQualifiedNameAsString();
+    for (clang::VarDecl* declaration : variable.redecls()) {
+      declaration->dropAttr<clang::AsmLabelAttr>();
+      declaration->addAttr(clang::AsmLabelAttr::CreateImplicit(sema_.Context, name));
     }
   }
 
@@ -183,17 +224,18 @@ class CallCheck : public clang::ExternalSemaSource {
   clang::Sema& sema_;
   const UncheckedFunctions& unchecked_;
   const bool device_;
-  bool parsing_ = true;
   llvm::SetVector<const clang::FunctionDecl*> reached_;
   llvm::SetVector<clang::FunctionDecl*> absent_;
+  // Those that each function of both sides uses, and where.
+  llvm::DenseMap<const clang::FunctionDecl*, std::vector<std::pair<const clang::VarDecl*, clang::SourceLocation>>>
+      host_variables_;
 };
 
 }  // namespace
 
-void check_calls_like_nvcc(clang::Sema& sema, const UncheckedFunctions& unchecked) {
-  const auto check = llvm::makeIntrusiveRefCnt<CallCheck>(sema, unchecked);
-  sema.Context.setExternalSource(check);
-  sema.addExternalSource(check);
+void check_calls_like_nvcc(clang::Sema& sema, llvm::ArrayRef<clang::FunctionDecl*> functions,
+                           const UncheckedFunctions& unchecked) {
+  CallCheck(sema, unchecked).run(functions);
 }
 
 }  // namespace cuferry::dialect

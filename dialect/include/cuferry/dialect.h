@@ -25,6 +25,10 @@
 #include "keywords.h"
 #include "repairs.h"
 
+// In a template, the plugin finds this for a kernel that may be declared by the time of instantiation.
+template <class _KernelIsNotDeclared>
+void __cuferry_undeclared_kernel();
+
 // The plugin makes this class final where the trait holds for the type.
 template <class, int>
 struct __cuferry_closure_trait {};

@@ -45,6 +45,22 @@ __CUFERRY_REPAIR typename __bytes_of<_Type>::__type __bytes(_Type&& __operand) {
   return typename __bytes_of<_Type>::__type{static_cast<_Type&&>(__operand)};
 }
 
+// The operand of a cast from a pointer to a narrower integer. A template may also cast other types, which pass through.
+template <class _To, class _From,
+          bool = __is_integral(_To) && !__is_same(const _To, const bool) && __is_pointer(__decay(_From))>
+struct __narrowing {
+  static __CUFERRY_REPAIR _From&& __of(_From&& __operand) { return static_cast<_From&&>(__operand); }
+};
+template <class _To, class _From>
+struct __narrowing<_To, _From, true> {
+  static __CUFERRY_REPAIR _To __of(_From&& __pointer) { return (_To)(__UINTPTR_TYPE__)__pointer; }
+};
+template <class _To, class _From>
+__CUFERRY_REPAIR auto __narrowed(_From&& __operand)
+    -> decltype(__narrowing<_To, _From>::__of(static_cast<_From&&>(__operand))) {
+  return __narrowing<_To, _From>::__of(static_cast<_From&&>(__operand));
+}
+
 // The initializer of a variable-length array is assigned to one of these. The result initializes an unused pointer.
 struct __zeros {
   struct __braces {

@@ -26,14 +26,18 @@ namespace __cuferry {
 typedef UnsignedOfSize<__CUFERRY_MASK_BITS__ / 8>::type LaneMask;
 constexpr unsigned long long __all_lanes = ~0ull >> (64 - __CUFERRY_WARP_SIZE__);
 
-// A mask as an argument. Programs write the whole warp as 0xffffffff, however wide it is.
-struct Members {
-  unsigned long long __lanes;
+// Programs write the whole warp as 0xffffffff, however wide it is.
+template <class _Mask>
+__CUFERRY_DEVICE unsigned long long lanes_of(_Mask __mask) {
+  return (sizeof(_Mask) <= 4 && unsigned(__mask) == ~0u ? ~0ull : (unsigned long long)__mask) & __all_lanes;
+}
 
-  template <class _Mask, class = decltype(static_cast<LaneMask>(*(_Mask*)nullptr))>
-  __device__ __CUFERRY_INLINE Members(_Mask __mask) __CUFERRY_CHECK_MASK(__mask)
-      : __lanes((sizeof(_Mask) <= 4 && unsigned(__mask) == ~0u ? ~0ull : (unsigned long long)__mask) & __all_lanes) {}
-};
+// A type of mask that would lose lanes as an `unsigned`.
+template <class _Mask, bool = (__is_integral(_Mask) || __is_enum(_Mask)) &&
+                              (sizeof(_Mask) > 4 || (__CUFERRY_WARP_SIZE__ > 32 && __is_signed(_Mask)))>
+struct WideMask {};
+template <class _Mask>
+struct WideMask<_Mask, true> : Identity<_Mask> {};
 
 __CUFERRY_DEVICE LaneMask active_lanes() { return LaneMask(__cuferry_active_mask()); }
 
@@ -68,6 +72,17 @@ __CUFERRY_DEVICE unsigned lane_across(unsigned __flipped_bits, unsigned __width)
   return lane_if_not_beyond(__cuferry_lane_index() ^ __flipped_bits % __CUFERRY_WARP_SIZE__, __width);
 }
 
+template <class _Tp>
+__CUFERRY_DEVICE LaneMask matching_lanes(unsigned long long __members, _Tp __value) {
+  return __cuferry_match(__members, __builtin_bit_cast(BitsOf<_Tp>, __value));
+}
+template <class _Tp>
+__CUFERRY_DEVICE LaneMask match_all(unsigned long long __members, _Tp __value, int* __same) {
+  const LaneMask __peers = matching_lanes(__members, __value);
+  *__same = __peers == LaneMask(__cuferry_ballot(__members, 1));
+  return *__same ? __peers : 0;
+}
+
 // __combine is associative and commutative.
 template <class _Tp, class _Combine>
 __CUFERRY_DEVICE _Tp reduce_lanes(unsigned long long __members, _Tp __value, _Combine __combine) {
@@ -88,21 +103,34 @@ __CUFERRY_DEVICE _Tp reduce_lanes(unsigned long long __members, _Tp __value, _Co
 
 }  // namespace __cuferry
 
-__CUFERRY_INTRINSIC __cuferry::LaneMask __activemask() { return __cuferry_active_mask(); }
-__CUFERRY_INTRINSIC void __syncwarp(__cuferry::Members __mask = ~0u) { __cuferry_warp_sync(__mask.__lanes); }
+// A function whose first parameter is a mask, and whose body reads __lanes. The mask is an `unsigned`, as in CUDA, so
+// that a program's own overloads win and lose as they do there. Wider hardware adds an overload for wider masks.
+#define __CUFERRY_UNPACK(...) __VA_ARGS__
+#define __CUFERRY_MASKED_BY(Mask, Result, name, parameters, checks, ...)         \
+  Result name(Mask __mask __CUFERRY_UNPACK parameters) __CUFERRY_UNPACK checks { \
+    const unsigned long long __lanes = __cuferry::lanes_of(__mask);              \
+    __VA_ARGS__;                                                                 \
+  }
+#if defined(__CUFERRY_WIDER_WAVES__) || __CUFERRY_WARP_SIZE__ > 32 || __CUFERRY_MASK_BITS__ > 32
+#define __CUFERRY_MASKED(Result, name, parameters, checks, ...)                              \
+  __CUFERRY_INTRINSIC __CUFERRY_MASKED_BY(                                                   \
+      unsigned, Result, name, parameters, checks,                                            \
+      __VA_ARGS__) template <class _Mask, class = typename __cuferry::WideMask<_Mask>::type> \
+  __CUFERRY_DEVICE __CUFERRY_MASKED_BY(_Mask, Result, name, parameters,                      \
+                                       (__CUFERRY_CHECK_MASK(__mask) __CUFERRY_UNPACK checks), __VA_ARGS__)
+#else
+#define __CUFERRY_MASKED(...) __CUFERRY_INTRINSIC __CUFERRY_MASKED_BY(unsigned, __VA_ARGS__)
+#endif
 
-__CUFERRY_INTRINSIC __cuferry::LaneMask __ballot_sync(__cuferry::Members __mask, int __predicate) {
-  return __cuferry_ballot(__mask.__lanes, __predicate);
-}
-__CUFERRY_INTRINSIC int __any_sync(__cuferry::Members __mask, int __predicate) {
-  return __cuferry_ballot(__mask.__lanes, __predicate) != 0;
-}
-__CUFERRY_INTRINSIC int __all_sync(__cuferry::Members __mask, int __predicate) {
-  return !__any_sync(__mask, !__predicate);
-}
-__CUFERRY_INTRINSIC int __uni_sync(__cuferry::Members __mask, int __predicate) {
-  return __any_sync(__mask, __predicate) == __all_sync(__mask, __predicate);
-}
+__CUFERRY_INTRINSIC __cuferry::LaneMask __activemask() { return __cuferry_active_mask(); }
+// clang-format off
+__CUFERRY_MASKED(void, __syncwarp, (= ~0u), (), __cuferry_warp_sync(__lanes))
+__CUFERRY_MASKED(__cuferry::LaneMask, __ballot_sync, (, int __predicate), (), return __cuferry_ballot(__lanes, __predicate))
+__CUFERRY_MASKED(int, __any_sync, (, int __predicate), (), return __cuferry_ballot(__lanes, __predicate) != 0)
+__CUFERRY_MASKED(int, __all_sync, (, int __predicate), (), return __cuferry_ballot(__lanes, !__predicate) == 0)
+__CUFERRY_MASKED(int, __uni_sync, (, int __predicate), (),
+                 return (__cuferry_ballot(__lanes, __predicate) != 0) == (__cuferry_ballot(__lanes, !__predicate) == 0))
+// clang-format on
 
 // The forms without _sync, which CUDA has withdrawn, join the lanes that are at the same place.
 __CUFERRY_INTRINSIC __cuferry::LaneMask __ballot(int __predicate) {
@@ -115,14 +143,13 @@ __CUFERRY_INTRINSIC bool any(bool __predicate) { return __any(__predicate); }
 __CUFERRY_INTRINSIC bool all(bool __predicate) { return __all(__predicate); }
 
 // The headers of the 16-bit types use these two macros as well.
-#define __CUFERRY_SHUFFLE(name, T, Operand, source_lane)                                                  \
-  __CUFERRY_INTRINSIC T name##_sync(__cuferry::Members __mask, T __value, Operand __operand,              \
-                                    int __width = __CUFERRY_WARP_SIZE__) __CUFERRY_CHECK_WIDTH(__width) { \
-    return __cuferry::shuffle_from(__mask.__lanes, __value, __cuferry::source_lane(__operand, __width));  \
-  }                                                                                                       \
-  __CUFERRY_INTRINSIC T name(T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__)           \
-      __CUFERRY_CHECK_WIDTH(__width) {                                                                    \
-    return name##_sync(__cuferry::active_lanes(), __value, __operand, __width);                           \
+#define __CUFERRY_SHUFFLE(name, T, Operand, source_lane)                                                         \
+  __CUFERRY_MASKED(T, name##_sync, (, T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__),        \
+                   (__CUFERRY_CHECK_WIDTH(__width)),                                                             \
+                   return __cuferry::shuffle_from(__lanes, __value, __cuferry::source_lane(__operand, __width))) \
+  __CUFERRY_INTRINSIC T name(T __value, Operand __operand, int __width = __CUFERRY_WARP_SIZE__)                  \
+      __CUFERRY_CHECK_WIDTH(__width) {                                                                           \
+    return name##_sync(__cuferry::active_lanes(), __value, __operand, __width);                                  \
   }
 #define __CUFERRY_SHUFFLES(T)                             \
   __CUFERRY_SHUFFLE(__shfl, T, int, indexed_lane)         \
@@ -130,16 +157,12 @@ __CUFERRY_INTRINSIC bool all(bool __predicate) { return __all(__predicate); }
   __CUFERRY_SHUFFLE(__shfl_down, T, unsigned, lane_above) \
   __CUFERRY_SHUFFLE(__shfl_xor, T, int, lane_across)
 
-#define __CUFERRY_EXCHANGES(T)                                                                                  \
-  __CUFERRY_SHUFFLES(T)                                                                                         \
-  __CUFERRY_INTRINSIC __cuferry::LaneMask __match_any_sync(__cuferry::Members __mask, T __value) {              \
-    return __cuferry_match(__mask.__lanes, __builtin_bit_cast(__cuferry::BitsOf<T>, __value));                  \
-  }                                                                                                             \
-  __CUFERRY_INTRINSIC __cuferry::LaneMask __match_all_sync(__cuferry::Members __mask, T __value, int* __same) { \
-    const __cuferry::LaneMask __peers = __match_any_sync(__mask, __value);                                      \
-    *__same = __peers == __ballot_sync(__mask, 1);                                                              \
-    return *__same ? __peers : 0;                                                                               \
-  }
+#define __CUFERRY_EXCHANGES(T)                                                            \
+  __CUFERRY_SHUFFLES(T)                                                                   \
+  __CUFERRY_MASKED(__cuferry::LaneMask, __match_any_sync, (, T __value), (),              \
+                   return __cuferry::matching_lanes(__lanes, __value))                    \
+  __CUFERRY_MASKED(__cuferry::LaneMask, __match_all_sync, (, T __value, int* __same), (), \
+                   return __cuferry::match_all(__lanes, __value, __same))
 __CUFERRY_EXCHANGES(int)
 __CUFERRY_EXCHANGES(unsigned)
 __CUFERRY_EXCHANGES(long)
@@ -150,10 +173,9 @@ __CUFERRY_EXCHANGES(float)
 __CUFERRY_EXCHANGES(double)
 #undef __CUFERRY_EXCHANGES
 
-#define __CUFERRY_REDUCTION(name, T, combined)                                                         \
-  __CUFERRY_INTRINSIC T __reduce_##name##_sync(__cuferry::Members __mask, T __value) {                 \
-    return __cuferry::reduce_lanes(__mask.__lanes, __value, [](T __a, T __b) { return T(combined); }); \
-  }
+#define __CUFERRY_REDUCTION(name, T, combined)                   \
+  __CUFERRY_MASKED(T, __reduce_##name##_sync, (, T __value), (), \
+                   return __cuferry::reduce_lanes(__lanes, __value, [](T __a, T __b) { return T(combined); }))
 __CUFERRY_REDUCTION(add, int, unsigned(__a) + __b)
 __CUFERRY_REDUCTION(min, int, __cuferry::lesser(__a, __b))
 __CUFERRY_REDUCTION(max, int, __cuferry::greater(__a, __b))
