@@ -3,7 +3,21 @@
 import re
 
 import pytest
-from harness import BUILD, CASES, CUDA, PRIVATE, ROOT, assert_passes, cuferry, needs_cuda, nvcc, run, toolkit, write
+from harness import (
+    BUILD,
+    CASES,
+    CUDA,
+    PRIVATE,
+    ROOT,
+    assert_passes,
+    cuferry,
+    needs_cuda,
+    nvcc,
+    run,
+    skip_without_cccl,
+    toolkit,
+    write,
+)
 
 CPU = toolkit("cpu")
 needs_libraries = pytest.mark.skipif(
@@ -110,12 +124,44 @@ SOLVE = "#include <cusparse.h>\nint main() {\ncusparseSpSVDescr_t d;\ncusparseSp
         ),
     ],
 )
-def test_what_is_absent_gets_one_message(file, text, flags, message, tmp_path):
+def test_what_is_absent_is_named_once(file, text, flags, message, tmp_path):
     write(tmp_path, {file: text})
     result = nvcc("cpu-as-hygon", file, *flags.split(), cwd=tmp_path, status=None, env={"LC_ALL": "C.UTF-8"})
     assert result.returncode != 0 and not (tmp_path / "a.out").exists()
     assert re.search(message, result.stderr), result.stderr
-    assert len(re.findall(r"(?m)^.*(error|fatal|undefined)", result.stderr)) == 1, result.stderr
+    assert result.stderr.count(", or build for another target.") == 1, result.stderr
+
+
+@pytest.mark.parametrize("file", ["a.cu", "a.cpp"])
+def test_errors_after_an_absent_name_are_shown(file, tmp_path):
+    write(tmp_path, {file: SOLVE + "int later() { return own_mistake; }\n"})
+    errors = nvcc("cpu", "-c", file, cwd=tmp_path, status=None).stderr
+    assert "does not have this part of cuSPARSE" in errors and re.search(r"error: .*own_mistake", errors), errors
+
+
+def test_link_errors_beside_an_absent_library_are_shown(tmp_path):
+    write(tmp_path, {"a.c": "void curandGenerateBinomial(), own(); int main() { curandGenerateBinomial(); own(); }"})
+    errors = nvcc("cpu", "a.c", "-lcurand", cwd=tmp_path, status=1).stderr
+    assert "does not have this part of cuRAND" in errors and re.search(r"undefined .*own\b", errors), errors
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "standard"),
+    [
+        ("a.cu", "#include <thrust/pair.h>\n", "17"),
+        ("a.cu", "#ifdef __CUDA_ARCH__\n#include <cuda/std/array>\n#endif\n", "17"),
+        ("a.cpp", "#include <cuda/std/array>\n", "17"),
+        ("a.cu", "#include <cuda_fp16.h>\n#if 0\n#include <cub/cub.cuh>\n#endif\n", "14"),
+        ("a.cu", "#error Thrust requires at least C++17\n", "14"),
+    ],
+)
+def test_the_plan_has_the_standard_that_cccl_needs(file, text, standard, tmp_path):
+    write(tmp_path, {file: text})
+    skip_without_cccl("cpu", tmp_path / file)
+    plan = nvcc("cpu", "--dryrun", "-std=c++14", "-MMD", "-c", file, "-o", "a.o", cwd=tmp_path).stderr
+    assert set(re.findall(r"(?m)^#\$ .* -std=\w+\+\+(\d+)", plan)) == {standard}
+    assert ("need C++17" in plan) == (standard == "17")
+    assert [path.name for path in tmp_path.iterdir()] == [file]
 
 
 @pytest.mark.parametrize(

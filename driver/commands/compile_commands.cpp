@@ -7,6 +7,7 @@
 #include "driver/plan/planner.hpp"
 #include "driver/support/error.hpp"
 #include "driver/toolkit/maker.hpp"
+#include "driver/toolkit/standard.hpp"
 #include "driver/toolkit/survey.hpp"
 
 namespace cuferry::driver {
@@ -79,7 +80,8 @@ bool rewrite(json& entry, const Home& home) {
   fs::current_path(entry.at("directory").get<std::string>());
   Invocation invocation = parse({nvcc + 1, words.end()});
   invocation.inputs = {file};
-  const Context context = survey(home, toolkit_for_editors(home, *nvcc), invocation);
+  Context context = survey(home, toolkit_for_editors(home, *nvcc), invocation);
+  adopt_needed_standard(invocation, context);
   for (const Step& step : make_plan(invocation, context).steps) {
     if (step.name != "host pass" && step.name != "host compiler") continue;
     Words flags = flags_for_editors(with_configurations_read(step.command));

@@ -7,6 +7,7 @@
 #include "driver/plan/translation.hpp"
 #include "driver/support/error.hpp"
 #include "driver/toolkit/maker.hpp"
+#include "driver/toolkit/standard.hpp"
 #include "driver/toolkit/survey.hpp"
 
 namespace cuferry::driver {
@@ -87,6 +88,7 @@ int explain_command(const Home& home, Words words) {
   // Asking about a flag alone is fair.
   if (invocation.inputs.empty()) invocation.inputs.emplace_back("input.cu");
   Context context = survey(home, current_toolkit(home), invocation);
+  adopt_needed_standard(invocation, context);
   context.intermediate_folder = TemporaryFolder::default_parent() / "cuferry-XXXXXX";
 
   const Selection selection = select_architectures(invocation, context);

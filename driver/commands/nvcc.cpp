@@ -13,6 +13,7 @@
 #include "driver/run/runner.hpp"
 #include "driver/support/error.hpp"
 #include "driver/toolkit/absence.hpp"
+#include "driver/toolkit/standard.hpp"
 #include "driver/toolkit/survey.hpp"
 
 namespace cuferry::driver {
@@ -80,29 +81,6 @@ void refuse_sccache() {
   }
 }
 
-/// Ends a build that is to start again under C++17.
-struct NeedsCxx17 {};
-
-/// Our CCCL needs C++17, while that of the CUDA version which we report took C++11.
-bool needs_cxx17(const std::string& errors, const Invocation& invocation) {
-  const auto holds = [&](const char* text) { return errors.find(text) != std::string::npos; };
-  const bool can_read_again = !contains(invocation.inputs, "-");
-  return can_read_again && invocation.value("std", "c++17") < "c++17" &&
-         (holds("requires at least C++17") || holds("requires at least C++ 17"));
-}
-
-Invocation under_cxx17(Invocation invocation) {
-  if (!invocation.has("disable-warnings")) {
-    print_error("nvcc warning : Thrust, CUB and libcu++ need C++17 here, so it replaces -std=" +
-                invocation.value("std") + "\n");
-  }
-  invocation.warnings.clear();
-  for (Argument& argument : invocation.arguments) {
-    if (argument.option == OptionName("std").option) argument = {argument.option, "c++17", {"c++17"}};
-  }
-  return invocation;
-}
-
 Plan plan_in(const fs::path& scratch, const Invocation& invocation, Context& context) {
   context.intermediate_folder = invocation.has("keep") ? fs::path(invocation.value("keep-dir", ".")) : scratch;
   Plan plan = make_plan(invocation, context);
@@ -112,7 +90,7 @@ Plan plan_in(const fs::path& scratch, const Invocation& invocation, Context& con
 }
 
 /// Returns the exit status, and leaves the program of -run in `program`.
-int build(const Home& home, const Toolkit& toolkit, const Invocation& invocation, Words& program) {
+int build(const Home& home, const Toolkit& toolkit, Invocation invocation, Words& program) {
   const StepVariable guard(recursion_guard, "1");
   // They are in the invocation already, and a vendor's nvcc would add them again.
   const StepVariable prepended("NVCC_PREPEND_FLAGS", "");
@@ -122,6 +100,7 @@ int build(const Home& home, const Toolkit& toolkit, const Invocation& invocation
   for (const auto& [name, value] : context.toolchain.jobs.environment) {
     settings.emplace_back(name.c_str(), expand(value, context.variables));
   }
+  adopt_needed_standard(invocation, context);
 
   if (invocation.has("dryrun") || invocation.has("clean-targets")) {
     const Plan plan = plan_in(scratch_parent(invocation) / "cuferry-XXXXXX", invocation, context);
@@ -146,10 +125,7 @@ int build(const Home& home, const Toolkit& toolkit, const Invocation& invocation
   RunOptions options{job_count(invocation), invocation.has("verbose"), invocation.value("time")};
   // What NVIDIA's own toolkit lacks has only to be installed.
   if (!context.toolchain.takes_cuda_architectures()) {
-    options.explain = [&](const std::string& errors) {
-      if (needs_cxx17(errors, invocation)) throw NeedsCxx17{};
-      return explain_absence(errors, context);
-    };
+    options.explain = [&](const std::string& errors) { return explain_absence(errors, context); };
   }
   return run_plan(plan, options, signals);
 }
@@ -175,12 +151,7 @@ int nvcc_command(const Home& home, Words words) {
   // A step would take a mistake in this setting for a cache that cannot be had.
   cache_size_limit();
   Words program;
-  int status = 0;
-  try {
-    status = build(home, toolkit, invocation, program);
-  } catch (const NeedsCxx17&) {
-    status = build(home, toolkit, under_cxx17(invocation), program);
-  }
+  const int status = build(home, toolkit, invocation, program);
   if (status == 0 && !program.empty()) become(program);
   return status;
 }

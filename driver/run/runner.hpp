@@ -14,7 +14,7 @@ struct RunOptions {
   bool verbose = false;
   /// For --time: a CSV file to append to, or "-".
   std::string times_file;
-  /// If set, it may reword the errors of a step that failed, or throw to end the run in silence.
+  /// If set, it may add to the errors of a step that failed.
   std::function<std::string(const std::string&)> explain;
 };
 

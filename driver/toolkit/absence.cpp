@@ -74,11 +74,9 @@ bool has_own_prefix(const Library& library) {
 
 struct Absence {
   const Library* library = nullptr;
-  /// The error's line, without the compiler's guesses at what was meant.
+  /// The start of the message: the compiler's own line, or one to follow the linker's.
   std::string error;
   bool is_whole = false;
-  /// Whether the other errors may be taken to follow from it.
-  bool explains_all = true;
 };
 
 class Examiner {
@@ -105,7 +103,7 @@ class Examiner {
     // Then the program has only left out an #include or a flag.
     if (is_declared(name, *library)) return {};
     const bool is_whole = !library->headers.empty() && headers_of(*library).empty();
-    return {library, line.substr(0, line.find("; did you mean")), is_whole, has_own_prefix(*library)};
+    return {library, line, is_whole};
   }
 
   std::string message(const Absence& absence) const {
@@ -177,21 +175,16 @@ class Examiner {
 std::string explain_absence(const std::string& errors, const Context& context) {
   const std::string plain = without_styles(errors);
   Examiner examiner(plain, context);
-  std::string kept;
+  std::string shown;
   std::set<std::string_view> explained;
-  bool keeps_the_rest = true;
   for (const std::string& line : split(errors, '\n')) {
-    const Absence absence = examiner.examine(without_styles(line));
-    if (absence.library && explained.insert(absence.library->title).second) {
-      // A linker has said nothing before it but where the library is used.
-      if (absence.error.starts_with("nvcc")) kept.clear();
-      kept += examiner.message(absence);
-      keeps_the_rest &= !absence.explains_all;
-    } else if (keeps_the_rest) {
-      kept += line + '\n';
-    }
+    const std::string plain_line = without_styles(line);
+    const Absence absence = examiner.examine(plain_line);
+    const bool is_new = absence.library && explained.insert(absence.library->title).second;
+    if (!is_new || absence.error != plain_line) shown += line + '\n';
+    if (is_new) shown += examiner.message(absence);
   }
-  return explained.empty() ? errors : kept;
+  return explained.empty() ? errors : shown;
 }
 
 }  // namespace cuferry::driver
