@@ -1,6 +1,6 @@
 // What a compiled CPU module and the runtime agree on. A module is an ELF shared object that exports one
-// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version. Each version only
-// adds to the one before it, whose modules still load.
+// cuferry::cpu::Module. Every change of layout or meaning in this file raises abi_version, and modules of
+// every released version must still load.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,6 @@ namespace cuferry::cpu {
 
 inline constexpr char module_symbol[] = "__cuferry_module";
 inline constexpr std::uint32_t abi_version = 3;
-inline constexpr std::uint32_t oldest_abi_version = 1;
 
 struct Block;
 struct Module;
@@ -31,7 +30,7 @@ struct Extent {
 };
 
 // One translation of a kernel. It runs a block as gangs: groups of threads that are the SIMD lanes of one call.
-struct Program {
+struct Variant {
   // Runs each gang whose `wait` is in the block's `release` until it waits again; returns the union of all waits.
   // It may go round again by itself while that, less wait_done, is just wait_block or just wait_ready.
   std::uint32_t (*run)(Block* block);
@@ -43,7 +42,7 @@ struct Program {
   std::uint32_t polls;        // threads may wait for other blocks
 };
 
-// What a launch must offer for a variant to run it.
+// What a launch must offer for a specialised variant to run it.
 enum Trait : std::uint64_t {
   trait_avx512 = 1U << 0,      // the processor has x86-64-v4
   trait_narrow = 1U << 1,      // rows would leave wider gangs half empty
@@ -51,8 +50,8 @@ enum Trait : std::uint64_t {
   trait_spans_rows = 1U << 3,  // rows are not whole warps; gangs are, and read Block::thread_indices
 };
 
-struct Variant {
-  Program program;
+struct Specialisation {
+  Variant variant;
   std::uint64_t traits;
 };
 
@@ -73,10 +72,10 @@ struct Kernel {
   std::uint32_t cuda_arch;              // 75 for sm_75
   std::uint64_t shared_variable_count;  // listed only in a sanitized module
   const Extent* shared_variables;
-  Program vector;  // either may be absent
-  Program scalar;
-  const Variant* variants;  // since version 2; the first that suits a launch is taken before the two above
-  std::uint64_t variant_count;
+  Variant vector;  // either may be absent
+  Variant scalar;
+  const Specialisation* specialisations;  // the first that suits a launch is taken before the two above
+  std::uint64_t specialisation_count;
 };
 
 enum class Space : std::uint32_t { global = 1, shared = 3, constant = 4, local = 5 };
@@ -122,7 +121,7 @@ enum Wait : std::uint32_t {
   wait_ballot = 1U << 10,
   wait_match = 1U << 11,
   wait_warp = 1U << 12,
-  wait_ready = 1U << 13,    // only for its next turn
+  wait_ready = 1U << 13,    // only for its next time slice
   wait_counted = 1U << 14,  // at a barrier that has counted it
   wait_split = 1U << 15,    // beside another reason: the lanes that are not in `arrived` must go on by themselves
 };
@@ -146,38 +145,38 @@ struct Gang {
 
 enum class Fault : std::uint32_t { none, trap, assertion, stack_overflow, illegal_address, deadlock, out_of_memory };
 
-// Atomic additions that a core has yet to publish. A key is an address, with these flags.
-inline constexpr std::uint64_t held_nothing = 0, held_float = 1, held_wide = 2, held_taken = 1ULL << 63;
-inline constexpr std::uint32_t held_slots = 4096;
-inline constexpr std::uint32_t held_margin = 64;
+// Privatised atomics: the additions that a core has yet to publish. A key is an address, with these flags.
+inline constexpr std::uint64_t no_sum = 0, sum_is_float = 1, sum_is_wide = 2, sum_is_taken = 1ULL << 63;
+inline constexpr std::uint32_t private_slots = 4096;
+inline constexpr std::uint32_t private_margin = 64;
 
-struct HeldSum {
+struct PrivateSum {
   std::uint64_t key;
   std::uint64_t value;
 };
 
 // What is to be added to 32-bit integers that follow each other.
-inline constexpr std::uint32_t held_run_length = 16;
-inline constexpr std::uint32_t held_runs = 256;
-inline constexpr std::uint32_t held_bins = 4096;
+inline constexpr std::uint32_t private_run_length = 16;
+inline constexpr std::uint32_t private_runs = 256;
+inline constexpr std::uint32_t private_bins = 4096;
 
-struct alignas(64) HeldRun {
-  std::uint32_t terms[held_run_length];
+struct alignas(64) PrivateRun {
+  std::uint32_t terms[private_run_length];
 };
 
-struct HeldSums {
-  HeldSum slots[held_slots];  // by address / 4
-  std::uint64_t lowest;       // these two cover every address, and held_margin bytes below
+struct PrivateSums {
+  PrivateSum slots[private_slots];  // by address / 4
+  std::uint64_t lowest;             // these two cover every address, and private_margin bytes below
   std::uint64_t span;
-  void (*hold)(HeldSums* table, HeldSum* slot, std::uint64_t key);
-  void (*publish)(HeldSums* table);
-  void (*hold_run)(HeldSums* table, std::uint64_t start);  // this and the rest since version 3
-  std::uint64_t run_starts[held_runs];
-  HeldRun runs[held_runs];  // by start / 64
+  void (*claim_slot)(PrivateSums* table, PrivateSum* slot, std::uint64_t key);
+  void (*publish)(PrivateSums* table);
+  void (*claim_run)(PrivateSums* table, std::uint64_t start);
+  std::uint64_t run_starts[private_runs];
+  PrivateRun runs[private_runs];  // by start / 64
   // What is to be added to the first words of one array. The function makes `bin_count` greater than `index`.
-  void (*hold_bins)(HeldSums* table, std::uint32_t* array, std::uint32_t index);
+  void (*claim_bins)(PrivateSums* table, std::uint32_t* array, std::uint32_t index);
   std::uint32_t bin_count;
-  std::uint32_t bins[held_bins];
+  std::uint32_t bins[private_bins];
 };
 
 struct Block {
@@ -201,12 +200,12 @@ struct Block {
   void (*abandon)(Block* block, Fault fault);  // does not return
   Space (*space_of)(Block* block, const void* address);
   std::uint64_t (*nanoseconds)();
-  std::uint64_t round;           // of a grid-stride loop, in a program that does one round a call
-  std::uint64_t has_next_round;  // set by such a program
-  HeldSums* held_sums;
+  std::uint64_t iteration;           // of a grid-stride loop, in a variant that does one iteration a call
+  std::uint64_t has_next_iteration;  // set by such a variant
+  PrivateSums* private_sums;
   Gang* seats;                          // one for each thread: its operands, when the parts of a split warp meet
   const std::uint32_t* thread_indices;  // threadIdx.x of each thread, then .y and .z, most_threads apart
-  // Since version 3, a program that never waits runs this many blocks along x in a call, and moves `index` as it goes.
+  // A variant that never waits runs this many blocks along x in a call, and moves `index` as it goes.
   std::uint32_t strip_length;
   std::uint32_t gangs_in_row;  // which have the same thread[1] and thread[2]
 };

@@ -1,10 +1,16 @@
-add_library(cuferry_lowering_common STATIC diagnostics.cpp kernels.cpp primitives.cpp)
-target_link_libraries(cuferry_lowering_common PUBLIC cuferry::llvm)
+# LLVM's headers take far longer to compile than our files do, so most libraries here are unity builds.
+file(GLOB common_sources CONFIGURE_DEPENDS *.cpp common/*.cpp)
+add_library(cuferry_lowering_common STATIC ${common_sources})
+target_link_libraries(cuferry_lowering_common PUBLIC cuferry_passes)
+set_target_properties(cuferry_lowering_common PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(math)
 
-file(GLOB_RECURSE portable_sources CONFIGURE_DEPENDS ptx/*.cpp portable/*.cpp link/*.cpp)
-add_library(cuferry_lowering_portable STATIC ${portable_sources})
+file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp)
+file(GLOB portable_sources CONFIGURE_DEPENDS portable/*.cpp)
+add_library(cuferry_lowering_portable STATIC ${portable_sources} compat/wrap_shared_indices.cpp ${other_sources})
+set_target_properties(cuferry_lowering_portable PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+set_source_files_properties(${other_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(cuferry_lowering_portable PUBLIC cuferry_lowering_math)
 
 add_subdirectory(amd)

@@ -1,7 +1,7 @@
 // Everything here reads a module that still has NVPTX's layout and attributes.
 #include "lowering/kernels.hpp"
 
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace cuferry::lowering {
@@ -77,39 +77,6 @@ Functions Calls::reachable_from(Function& function) const {
     }
   }
   return reached;
-}
-
-void clamp_shifts(Function& function) {
-  for (BinaryOperator* shift : instructions_of<BinaryOperator>(function)) {
-    if (!shift->isShift()) continue;
-    Type* type = shift->getType();
-    const unsigned width = type->getScalarSizeInBits();
-    Value* amount = shift->getOperand(1);
-    if (const auto* known = dyn_cast<ConstantInt>(amount); known && known->getValue().ult(width)) continue;
-    IRBuilder<> builder(shift);
-    Value* last = ConstantInt::get(type, width - 1);
-    if (shift->getOpcode() == Instruction::AShr) {
-      shift->setOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umin, amount, last));
-      continue;
-    }
-    Value* shifted = builder.CreateBinOp(shift->getOpcode(), shift->getOperand(0), amount);
-    Value* in_range = builder.CreateICmpULE(amount, last);
-    replace_instruction(*shift, builder.CreateSelect(in_range, shifted, Constant::getNullValue(type)));
-  }
-}
-
-GlobalVariable* merge_dynamic_shared(Module& module) {
-  GlobalVariable* merged = nullptr;
-  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
-    if (variable.getAddressSpace() != shared_space || !variable.isDeclaration()) continue;
-    if (!merged) {
-      merged = &variable;
-      continue;
-    }
-    variable.replaceAllUsesWith(merged);
-    variable.eraseFromParent();
-  }
-  return merged;
 }
 
 }  // namespace cuferry::lowering

@@ -1,4 +1,4 @@
-// What every back end asks of a portable module's kernels, and the rules of NVIDIA's GPUs that each must add.
+// What every back end asks of a portable module's kernels.
 #pragma once
 
 #include <llvm/ADT/SetVector.h>
@@ -63,11 +63,5 @@ class Calls {
  private:
   Functions address_taken_;
 };
-
-// A shift by the width or more shifts everything out. Runs before the optimiser can assume otherwise.
-void clamp_shifts(llvm::Function& function);
-
-// All `extern __shared__` arrays are the same memory, which the optimiser must know. Returns it, if there is any.
-llvm::GlobalVariable* merge_dynamic_shared(llvm::Module& module);
 
 }  // namespace cuferry::lowering

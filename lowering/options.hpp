@@ -29,10 +29,7 @@ struct Options {
   bool sanitize_address = false;
   bool poison_memory = false;  // new memory is filled with ones
   bool no_warnings = false;
-  std::string math_library;  // for a GPU: where to look first for its vendor's, as bitcode
-
-  // A GPU has math functions of its own, approximate instructions, and a flush mode for single precision alone.
-  bool is_gpu() const { return platform == "amd"; }
+  std::string math_library;  // where to look first for the back end's own, as bitcode
 };
 
 }  // namespace cuferry::lowering

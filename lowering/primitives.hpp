@@ -61,7 +61,8 @@ enum class Primitive {
 // The declaration, added to the module if need be, with the attributes that keep the optimiser from breaking it.
 llvm::Function* declare(llvm::Module& module, Primitive primitive);
 
-// Gives those attributes to the primitives that the source declared itself.
+// annotate-primitives: gives those attributes to the primitives that the source declared itself. It assumes that they
+// have the signatures above, and leaves their calls with no `convergent` of their own.
 void annotate_primitives(llvm::Module& module);
 
 std::optional<Primitive> primitive_named(llvm::StringRef name);

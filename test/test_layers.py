@@ -9,7 +9,8 @@ from harness import ROOT
 STAGES = {
     "driver": "support parse config plan run steps cache remote toolkit profile commands .",
     "dialect": "include rewrite ir plugin",
-    "lowering": ". math ptx portable link cpu amd tool",
+    "lowering": ". common math ptx cpu/ir cpu/analysis compat portable link cpu/optimise cpu/lower cpu/vector cpu/emit "
+    "cpu amd tool",
     "runtime": "include platform profile cpu amd api entry libraries",
 }
 # All that one part may take from another, beside the contracts in abi/.
@@ -30,7 +31,11 @@ INCLUDES = {
 
 def stage(path):
     part, *folders, _ = path.split("/")
-    return STAGES[part].split().index(folders[0] if folders else ".") if part in STAGES else 0
+    if part not in STAGES:
+        return 0
+    order = STAGES[part].split()
+    inner = "/".join(folders[:2])
+    return order.index(inner if inner in order else folders[0] if folders else ".")
 
 
 def may_include(path, included):

@@ -86,19 +86,18 @@ def test_every_form_of_module_loads(modules):
         assert load(modules, contents).stdout == "42\n" * 3
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_modules_of_earlier_versions_load(modules, version):
-    flags = ["-shared", "-fPIC", "-nostdlib", "-Wall", "-Werror", f"-DVERSION={version}"]
-    run("gcc", *flags, DATA / "earlier_module.c", "-o", modules / "earlier")
-    assert load(modules, (modules / "earlier").read_bytes()).stdout == "42\n" * 3
+def test_a_module_in_the_released_format_loads(modules):
+    flags = ["-shared", "-fPIC", "-nostdlib", "-Wall", "-Werror"]
+    run("gcc", *flags, DATA / "released_module.c", "-o", modules / "released")
+    assert load(modules, (modules / "released").read_bytes()).stdout == "42\n" * 3
 
 
-def with_newer_descriptor(path):
+def with_version(path, version):
     address = int(re.search(r"(\w+) \w __cuferry_module", run("nm", "-D", path).stdout)[1], 16)
     segments = re.findall(r"LOAD +(\w+) (\w+)", run("readelf", "-lW", path).stdout)
     offset, start = [(int(o, 16), int(a, 16)) for o, a in segments if int(a, 16) <= address][-1]
     image = bytearray(path.read_bytes())
-    struct.pack_into("<I", image, offset + address - start, 999)
+    struct.pack_into("<I", image, offset + address - start, version)
     return bytes(image)
 
 
@@ -109,7 +108,8 @@ def test_unusable_modules_are_refused_by_name(modules):
         (image[:18] + struct.pack("<H", 190) + image[20:], "NO_BINARY_FOR_GPU", "cubin for an NVIDIA GPU"),
         (b"\x50\xed\x55\xba\x01\x00\x10\x00", "NO_BINARY_FOR_GPU", "fat binary for NVIDIA GPUs"),
         (text.replace(b"module 1", b"module 2"), "UNSUPPORTED_PTX_VERSION", "format version 2"),
-        (with_newer_descriptor(modules / "cubin"), "UNSUPPORTED_PTX_VERSION", "format version 999"),
+        (with_version(modules / "cubin", 999), "UNSUPPORTED_PTX_VERSION", "format version 999"),
+        (with_version(modules / "cubin", 2), "UNSUPPORTED_PTX_VERSION", "format version 2"),
         (text[: len(text) // 2], "INVALID_IMAGE", "damaged"),
         (text[:100] + b"?" + text[101:], "INVALID_IMAGE", "damaged"),
         (image[: len(image) // 2], "INVALID_IMAGE", "damaged"),

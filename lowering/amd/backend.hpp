@@ -3,20 +3,17 @@
 
 #include <string>
 
-#include "lowering/options.hpp"
-
-namespace llvm {
-class Module;
-}
+#include "lowering/context.hpp"
 
 namespace cuferry::lowering::amd {
 
-struct Compiled {
-  std::string object;       // `ld.lld -shared` makes a code object of it
-  std::string description;  // see abi/amd_bundle.h
-};
+// Throws Failure, as the other two do.
+Machine::Description describe_machine(const Options& options);
 
-// Throws Failure.
-Compiled compile(llvm::Module& module, const Options& options);
+// Returns the module's description, whose format is in abi/amd_bundle.h.
+std::string lower(llvm::Module& module, const Context& context);
+
+// `ld.lld -shared` makes a code object of the result.
+std::string emit_object(llvm::Module& module, const Context& context);
 
 }  // namespace cuferry::lowering::amd

@@ -1,10 +1,10 @@
 // The stack and the calling conventions. NVPTX has its stack in the generic address space, and AMD's GPUs do not.
+#include "lowering/amd/conventions.hpp"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-
-#include "lowering/amd/passes.hpp"
 
 namespace cuferry::lowering::amd {
 

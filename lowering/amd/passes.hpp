@@ -1,50 +1,36 @@
-// The steps of the back end, by the file that has them. backend.cpp gives their order.
+// The passes of the back end. Each is in the file of its name, which says what it does.
 #pragma once
 
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <vector>
+
 #include "lowering/amd/image.hpp"
-#include "lowering/amd/machine.hpp"
 #include "lowering/kernels.hpp"
+#include "lowering/machine.hpp"
+#include "lowering/options.hpp"
 
 namespace cuferry::lowering::amd {
 
-// variables.cpp
-
-// Exports the variables that the host can name, and gives every variable an address space of the GPU's.
+void lower_traps(llvm::Module& module);
+// Returns what the runtime must know of the kernels.
+Contents retarget_amdgpu(llvm::Module& module, const Options& options, Machine& machine);
+// Returns the variables that the host can name.
 std::vector<Variable> place_variables(llvm::Module& module);
-
-// Managed variables become pointers. Returns the kernel that finishes initial values, if one is needed.
-llvm::Function* redirect_managed_variables(llvm::Module& module, const std::vector<Variable>& variables);
-
-// conventions.cpp
-
-// Moves the stack to its address space, and makes a function copy the structs that it gets by value.
-void adapt_function(llvm::Function& function);
-
-// Replaces an NVPTX kernel with one that has AMD's calling convention, and the same layout of its parameters.
-void adapt_kernel(llvm::Function& kernel, const KernelFacts& facts, unsigned launch_bound);
-
-// operations.cpp
-
-// Gives atomics and fences the scopes of AMD's memory model, and replaces the atomics that it lacks.
 void adapt_atomics(llvm::Function& function);
-
-// LLVM makes one atomic of those of a wave's lanes, which is wasted under `if (threadIdx.x == 0)`. Runs after the
-// optimiser.
-void keep_lone_atomics_simple(llvm::Function& function);
-
-// Gives a conversion of NaN to an integer NVIDIA's result.
 void convert_nans(llvm::Function& function);
-
-// The hardware's conversions to 32 bits saturate by themselves. Runs after the optimiser, which does not know that.
+void lower_managed_variables(llvm::Module& module, Contents& contents);
+void lower_kernel_primitives(llvm::Module& module, const Contents& contents, Machine& machine);
+// Returns the functions that it has added.
+Functions link_device_libraries(llvm::Module& module, const Options& options, const Machine& machine);
+void set_denormal_modes(llvm::Module& module, const Functions& library);
+void inline_device_libraries(llvm::Module& module, const Functions& library, Machine& machine);
+void optimise_amdgpu(llvm::Module& module, const Functions& library, Machine& machine);
 void use_saturating_conversions(llvm::Function& function);
-
-// Keeps code generation from fusing a product with its rounding to half precision: that loses the rounding, or the sign
-// of a zero. Runs after the optimiser.
+void keep_lone_atomics_simple(llvm::Function& function);
 void keep_half_roundings(llvm::Function& function);
-
-// libraries.cpp
-
-// Defines the primitives that are the same in every kernel, and the math functions. Returns what it has added.
-Functions link_libraries(llvm::Module& module, const Options& options, const Machine& machine);
+// Throws Failure if a kernel needs more than the target has.
+void account_for_shared_memory(llvm::Module& module, Contents& contents, const Options& options);
 
 }  // namespace cuferry::lowering::amd

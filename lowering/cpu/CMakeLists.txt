@@ -1,5 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(cuferry_lowering_cpu STATIC ${sources})
-target_link_libraries(cuferry_lowering_cpu PUBLIC cuferry_lowering_common cuferry::llvm)
-# LLVM's headers take far longer to compile than these files do.
+add_library(cuferry_lowering_cpu STATIC ${sources} ../compat/lockstep.cpp ../compat/pause_before_late_writes.cpp)
+target_link_libraries(cuferry_lowering_cpu PUBLIC cuferry_lowering_common)
 set_target_properties(cuferry_lowering_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14)

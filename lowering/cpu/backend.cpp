@@ -1,24 +1,23 @@
-// The steps of the back end, in order. docs/cpu-target.md describes the two kinds of program that it makes.
+// The passes of the back end, in order. docs/cpu-target.md describes the variants that it makes.
 #include "lowering/cpu/backend.hpp"
 
-#include <llvm/IR/DebugInfo.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 
-#include "lowering/cpu/arithmetic.hpp"
-#include "lowering/cpu/debugging.hpp"
-#include "lowering/cpu/descriptor.hpp"
-#include "lowering/cpu/gang_loops.hpp"
-#include "lowering/cpu/gang_parameter.hpp"
-#include "lowering/cpu/held_sums.hpp"
-#include "lowering/cpu/late_writes.hpp"
-#include "lowering/cpu/object_code.hpp"
-#include "lowering/cpu/optimiser.hpp"
-#include "lowering/cpu/primitive_lowering.hpp"
-#include "lowering/cpu/programs.hpp"
-#include "lowering/cpu/resumable.hpp"
-#include "lowering/cpu/shared_memory.hpp"
-#include "lowering/cpu/yields.hpp"
+#include <cstdlib>
+#include <optional>
+
+#include "lowering/common/passes.hpp"
+#include "lowering/compat/passes.hpp"
+#include "lowering/cpu/analysis/memory_spaces.hpp"
+#include "lowering/cpu/emit/object_code.hpp"
+#include "lowering/cpu/emit/passes.hpp"
+#include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/lower/passes.hpp"
+#include "lowering/cpu/optimise/passes.hpp"
+#include "lowering/cpu/variants.hpp"
+#include "lowering/diagnostics.hpp"
 #include "lowering/functions.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -27,130 +26,173 @@ using namespace llvm;
 
 namespace {
 
-constexpr char last_passes[] =
-    "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm),"
-    "loop-unroll<O2;partial;no-runtime;no-peeling;no-upperbound>";
+// CUFERRY_CPU_LOWERING is a list of `scalar`, `explain` and `print`.
+bool is_switched_on(StringRef word) {
+  const char* setting = std::getenv("CUFERRY_CPU_LOWERING");
+  return setting && StringRef(setting).contains(word);
+}
 
-class Backend {
+bool has_indirect_calls(Function& function) {
+  return any_of(instructions_of<CallBase>(function), [](const CallBase* call) { return is_indirect(*call); });
+}
+
+class Pipeline {
  public:
-  Backend(Module& module, const Options& options, Target& target)
-      : module_(module), options_(options), target_(target) {}
+  Pipeline(Module& module, const Context& context)
+      : module_(module),
+        context_(context),
+        options_(context.options),
+        machine_(context.machine),
+        runner_(context.runner) {}
 
-  Error run(raw_pwrite_stream& object) {
+  void run() {
     adopt();
-    optimise();
+    optimise_threads();
     add_yields();
-    choose_programs(module_, kernels_, options_, target_);
-    if (Error error = place_shared_variables(module_, kernels_, options_)) return error;
-    if (Error error = make_state_machines()) return error;
+    for (Kernel& kernel : kernels_) describe_scalar_variant(kernel);
+    if (!options_.debug && !options_.sanitize_address && !is_switched_on("scalar")) optimise_kernels();
+    runner_.run("place-shared-variables", module_,
+                [&](auto& unit) { place_shared_variables(unit, kernels_, options_); });
+    make_state_machines();
     finish();
-    if (is_switched_on("print")) buffer_ostream(errs()) << module_;
-    if (verifyModule(module_, &errs())) return createStringError("internal error: the CPU back end made invalid code");
-    return options_.sanitize_address ? target_.emit(module_, object) : emit_side_by_side(module_, target_, object);
   }
 
  private:
-  void adopt() {
-    if (!options_.debug && !options_.line_info && !options_.sanitize_address) StripDebugInfo(module_);
-    target_.adopt(module_);
-    annotate_primitives(module_);
-    merge_dynamic_shared(module_);
-    expose_variables(module_);
-    kernels_ = take_kernels(module_, options_);
-    for (Function* function : definitions(module_)) {
-      // It was kept until now for the kernels' records.
-      function->removeFnAttr("target-cpu");
-      clamp_shifts(*function);
-      bound_indices(*function, options_);
-    }
+  void on_each_function(StringRef name, function_ref<void(Function&)> pass) {
+    for (Function* function : definitions(module_)) runner_.run(name, *function, pass);
   }
 
-  void optimise() {
-    options_.debug ? target_.run("always-inline,globaldce", module_) : optimise_threads(module_, target_);
-    for (Function* function : definitions(module_)) {
-      expand_conversions(*function);
-      narrow_atomic_scopes(*function);
+  void adopt() {
+    runner_.run("strip-debug-info", module_, [&](auto& unit) { strip_debug_info(unit, options_); });
+    runner_.run("retarget-x86", module_, [&](auto& unit) { retarget_x86(unit, machine_); });
+    runner_.run("merge-dynamic-shared", module_, merge_dynamic_shared);
+    runner_.run("expose-variables", module_, expose_variables);
+    runner_.run("pack-parameters", module_, [&](auto& unit) { kernels_ = pack_parameters(unit, options_); });
+    on_each_function("clamp-shifts", clamp_shifts);
+    on_each_function("bound-indices", [&](auto& unit) { bound_indices(unit, options_); });
+  }
+
+  void inline_and_simplify(bool is_first) {
+    runner_.run("inline-calls", module_, [&](auto& unit) { inline_calls(unit, machine_, is_first); });
+    on_each_function("rotate-loops", [&](auto& unit) { rotate_loops(unit, machine_); });
+    on_each_function("limit-unrolling", limit_unrolling);
+    on_each_function("simplify-threads", [&](auto& unit) { simplify_threads(unit, machine_); });
+  }
+
+  void optimise_threads() {
+    if (options_.debug) {
+      runner_.run("inline-calls", module_, [&](auto& unit) { machine_.run("always-inline,globaldce", unit); });
+    } else {
+      const bool had_indirect_calls = any_of(module_, has_indirect_calls);
+      inline_and_simplify(true);
+      // Some have become direct.
+      if (had_indirect_calls) inline_and_simplify(false);
     }
+    on_each_function("expand-conversions", expand_conversions);
+    on_each_function("narrow-atomic-scopes", narrow_atomic_scopes);
   }
 
   void add_yields() {
     const Effects effects(module_);
-    for (Function* function : definitions(module_)) {
-      pause_before_late_writes(*function);
-      if (!(effects.of(*function) & effect_polls)) continue;
-      target_.run("lower-switch,fix-irreducible,loop-simplify", *function);
-      insert_yields(*function, effects);
+    on_each_function("pause-before-late-writes", pause_before_late_writes);
+    on_each_function("insert-yields", [&](auto& unit) { insert_yields(unit, effects, machine_); });
+    effects_.emplace(module_);
+  }
+
+  void describe_scalar_variant(Kernel& kernel) const {
+    Function& body = *kernel.scalar.function;
+    kernel.scalar.facts.width = 1;
+    kernel.scalar.facts.polls = (effects_->of(body) & effect_waits_for_blocks) != 0;
+    for (const AllocaInst* variable : instructions_of<AllocaInst>(body)) {
+      kernel.facts.local_bytes += variable->getAllocationSize(body.getDataLayout()).value_or(TypeSize::getZero());
     }
   }
 
-  Error make_state_machines() {
+  void optimise_kernels() {
+    for (const Kernel& kernel : kernels_) {
+      Function& body = *kernel.scalar.function;
+      runner_.run("privatise-atomics", body, privatise_atomics);
+      runner_.run("privatise-bins", body, privatise_bins);
+      if (effects_->of(body) || uses_shared_memory(body)) continue;
+      runner_.run("interchange-grid-stride", body, [&](auto& unit) { interchange_grid_stride(unit, machine_); });
+    }
+    make_variants(module_, kernels_, context_, is_switched_on("explain"));
+  }
+
+  void make_state_machines() {
     DenseMap<const Function*, Role> roles;
     for (Kernel& kernel : kernels_) {
-      for (const Translation* translation : kernel.translations()) {
-        roles[translation->function] = translation == &kernel.scalar ? Role::scalar_kernel : Role::vector_kernel;
+      for (const Variant* variant : kernel.variants()) {
+        roles[variant->function] = variant == &kernel.scalar ? Role::scalar_kernel : Role::vector_kernel;
       }
     }
     for (Function* function : definitions(module_)) {
       const Role role = roles.try_emplace(function, Role::callee).first->second;
-      if (role != Role::vector_kernel) insert_warp_steps(*function);
-      lower_primitives(*function, options_, role != Role::callee);
-      lower_held_sums(*function);
+      if (role != Role::vector_kernel) runner_.run("insert-warp-steps", *function, insert_warp_steps);
+      runner_.run("lower-primitives", *function,
+                  [&](auto& unit) { lower_primitives(unit, options_, role != Role::callee); });
+      runner_.run("lower-privatised-atomics", *function, lower_privatised_atomics);
     }
     const Effects effects(module_);
     DenseMap<const Function*, std::uint32_t> frames;
-    for (Function* function : definitions(module_)) {
-      if (!(effects.of(*function) & effect_suspends)) continue;
-      if (any_of(instructions_of<AllocaInst>(*function),
-                 [](const AllocaInst* a) { return !isa<Constant>(a->getArraySize()); })) {
-        return createStringError("'" + function->getName() + "' uses alloca() and also waits for other threads");
-      }
-      frames[function] = make_resumable(*function, roles[function], effects);
-    }
+    on_each_function("make-resumable", [&](Function& unit) {
+      if (effects.of(unit) & effect_suspends) frames[&unit] = make_resumable(unit, roles[&unit], effects);
+    });
     for (Kernel& kernel : kernels_) {
-      for (Translation* translation : kernel.translations()) {
-        if (translation != &kernel.scalar) translation->facts.frame_bytes = frames.lookup(translation->function);
+      for (Variant* variant : kernel.variants()) {
+        if (variant != &kernel.scalar) variant->facts.frame_bytes = frames.lookup(variant->function);
       }
       if (!kernel.scalar.function || !frames.contains(kernel.scalar.function)) continue;
       // Enough for every function once, and for the first word of one more.
       constexpr std::uint32_t spare = 64;
-      abi::Program& program = kernel.scalar.facts;
+      abi::Variant& facts = kernel.scalar.facts;
       for (const Function* function : effects.reachable_from(*kernel.scalar.function)) {
-        program.frame_bytes += frames.lookup(function);
-        program.recursive |= function != kernel.scalar.function && frames.contains(function);
+        facts.frame_bytes += frames.lookup(function);
+        facts.recursive |= function != kernel.scalar.function && frames.contains(function);
       }
-      if (program.recursive) program.frame_bytes += spare;
+      if (facts.recursive) facts.frame_bytes += spare;
     }
-    return Error::success();
   }
 
   void finish() {
-    add_gang_parameter(module_, kernels_);
-    if (options_.debug) show_indices_to_debugger(module_);
-    for (Kernel& kernel : kernels_) {
-      for (Translation* translation : kernel.translations()) make_runnable(*translation, !options_.debug);
-    }
-    for (Function* function : definitions(module_)) {
-      unlock_atomics(*function);
-      if (!options_.debug && !function->hasOptNone()) target_.run(last_passes, *function);
-      guard_divisions(*function);
-    }
-    write_descriptor(module_, kernels_, options_, target_);
-    target_.run("globaldce", module_);
-    if (options_.sanitize_address) add_address_checks(module_, target_);
+    runner_.run("add-gang-parameter", module_, [&](auto& unit) { add_gang_parameter(unit, kernels_); });
+    if (options_.debug) runner_.run("show-indices-to-debugger", module_, show_indices_to_debugger);
+    runner_.run("make-gang-loops", module_, [&](auto&) {
+      for (Kernel& kernel : kernels_) {
+        for (Variant* variant : kernel.variants()) make_gang_loops(*variant, !options_.debug);
+      }
+    });
+    on_each_function("unlock-atomics", unlock_atomics);
+    on_each_function("simplify-gangs", [&](Function& unit) {
+      if (!options_.debug && !unit.hasOptNone()) simplify_gangs(unit, machine_);
+    });
+    on_each_function("guard-divisions", guard_divisions);
+    runner_.run("write-descriptor", module_, [&](auto& unit) { write_descriptor(unit, kernels_, options_, machine_); });
+    if (options_.sanitize_address)
+      runner_.run("add-address-checks", module_, [&](auto& unit) { add_address_checks(unit, machine_); });
   }
 
   Module& module_;
+  const Context& context_;
   const Options& options_;
-  Target& target_;
+  Machine& machine_;
+  passes::Runner& runner_;
   std::vector<Kernel> kernels_;
+  std::optional<Effects> effects_;  // once loops have their yields
 };
 
 }  // namespace
 
-Error emit_object(Module& module, const Options& options, raw_pwrite_stream& object) {
-  Expected<std::unique_ptr<Target>> target = Target::create(options);
-  if (!target) return target.takeError();
-  return Backend(module, options, **target).run(object);
+void lower(Module& module, const Context& context) { Pipeline(module, context).run(); }
+
+std::string emit_object(Module& module, const Context& context) {
+  if (is_switched_on("print")) buffer_ostream(errs()) << module;
+  if (verifyModule(module, &errs())) throw Failure("internal error: the CPU back end made invalid code");
+  SmallString<0> object;
+  raw_svector_ostream stream(object);
+  fail_on(context.options.sanitize_address ? context.machine.emit(module, stream)
+                                           : emit_side_by_side(module, context.machine, stream));
+  return std::string(object);
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -6,33 +6,12 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "lowering/back_ends.hpp"
 #include "lowering/diagnostics.hpp"
-#include "lowering/kernels.hpp"
-#include "lowering/portable/precision.hpp"
+#include "lowering/portable/portable.hpp"
 
 namespace cuferry::lowering {
 namespace {
-
-// When the host uses a static device variable, clang 22 defines it under a name unique to the file, but leaves
-// earlier uses in device code referring to the plain name.
-void join_renamed_statics(llvm::Module& module) {
-  for (llvm::GlobalVariable& variable : module.globals()) {
-    const auto [plain_name, suffix] = variable.getName().rsplit("__static__");
-    llvm::GlobalVariable* plain = suffix.empty() ? nullptr : module.getNamedGlobal(plain_name);
-    if (plain && plain->isDeclaration() && plain->getType() == variable.getType()) plain->replaceAllUsesWith(&variable);
-  }
-}
-
-// Files may disagree on these flags, and the function attributes already say the same.
-void drop_nvvm_flags(llvm::Module& module) {
-  llvm::NamedMDNode* flags = module.getModuleFlagsMetadata();
-  if (!flags) return;
-  const llvm::SmallVector<llvm::MDNode*> all(flags->operands());
-  flags->clearOperands();
-  for (llvm::MDNode* flag : all) {
-    if (!llvm::cast<llvm::MDString>(flag->getOperand(1))->getString().starts_with("nvvm-")) flags->addOperand(flag);
-  }
-}
 
 std::string describe_target(const Options& options) {
   return "platform " + options.platform + " with warps of " + std::to_string(options.warp_size) +
@@ -63,33 +42,30 @@ void record_definitions(const llvm::Module& module, const Unit& unit, llvm::Stri
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& context) {
+std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& context, passes::Runner& runner) {
   llvm::SMDiagnostic problem;
   auto module = llvm::parseIR(llvm::MemoryBufferRef(unit.bitcode, unit.origin), problem, context);
   if (!module) throw Failure("cannot read the device code in '" + unit.origin + "': " + problem.getMessage());
   if (module->getTargetTriple().getArch() != llvm::Triple::nvptx64) {
     throw Failure("'" + unit.origin + "' is not CUDA device code");
   }
-  join_renamed_statics(*module);
-  drop_nvvm_flags(*module);
-  record_precision(*module, unit.options);
-  record_launch_bound(*module, unit.options.launch_bound);
+  prepare_unit(*module, unit.options, runner);
   return module;
 }
 
-std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Options& options,
-                                          llvm::LLVMContext& context) {
+std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Options& options, llvm::LLVMContext& context,
+                                          passes::Runner& runner) {
   auto merged = std::make_unique<llvm::Module>(units.front().origin, context);
   llvm::Linker linker(*merged);
   llvm::StringMap<const Unit*> definers;
-  if (options.is_gpu()) {
+  if (find_back_end(options.platform)->has_several_warp_sizes) {
     // A link need not repeat --warp-size.
     options.warp_size = units.front().options.warp_size;
     options.mask_bits = units.front().options.mask_bits;
   }
   for (const Unit& unit : units) {
     adopt_options(unit, options);
-    auto module = load_unit(unit, context);
+    auto module = load_unit(unit, context, runner);
     record_definitions(*module, unit, definers);
     // The linker drops an inline definition that nothing has asked for yet, though a later file or the host may.
     for (llvm::GlobalValue& symbol : module->global_values()) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lowering/link/container.hpp"
+#include "passes/runner.hpp"
 
 namespace llvm {
 class LLVMContext;
@@ -14,9 +15,10 @@ class Module;
 namespace cuferry::lowering {
 
 // Each function of the result carries the precision options of its unit.
-std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& context);
+std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& context, passes::Runner& runner);
 
 // `units` is not empty. `options` gains what the units ask of the whole image, such as debug information.
-std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Options& options, llvm::LLVMContext& context);
+std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Options& options, llvm::LLVMContext& context,
+                                          passes::Runner& runner);
 
 }  // namespace cuferry::lowering

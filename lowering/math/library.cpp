@@ -1,4 +1,8 @@
-// The library is bitcode inside this program, and only the functions that a module calls are read.
+// link-math-library: device code calls math functions as `sinf`, `__cuferry_sinf` or `llvm.sin.f32`. This pass assumes
+// that each has C's meaning without errno. It leaves an intrinsic where processors have an instruction, else a function
+// of library/ if there is one, else a call of the C library. A back end with a math library of its own gets an
+// intrinsic or a call. What NVIDIA's driver provides, such as vprintf and malloc, comes from library/ too. That is
+// bitcode inside this program, of which only the functions that a module calls are read.
 #include "lowering/math/library.hpp"
 
 #include <llvm/ADT/StringSet.h>
@@ -9,6 +13,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 
+#include "lowering/back_ends.hpp"
 #include "lowering/diagnostics.hpp"
 
 asm(".pushsection .rodata\n"
@@ -72,13 +77,14 @@ llvm::Function& declaration(llvm::Function& like, const llvm::Twine& name) {
 void choose_implementation(llvm::Function& function, const llvm::Module& library, const Options& options) {
   const std::string name = c_name(function);
   const llvm::Function* ours = library.getFunction(prefix.str() + name);
-  const bool is_vendors = options.is_gpu() && is_libm_function(name);
+  const BackEnd& back_end = *find_back_end(options.platform);
+  const bool is_vendors = back_end.has_math_library && is_libm_function(name);
   const auto fits = [&](const llvm::Function* other) {
     return other && other->getFunctionType() == function.getFunctionType();
   };
   if (llvm::Function* intrinsic = intrinsic_for(name, function); fits(intrinsic) && !function.hasAddressTaken()) {
     redirect(function, *intrinsic);
-  } else if (options.is_gpu() && fits(ours) && (name.starts_with("fast_") || name.starts_with("rsqrt"))) {
+  } else if (back_end.approximates && fits(ours) && (name.starts_with("fast_") || name.starts_with("rsqrt"))) {
     redirect(function, declaration(function, gpu_prefix + name));
   } else if (!is_vendors && fits(ours) && (!ours->isDeclaration() || name == "malloc" || name == "free")) {
     redirect(function, declaration(function, ours->getName()));

@@ -1,65 +1,33 @@
-// The order of the portable stage's steps.
+// The order of the portable stage's passes.
 #include "lowering/portable/portable.hpp"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-
+#include "lowering/compat/passes.hpp"
 #include "lowering/math/library.hpp"
-#include "lowering/portable/precision.hpp"
-#include "lowering/portable/reachability.hpp"
-#include "lowering/portable/shared_indices.hpp"
-#include "lowering/portable/snippets.hpp"
+#include "lowering/portable/passes.hpp"
+#include "lowering/portable/report_unresolved.hpp"
 #include "lowering/primitives.hpp"
-#include "lowering/ptx/state.hpp"
-#include "lowering/ptx/translator.hpp"
 
 namespace cuferry::lowering {
-namespace {
 
-void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors& errors) {
-  ptx::Translator translator(options);
-  SnippetFinder finder;
-  std::vector<std::pair<llvm::CallInst*, ptx::Snippet>> work;
-  std::vector<std::pair<llvm::CallBase*, std::string>> failures;
-  const auto attempt = [&](llvm::CallBase& call, const auto& step) {
-    try {
-      step();
-    } catch (const ptx::Error& error) {
-      failures.emplace_back(&call, std::string(call.isInlineAsm() ? "inline PTX: " : "") + error.what());
-    }
-  };
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (!call) continue;
-      attempt(*call, [&] {
-        std::optional<ptx::Snippet> snippet = finder.find(*call);
-        if (!snippet) return;
-        translator.preview(*snippet);
-        work.emplace_back(llvm::cast<llvm::CallInst>(call), std::move(*snippet));
-      });
-    }
-  }
-  for (const auto& item : work) attempt(*item.first, [&] { translator.replace(*item.first, item.second); });
-  for (const auto& [call, message] : failures) errors.defer(*call, message);
+void prepare_unit(llvm::Module& module, const Options& options, passes::Runner& runner) {
+  runner.run("join-renamed-statics", module, join_renamed_statics);
+  runner.run("drop-nvvm-flags", module, drop_nvvm_flags);
+  runner.run("record-options", module, [&](auto& unit) { record_options(unit, options); });
 }
 
-}  // namespace
-
-void make_portable(llvm::Module& module, const Options& options, Linking linking) {
-  internalize(module);
-  remove_unreachable(module);
-  wrap_shared_indices(module);
-  apply_denormal_rules(module, options);
+void make_portable(llvm::Module& module, const Options& options, Linking linking, passes::Runner& runner) {
   DeferredErrors errors;
-  translate_ptx(module, options, errors);
-  apply_contraction_rules(module);
-  ptx::localize_state(module);
-  link_library(module, options);
-  annotate_primitives(module);
-  remove_unreachable(module);
-  errors.report_reachable(module, linking);
+  runner.run("internalize", module, internalize);
+  runner.run("remove-unreachable", module, remove_unreachable);
+  runner.run("wrap-shared-indices", module, wrap_shared_indices);
+  runner.run("flush-denormals", module, [&](auto& unit) { flush_denormals(unit, options); });
+  runner.run("translate-ptx", module, [&](auto& unit) { translate_ptx(unit, options, errors); });
+  runner.run("forbid-contraction", module, forbid_contraction);
+  runner.run("localize-ptx-state", module, localize_ptx_state);
+  runner.run("link-math-library", module, [&](auto& unit) { link_library(unit, options); });
+  runner.run("annotate-primitives", module, annotate_primitives);
+  runner.run("remove-unreachable", module, remove_unreachable);
+  runner.run("report-unresolved", module, [&](auto& unit) { errors.report_reachable(unit, linking); });
 }
 
 }  // namespace cuferry::lowering

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lowering/options.hpp"
+#include "passes/runner.hpp"
 
 namespace llvm {
 class Module;
@@ -12,8 +13,11 @@ namespace cuferry::lowering {
 // Decides the wording for an undefined symbol, which is ptxas's or nvlink's.
 enum class Linking { whole_program, separate };
 
+// Makes the module of one source file fit to be linked with others.
+void prepare_unit(llvm::Module& module, const Options& options, passes::Runner& runner);
+
 // Leaves ordinary IR whose only undefined functions are LLVM's generic intrinsics, primitives and the C math library.
 // Only kernels and device variables stay external, and what they cannot reach is gone. Throws Failure.
-void make_portable(llvm::Module& module, const Options& options, Linking linking);
+void make_portable(llvm::Module& module, const Options& options, Linking linking, passes::Runner& runner);
 
 }  // namespace cuferry::lowering

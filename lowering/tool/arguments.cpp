@@ -6,6 +6,7 @@
 #include <map>
 #include <variant>
 
+#include "lowering/back_ends.hpp"
 #include "lowering/diagnostics.hpp"
 
 namespace cuferry::lowering {
@@ -26,8 +27,7 @@ void check(const Arguments& arguments) {
   const Options& options = arguments.options;
   if (arguments.output.empty() && arguments.command != "list") throw Failure("no output file: give -o FILE");
   const bool is_for_dialect = arguments.command == "passes" && options.platform == "nvidia";
-  if (options.platform != "cpu" && options.platform != "amd" && !is_for_dialect)
-    throw Failure("unknown platform '" + options.platform + "'");
+  if (!find_back_end(options.platform) && !is_for_dialect) throw Failure("unknown platform '" + options.platform + "'");
   for (const unsigned width : {options.warp_size, options.mask_bits}) {
     if (width != 32 && width != 64) throw Failure("--warp-size and --mask-bits take 32 or 64");
   }

@@ -14,6 +14,7 @@
 #include "dialect/ir/pipeline.hpp"
 #include "lowering/amd/backend.hpp"
 #include "lowering/amd/image.hpp"
+#include "lowering/back_ends.hpp"
 #include "lowering/cpu/backend.hpp"
 #include "lowering/diagnostics.hpp"
 #include "lowering/functions.hpp"
@@ -25,6 +26,12 @@
 
 namespace cuferry::lowering {
 namespace {
+
+// What lasts for one run of the tool.
+struct Session {
+  llvm::LLVMContext context;
+  passes::Runner runner;
+};
 
 void write_file(const std::string& path, llvm::StringRef contents) {
   llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
@@ -44,51 +51,54 @@ std::unique_ptr<llvm::MemoryBuffer> read_only_input(const Arguments& arguments) 
   return read_file(arguments.inputs.front());
 }
 
-std::unique_ptr<llvm::Module> portable_input(const Arguments& arguments, llvm::LLVMContext& context) {
+std::unique_ptr<llvm::Module> portable_input(const Arguments& arguments, Session& session) {
   const auto input = read_only_input(arguments);
-  auto module = load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, context);
-  make_portable(*module, arguments.options, Linking::whole_program);
+  auto module =
+      load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, session.context, session.runner);
+  make_portable(*module, arguments.options, Linking::whole_program, session.runner);
   return module;
 }
 
-std::string run_back_end(llvm::Module& module, const Options& options, const std::string& description_path) {
-  if (options.platform == "amd") {
-    const amd::Compiled compiled = amd::compile(module, options);
-    if (!description_path.empty()) write_file(description_path, compiled.description);
-    return compiled.object;
-  }
-  llvm::SmallString<0> object;
-  llvm::raw_svector_ostream stream(object);
-  fail_on(cpu::emit_object(module, options, stream));
-  stop_on_errors(module.getContext());
-  return std::string(object);
+Machine::Description describe_machine(const Options& options) {
+  return options.platform == "amd" ? amd::describe_machine(options) : cpu::describe_machine(options);
 }
 
-std::string compile(const Arguments& arguments, llvm::LLVMContext& context) {
-  return run_back_end(*portable_input(arguments, context), arguments.options, arguments.description);
+// Returns the module's description, if the back end keeps that outside its object.
+std::string lower(llvm::Module& module, const Context& context) {
+  if (context.options.platform == "amd") return amd::lower(module, context);
+  cpu::lower(module, context);
+  return "";
+}
+
+std::string run_back_end(llvm::Module& module, const Options& options, const std::string& description_path,
+                         passes::Runner& runner) {
+  Machine machine(describe_machine(options));
+  const Context context{options, machine, runner};
+  const std::string description = lower(module, context);
+  std::string object = (options.platform == "amd" ? amd::emit_object : cpu::emit_object)(module, context);
+  stop_on_errors(module.getContext());
+  if (!description_path.empty()) write_file(description_path, description);
+  return object;
+}
+
+std::string compile(const Arguments& arguments, Session& session) {
+  return run_back_end(*portable_input(arguments, session), arguments.options, arguments.description, session.runner);
 }
 
 // Shows what the back end is given.
-std::string portable(const Arguments& arguments, llvm::LLVMContext& context) {
+std::string portable(const Arguments& arguments, Session& session) {
   std::string text;
-  llvm::raw_string_ostream(text) << *portable_input(arguments, context);
+  llvm::raw_string_ostream(text) << *portable_input(arguments, session);
   return text;
 }
 
-passes::Runner make_runner(const Arguments& arguments) {
-  passes::Runner runner;
-  fail_on(runner.configure_from_environment());
-  fail_on(runner.configure(arguments.pass_settings));
-  return runner;
-}
-
 // Goes through every stage that the module's triple allows, and runs only the named passes.
-std::string run_passes(const Arguments& arguments, llvm::LLVMContext& context) {
+std::string run_passes(const Arguments& arguments, Session& session) {
   if (arguments.run.empty()) throw Failure("this command needs --run=NAME[,NAME...]");
-  passes::Runner runner = make_runner(arguments);
+  passes::Runner& runner = session.runner;
   fail_on(runner.run_only(arguments.run));
   llvm::SMDiagnostic problem;
-  const auto module = llvm::parseIR(*read_only_input(arguments), problem, context);
+  const auto module = llvm::parseIR(*read_only_input(arguments), problem, session.context);
   if (!module)
     throw Failure(problem.getFilename() + "(" + llvm::Twine(problem.getLineNo()) + "): " + problem.getMessage());
   const dialect::PassOptions side{.device = module->getTargetTriple().isNVPTX(),
@@ -97,7 +107,13 @@ std::string run_passes(const Arguments& arguments, llvm::LLVMContext& context) {
                                   .unit_id = arguments.inputs.front()};
   dialect::run_first_passes(*module, side, runner);
   for (llvm::Function* function : definitions(*module)) dialect::run_peephole_passes(*function, side, runner);
-  stop_on_errors(context);
+  if (side.device && !side.nvidia) {
+    prepare_unit(*module, arguments.options, runner);
+    make_portable(*module, arguments.options, Linking::whole_program, runner);
+    Machine machine(describe_machine(arguments.options));
+    lower(*module, {arguments.options, machine, runner});
+  }
+  stop_on_errors(session.context);
   std::string text;
   llvm::raw_string_ostream(text) << *module;
   return text;
@@ -109,26 +125,26 @@ void list_passes() {
   }
 }
 
-std::string relocatable(const Arguments& arguments, llvm::LLVMContext& context) {
+std::string relocatable(const Arguments& arguments, Session& session) {
   const auto input = read_only_input(arguments);
-  load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, context);
+  load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, session.context, session.runner);
   return pack_container(input->getBuffer(), arguments.options);
 }
 
-std::string link(const Arguments& arguments, llvm::LLVMContext& context) {
+std::string link(const Arguments& arguments, Session& session) {
   const std::string list_path = required(arguments.module_list, "--module-list");
   const LinkInputs inputs = read_link_inputs(arguments.inputs);
   std::string object;
-  if (inputs.units.empty() && arguments.options.is_gpu()) {
-    llvm::Module nothing("", context);
-    object = run_back_end(nothing, arguments.options, arguments.description);
+  if (inputs.units.empty() && find_back_end(arguments.options.platform)->needs_empty_image) {
+    llvm::Module nothing("", session.context);
+    object = run_back_end(nothing, arguments.options, arguments.description, session.runner);
   } else if (inputs.units.empty()) {
     object = registration_object("", {});
   } else {
     Options options = arguments.options;
-    const auto module = merge_units(inputs.units, options, context);
-    make_portable(*module, options, Linking::separate);
-    object = run_back_end(*module, options, arguments.description);
+    const auto module = merge_units(inputs.units, options, session.context, session.runner);
+    make_portable(*module, options, Linking::separate, session.runner);
+    object = run_back_end(*module, options, arguments.description, session.runner);
   }
   std::string list;
   for (const std::string& id : inputs.module_ids) list += id + "\n";
@@ -136,7 +152,7 @@ std::string link(const Arguments& arguments, llvm::LLVMContext& context) {
   return object;
 }
 
-std::string register_image(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
+std::string register_image(const Arguments& arguments, Session& /*session*/) {
   const auto list = read_file(required(arguments.module_list, "--module-list"));
   llvm::SmallVector<llvm::StringRef> ids;
   llvm::SplitString(list->getBuffer(), ids);
@@ -144,7 +160,7 @@ std::string register_image(const Arguments& arguments, llvm::LLVMContext& /*cont
   return registration_object(read_file(required(arguments.image, "--image"))->getBuffer(), {ids.begin(), ids.end()});
 }
 
-std::string bundle(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
+std::string bundle(const Arguments& arguments, Session& /*session*/) {
   llvm::SmallVector<llvm::StringRef> architectures;
   llvm::SplitString(arguments.options.arch, architectures, ",");
   if (architectures.size() != arguments.inputs.size()) throw Failure("'bundle' takes one file for each name in --arch");
@@ -155,7 +171,7 @@ std::string bundle(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
   return amd::bundle(read_file(required(arguments.description, "--description"))->getBuffer().str(), objects);
 }
 
-std::string text(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
+std::string text(const Arguments& arguments, Session& /*session*/) {
   constexpr std::size_t line_length = 76;
   const std::string encoded = llvm::encodeBase64(read_only_input(arguments)->getBuffer());
   std::string lines = "// cuferry module 1\n";
@@ -165,15 +181,17 @@ std::string text(const Arguments& arguments, llvm::LLVMContext& /*context*/) {
 
 void run(const Arguments& arguments) {
   // A command returns the contents of its output file, so a failure leaves none behind.
-  const std::map<std::string, std::string (*)(const Arguments&, llvm::LLVMContext&)> commands = {
+  const std::map<std::string, std::string (*)(const Arguments&, Session&)> commands = {
       {"compile", compile},         {"portable", portable}, {"relocatable", relocatable}, {"link", link},
       {"register", register_image}, {"text", text},         {"bundle", bundle},           {"passes", run_passes}};
   if (arguments.command == "list") return list_passes();
   const auto command = commands.find(arguments.command);
   if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");
-  llvm::LLVMContext context;
-  install_diagnostic_handler(context);
-  write_file(arguments.output, command->second(arguments, context));
+  Session session;
+  install_diagnostic_handler(session.context);
+  fail_on(session.runner.configure_from_environment());
+  fail_on(session.runner.configure(arguments.pass_settings));
+  write_file(arguments.output, command->second(arguments, session));
 }
 
 }  // namespace

@@ -1,8 +1,15 @@
-// Control flow. A block runs only if it has lanes, so what is uniform in it is always safe to run once.
+// emit-lanes: replaces the code of one thread by the code of a gang. It assumes the form that shape-control-flow
+// leaves, and a plan of the lanes' way through it. This file has the control flow. A block runs only if it has lanes,
+// so what is uniform in it is always safe to run once. Masks and phis are left as variables in memory, for mem2reg.
+//
+// speculate-all-active: a second copy of the code is for full gangs. Until it has had an effect, it takes a condition
+// such as i < n to be the same in all lanes. A guard checks that, and if it fails the gang starts again in the first
+// copy.
 #include "lowering/cpu/vector/emitter.hpp"
 
 #include <llvm/IR/MDBuilder.h>
 
+#include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/sparse_blocks.hpp"
 #include "lowering/primitives.hpp"
@@ -13,25 +20,22 @@ using namespace llvm;
 
 namespace {
 
-// Computing vectors only where they are needed keeps them off the usual path, but repeats code.
-constexpr unsigned longest_deferred_chain = 8;
-
 constexpr std::array parts{&Emitted::vector, &Emitted::base, &Emitted::valid, &Emitted::addressable};
 
 class Emitter {
  public:
-  Emitter(BasicBlock& entry, const Plan& plan)
+  Emitter(BasicBlock& entry, const Plan& plan, passes::Runner& runner)
       : plan_(plan),
-        lanes_(entry, plan),
+        lanes_(entry, plan, runner),
         builder_(lanes_.builder),
         places_(plan.stages.size()),
         may_split_(any_of(plan.stages, [](const Stage& stage) { return stage.splits; })) {}
 
-  // Returns where the code starts. `fallback` is that of the other plan, if this one is hopeful.
+  // Returns where the code starts. `fallback` is that of the other plan, if this one is speculative.
   BasicBlock* emit(BasicBlock* fallback) {
     fallback_ = fallback;
     for (unsigned position = 0; position < places_.size(); ++position) declare(position);
-    if (plan_.hopeful) {
+    if (plan_.speculative) {
       lanes_.mask = gang_lanes();
       builder_.CreateCondBr(lanes_.all_active(), places_[0].body, fallback);
     }
@@ -91,7 +95,7 @@ class Emitter {
     }
     builder_.SetInsertPoint(place.body);
     lanes_.forget_computed();
-    place.mask = position == 0 ? (plan_.hopeful ? Constant::getAllOnesValue(lanes_.mask_type()) : gang_lanes())
+    place.mask = position == 0 ? (plan_.speculative ? Constant::getAllOnesValue(lanes_.mask_type()) : gang_lanes())
                  : stage.has_parents_lanes ? still_ours(places_[plan_.order.parents[position]].mask)
                                            : still_ours(read(place.pending));
     lanes_.mask = place.mask;
@@ -99,7 +103,7 @@ class Emitter {
       return isa<ReturnInst>(plan_.order.blocks[pending.first]->front());
     });
     for (const unsigned child : place.children) reset(child);
-    if (is_quicker_lane_by_lane(plan_, block)) return emit_lane_by_lane(position);
+    if (is_quicker_lane_by_lane(plan_, block) && lanes_.choose("run-single-lane")) return emit_lane_by_lane(position);
     Records records;
     for (Instruction& instruction : block) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
@@ -115,7 +119,7 @@ class Emitter {
     BasicBlock& block = *plan_.order.blocks[position];
     builder_.SetCurrentDebugLocation(block.front().getDebugLoc());
     const auto run = [&](Lanes::Lane& lane) {
-      for (Instruction& step : drop_end(block)) lane.run_and_keep(step);
+      for (Instruction& instruction : drop_end(block)) lane.run_and_keep(instruction);
       return nullptr;
     };
     if (has_one_lane(plan_, &block)) {
@@ -164,7 +168,7 @@ class Emitter {
   void emit_instruction(Instruction& original, const Stage& stage, Records& records) {
     if (auto* phi = dyn_cast<PHINode>(&original)) return read_phi(*phi);
     auto* call = dyn_cast<CallInst>(&original);
-    if (call && emit_meeting(lanes_, *call, stage.splits)) return;
+    if (call && emit_convergent(lanes_, *call, stage.splits)) return;
     if (call && call->getIntrinsicID() == Intrinsic::prefetch) {
       // A hint: the first lane's address will do, whether or not its guard holds.
       if (lanes_.shape(call->getArgOperand(0)).is_linear()) run_once(original);
@@ -178,15 +182,15 @@ class Emitter {
     const auto is_uniform = [&](const Value* value) { return lanes_.shape(value).is_uniform(); };
     if (shape.is_uniform() && all_of(original.operands(), is_uniform))
       return lanes_.define_uniform(&original, run_once(original));
-    if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(original))
-      return emit_access(lanes_, original, records);
+    if (isa<LoadInst, StoreInst>(original)) return emit_access(lanes_, original, records);
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(original)) return emit_atomic(lanes_, original);
 
     Emitted value = shape.is_linear() ? emit_linear(lanes_, original) : Emitted{};
     // An address is put together next to its access, where the code generator can fold it.
     const bool is_address =
         isa<GetElementPtrInst, SExtInst, ZExtInst, AddrSpaceCastInst>(original) && !original.getType()->isVectorTy();
     if (!shape.is_linear() && is_address) value.depth = lanes_.emitted(original.getOperand(0)).depth + 1;
-    if ((!shape.is_linear() && !is_address) || value.depth > longest_deferred_chain) {
+    if ((!shape.is_linear() && !is_address) || value.depth > cost::longest_deferred_chain) {
       value.vector = widen(lanes_, original);
       value.depth = 0;
     }
@@ -219,7 +223,7 @@ class Emitter {
       return write_phis(from, to, nullptr);
     }
     builder_.CreateStore(builder_.CreateOr(read(pending), mask), pending);
-    // In most rounds of a loop, no lane leaves it.
+    // In most iterations of a loop, no lane leaves it.
     const Loop* loop = plan_.order.loops[&from];
     const bool is_seldom = loop && !loop->contains(&to) && !to.phis().empty() && mask != lanes_.mask;
     const auto write_under = [&](Value* blend_under) {
@@ -294,11 +298,11 @@ class Emitter {
 
 }  // namespace
 
-void emit_lanes(Function& function, const Plan& plan, const Plan* hopeful) {
+void emit_lanes(Function& function, const Plan& plan, const Plan* speculative, passes::Runner& runner) {
   BasicBlock* entry = BasicBlock::Create(function.getContext(), "", &function, &function.front());
-  BasicBlock* start = Emitter(*entry, plan).emit(nullptr);
-  if (hopeful) {
-    Emitter(*entry, *hopeful).emit(start);
+  BasicBlock* start = Emitter(*entry, plan, runner).emit(nullptr);
+  if (speculative) {
+    Emitter(*entry, *speculative, runner).emit(start);
   } else {
     BranchInst::Create(start, entry);
   }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "lowering/cpu/vector/plan.hpp"
+#include "passes/runner.hpp"
 
 namespace cuferry::lowering::cpu {
 
-// Masks and phis are left as variables in memory, for mem2reg. `hopeful` may be null. The plans are of no use
-// afterwards.
-void emit_lanes(llvm::Function& function, const Plan& plan, const Plan* hopeful);
+// `speculative` may be null. The plans are of no use afterwards.
+void emit_lanes(llvm::Function& function, const Plan& plan, const Plan* speculative, passes::Runner& runner);
 
 }  // namespace cuferry::lowering::cpu

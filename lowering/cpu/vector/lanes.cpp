@@ -5,9 +5,9 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "lowering/cpu/effects.hpp"
-#include "lowering/cpu/held_sums.hpp"
-#include "lowering/cpu/primitive_lowering.hpp"
+#include "lowering/cpu/analysis/effects.hpp"
+#include "lowering/cpu/ir/private_sums.hpp"
+#include "lowering/cpu/ir/scheduling.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -51,12 +51,13 @@ Value* resize(IRBuilderBase& builder, Value* value, Type* type) {
 
 }  // namespace
 
-Lanes::Lanes(BasicBlock& entry, const Plan& plan)
+Lanes::Lanes(BasicBlock& entry, const Plan& plan, passes::Runner& runner)
     : builder(entry.getContext(), InstSimplifyFolder(entry.getDataLayout())),
       plan(plan),
       width(plan.shapes.width()),
       has_mask_registers(plan.style.has_mask_registers),
-      entry_(entry) {
+      entry_(entry),
+      runner_(runner) {
   builder.SetInsertPoint(&entry);
 }
 
@@ -74,11 +75,12 @@ Value* Lanes::drift_origin(const Value* original) const {
   if (!phi || !shape(phi).is_linear() || shape(phi).exact || !plan.order.loops.isLoopHeader(phi->getParent()))
     return nullptr;
   const Loop* loop = plan.order.loops[phi->getParent()];
-  const auto* step = dyn_cast<Instruction>(phi->getIncomingValueForBlock(loop->getLoopLatch()));
-  if (!step || (step->getOpcode() != Instruction::Add && !isa<GetElementPtrInst>(step))) return nullptr;
-  const bool drifts = count(step->operands(), phi) == 1 && all_of(step->operands(), [&](const Value* part) {
-                        return part == phi || shape(part).is_uniform();
-                      });
+  const auto* instruction = dyn_cast<Instruction>(phi->getIncomingValueForBlock(loop->getLoopLatch()));
+  if (!instruction || (instruction->getOpcode() != Instruction::Add && !isa<GetElementPtrInst>(instruction)))
+    return nullptr;
+  const bool drifts =
+      count(instruction->operands(), phi) == 1 &&
+      all_of(instruction->operands(), [&](const Value* part) { return part == phi || shape(part).is_uniform(); });
   return drifts ? phi->getIncomingValueForBlock(loop->getLoopPreheader()) : nullptr;
 }
 
@@ -242,9 +244,9 @@ Value* Lanes::each_lane(Type* type, function_ref<Value*(Lane&)> body) {
 Value* Lanes::run_in_each_lane(const Instruction& original) {
   const auto in_a_loop = [&] { return each_lane(original.getType(), [&](Lane& lane) { return lane.run(original); }); };
   const auto* update = dyn_cast<AtomicRMWInst>(&original);
-  // The search of the table of held sums is too long to repeat for a wide gang.
+  // The search of the table of privatised atomics is too long to repeat for a wide gang.
   const bool is_short =
-      update && (update->getSyncScopeID() == SyncScope::SingleThread || (is_held(original) && width <= 32));
+      update && (update->getSyncScopeID() == SyncScope::SingleThread || (is_privatised(original) && width <= 32));
   if (!is_short || !update->use_empty() || plan.style.compact) return in_a_loop();
   // A histogram in shared memory. In a loop, the load of each lane's index would wait for the store before it.
   const auto from_registers = [&] {

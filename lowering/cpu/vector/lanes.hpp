@@ -5,8 +5,9 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
 
-#include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/vector/plan.hpp"
+#include "passes/runner.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -25,7 +26,7 @@ class Lanes {
   using Builder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
   using Emit = llvm::function_ref<llvm::Value*()>;
 
-  // One round of a loop over the active lanes.
+  // One iteration of a loop over the active lanes.
   class Lane {
    public:
     Lane(Lanes& lanes, llvm::Value* index, llvm::Instruction* before_loop)
@@ -45,7 +46,7 @@ class Lanes {
     llvm::DenseMap<llvm::Value*, llvm::Value*> known_;
   };
 
-  Lanes(llvm::BasicBlock& entry, const Plan& plan);
+  Lanes(llvm::BasicBlock& entry, const Plan& plan, passes::Runner& runner);
 
   Builder builder;
   const Plan& plan;
@@ -53,6 +54,9 @@ class Lanes {
   const bool has_mask_registers;
   llvm::Value* mask = nullptr;  // an integer with a bit for each active lane; never 0
   bool alone = false;           // the other lanes have nothing left to do
+
+  // Whether an optimisation that applies here may be used.
+  bool choose(llvm::StringRef name) { return runner_.choose(name, *entry_.getParent()); }
 
   Shape shape(const llvm::Value* original) const { return plan.shapes.of(original); }
   Emitted emitted(llvm::Value* original);
@@ -64,7 +68,7 @@ class Lanes {
   // What was computed on demand may not dominate what comes next.
   void forget_computed() { computed_.clear(); }
 
-  // The value with which a loop's phi starts, if each round only adds something uniform to it.
+  // The value with which a loop's phi starts, if each iteration only adds something uniform to it.
   llvm::Value* drift_origin(const llvm::Value* original) const;
 
   // An aggregate becomes an aggregate of vectors, and a vector an array of them.
@@ -97,6 +101,7 @@ class Lanes {
   llvm::Value* take_element(llvm::Value* vector, unsigned index);  // in the order of the lanes
 
   llvm::BasicBlock& entry_;
+  passes::Runner& runner_;
   llvm::DenseMap<const llvm::Value*, Emitted> emitted_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> computed_;
   llvm::DenseMap<const llvm::Value*, std::pair<llvm::Value*, llvm::Value*>>
@@ -123,10 +128,16 @@ struct Records {
   llvm::DenseMap<llvm::Instruction*, Fields> stores;
 };
 
-// A load, store or atomic that is not uniform (memory.cpp).
+// The size of a type that vectors hold as arrays do, or 0 (memory.cpp).
+std::int64_t element_size(llvm::Type* type, const llvm::DataLayout& layout);
+
+// An atomic update (atomics.cpp).
+void emit_atomic(Lanes& lanes, llvm::Instruction& original);
+
+// A load or store that is not uniform (memory.cpp).
 void emit_access(Lanes& lanes, llvm::Instruction& original, Records& records);
 
-// A warp operation, barrier or yield; false if the call is none of these (meetings.cpp).
-bool emit_meeting(Lanes& lanes, llvm::CallInst& original, bool splits);
+// A warp operation, barrier or yield; false if the call is none of these (convergent.cpp).
+bool emit_convergent(Lanes& lanes, llvm::CallInst& original, bool splits);
 
 }  // namespace cuferry::lowering::cpu

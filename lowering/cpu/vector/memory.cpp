@@ -1,11 +1,17 @@
-// Loads, stores and atomics: one vector where the lanes' addresses follow each other, and otherwise a gather or a loop.
+// Loads and stores: one vector where the lanes' addresses follow each other, and otherwise a gather or a loop. Each
+// quick form is behind the guard of its address, with the slow one as its fallback.
+//
+// coalesce-records: a full gang moves whole records of an array of small structs, and shuffles their fields. It assumes
+// that memory between two bytes that are read is mapped. Stores are joined only if they fill the record.
+//
+// coalesce-runs: where rows are shorter than the gang, a guard looks for runs of lanes with consecutive addresses.
+//
+// prefetch-tiles: a kernel that works on tiles prefetches for the blocks beside its own, which is right anywhere.
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
-#include "lowering/cpu/effects.hpp"
-#include "lowering/cpu/grid_strides.hpp"
-#include "lowering/cpu/held_sums.hpp"
-#include "lowering/cpu/shared_memory.hpp"
+#include "lowering/cpu/analysis/effects.hpp"
+#include "lowering/cpu/analysis/memory_spaces.hpp"
+#include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
 
@@ -15,27 +21,19 @@ using namespace llvm;
 
 namespace {
 
-// The size of a type that vectors hold as arrays do, or 0.
-std::int64_t element_size(Type* type, const DataLayout& layout) {
-  if (!VectorType::isValidElementType(type)) return 0;
-  const std::uint64_t bits = layout.getTypeSizeInBits(type);
-  return isPowerOf2_64(bits) && bits >= 8 && bits <= 64 ? bits / 8 : 0;
-}
-
-constexpr unsigned run_length = 8;
-
 // Whether the value comes from a position in rows that are shorter than the gang, or not aligned with it.
 bool is_in_rows(const Lanes& lanes, const Value* value, unsigned depth = 12) {
-  const auto* step = dyn_cast<Instruction>(value);
-  if (!step || !depth || lanes.shape(step).is_linear()) return false;
-  if (isa<LoadInst>(step)) return lanes.plan.style.spans_rows && step->hasMetadata(LLVMContext::MD_invariant_load);
-  const bool wraps = is_contained({Instruction::URem, Instruction::SRem, Instruction::And}, step->getOpcode());
-  if (wraps && lanes.shape(step->getOperand(0)).stride == 1) return true;
-  if (isa<PHINode>(step))
-    return is_in_rows(lanes, step->getOperand(0), depth / 2) ||
-           is_in_rows(lanes, step->getOperand(step->getNumOperands() - 1), depth / 2);
-  return isa<BinaryOperator, CastInst, GetElementPtrInst>(step) &&
-         any_of(step->operands(), [&](const Value* operand) { return is_in_rows(lanes, operand, depth - 1); });
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !depth || lanes.shape(instruction).is_linear()) return false;
+  if (isa<LoadInst>(instruction))
+    return lanes.plan.style.spans_rows && instruction->hasMetadata(LLVMContext::MD_invariant_load);
+  const bool wraps = is_contained({Instruction::URem, Instruction::SRem, Instruction::And}, instruction->getOpcode());
+  if (wraps && lanes.shape(instruction->getOperand(0)).stride == 1) return true;
+  if (isa<PHINode>(instruction))
+    return is_in_rows(lanes, instruction->getOperand(0), depth / 2) ||
+           is_in_rows(lanes, instruction->getOperand(instruction->getNumOperands() - 1), depth / 2);
+  return isa<BinaryOperator, CastInst, GetElementPtrInst>(instruction) &&
+         any_of(instruction->operands(), [&](const Value* operand) { return is_in_rows(lanes, operand, depth - 1); });
 }
 
 class AccessEmitter {
@@ -62,16 +60,14 @@ class AccessEmitter {
           original_,
           lanes_.either(address_.addressable, [&] { return contiguous(); }, [&] { return scattered(original_); }));
     }
-    // An array of small structs, such as float4: whole records are moved and shuffled.
-    constexpr std::int64_t most_fields = 8;
     const bool is_record = is_linear && shape_.stride > 0 && shape_.stride % size_ == 0 &&
-                           shape_.stride <= most_fields * size_ && !original_.isVolatile();
-    if (is_record && !store_) return load_records(records);
+                           shape_.stride <= cost::most_fields * size_ && !original_.isVolatile();
+    if (is_record && !store_ && lanes_.choose("coalesce-records")) return load_records(records);
     if (is_record && defer_stores(records)) return;
     if (is_linear && store_ && !lanes_.has_mask_registers && !lanes_.plan.style.compact) return store_evenly_spaced();
     const bool may_have_runs = size_ >= 4 && !original_.isVolatile() && !lanes_.plan.style.compact &&
-                               !shape_.is_linear() && lanes_.width > run_length && is_in_rows(lanes_, pointer_);
-    define(original_, may_have_runs ? in_runs() : scattered(original_));
+                               !shape_.is_linear() && lanes_.width > cost::run_length && is_in_rows(lanes_, pointer_);
+    define(original_, may_have_runs && lanes_.choose("coalesce-runs") ? in_runs() : scattered(original_));
   }
 
  private:
@@ -86,8 +82,8 @@ class AccessEmitter {
 
   // A tile has more rows than the processor follows by itself.
   void prefetch_for_later_tiles(Value* address) {
-    constexpr unsigned bytes_ahead = 256;
-    if (lanes_.plan.style.in_tiles && !is_ours()) emit_prefetch(builder_, address, bytes_ahead);
+    if (lanes_.plan.style.in_tiles && !is_ours() && lanes_.choose("prefetch-tiles"))
+      emit_prefetch(builder_, address, cost::tile_prefetch_distance);
   }
 
   // Such a loop goes from tile to tile by itself, as a matrix product does.
@@ -124,23 +120,24 @@ class AccessEmitter {
     SmallVector<int> leaders;
     SmallVector<Constant*> offsets;
     for (unsigned lane = 0; lane < lanes_.width; ++lane) {
-      leaders.push_back(lane - lane % run_length);
-      offsets.push_back(builder_.getInt64(lane % run_length * size_));
+      leaders.push_back(lane - lane % cost::run_length);
+      offsets.push_back(builder_.getInt64(lane % cost::run_length * size_));
     }
     Value* expected =
         builder_.CreatePtrAdd(builder_.CreateShuffleVector(addresses, leaders), ConstantVector::get(offsets));
     Value* follow = builder_.CreateAndReduce(builder_.CreateICmpEQ(addresses, expected));
     const auto run_by_run = [&]() -> Value* {
       SmallVector<Value*> loaded;
-      for (unsigned first = 0; first < lanes_.width; first += run_length) {
+      for (unsigned first = 0; first < lanes_.width; first += cost::run_length) {
         Value* start = builder_.CreateExtractElement(addresses, first);
         if (!store_) {
-          loaded.push_back(builder_.CreateAlignedLoad(FixedVectorType::get(type_, run_length), start, alignment_));
+          loaded.push_back(
+              builder_.CreateAlignedLoad(FixedVectorType::get(type_, cost::run_length), start, alignment_));
           continue;
         }
         Value* values = lanes_.vector(store_->getValueOperand());
-        builder_.CreateAlignedStore(builder_.CreateShuffleVector(values, createSequentialMask(first, run_length, 0)),
-                                    start, alignment_);
+        builder_.CreateAlignedStore(
+            builder_.CreateShuffleVector(values, createSequentialMask(first, cost::run_length, 0)), start, alignment_);
       }
       return store_ ? nullptr : concatenateVectors(builder_, loaded);
     };
@@ -228,11 +225,10 @@ class AccessEmitter {
 
   // This access, and those after it to other fields of the same record with nothing in the way.
   Fields find_fields() const {
-    constexpr int reach = 256;
     const std::int64_t count = shape_.stride / size_;
     Fields fields{{0, &original_}};
     Instruction* other = &original_;
-    for (int i = 0; i < reach && (other = other->getNextNode()); ++i) {
+    for (int i = 0; i < cost::field_reach && (other = other->getNextNode()); ++i) {
       const bool is_alike = other->getOpcode() == original_.getOpcode() && getLoadStoreType(other) == type_ &&
                             !other->isAtomic() && !other->isVolatile();
       const auto offset =
@@ -250,7 +246,7 @@ class AccessEmitter {
   // Leaves the stores of a whole record to the last of them, which has all the values.
   bool defer_stores(Records& records) {
     const Fields fields = find_fields();
-    if (std::ssize(fields) != shape_.stride / size_) return false;
+    if (std::ssize(fields) != shape_.stride / size_ || !lanes_.choose("coalesce-records")) return false;
     const auto last = max_element(fields, [](const auto& a, const auto& b) { return a.second->comesBefore(b.second); });
     for (const auto& [index, store] : fields) {
       records.stores[last->second][index - last->first] = store;
@@ -263,9 +259,8 @@ class AccessEmitter {
     return lanes_.advance(address_.base, builder_.getInt64(fields.begin()->first * size_));
   }
   Value* is_whole() {
-    // The shuffles for more than this take long to compile, and gain little.
-    constexpr std::int64_t most_bytes = 256;
-    if (lanes_.plan.style.compact && shape_.stride * lanes_.width > most_bytes) return builder_.getFalse();
+    if (lanes_.plan.style.compact && shape_.stride * lanes_.width > cost::most_compact_record_bytes)
+      return builder_.getFalse();
     return builder_.CreateAnd(address_.addressable, lanes_.all_active());
   }
 
@@ -328,81 +323,16 @@ class AccessEmitter {
   const Align alignment_;
 };
 
-// All lanes update one address: they do so in turn in a register, and one atomic publishes the outcome.
-Value* update_together(Lanes& lanes, AtomicRMWInst& original) {
-  Lanes::Builder& builder = lanes.builder;
-  Value* address = lanes.base(original.getPointerOperand());
-  Type* type = original.getType();
-  const bool adds_floats = original.getOperation() == AtomicRMWInst::FAdd && !type->is16bitFPTy();
-  if ((adds_floats || original.getOperation() == AtomicRMWInst::Add) && original.use_empty()) {
-    Constant* nothing = adds_floats ? ConstantFP::getNegativeZero(type) : Constant::getNullValue(type);
-    Value* terms = lanes.vector(original.getValOperand());
-    terms = builder.CreateSelect(lanes.to_conditions(lanes.mask), terms, lanes.splat(nothing));
-    CallInst* sum = adds_floats ? builder.CreateFAddReduce(nothing, terms) : builder.CreateAddReduce(terms);
-    // The lanes' atomics come in no particular order.
-    if (adds_floats) sum->setHasAllowReassoc(true);
-    builder.CreateAtomicRMW(original.getOperation(), address, sum, original.getAlign(), original.getOrdering(),
-                            original.getSyncScopeID());
-    return PoisonValue::get(terms->getType());
-  }
-  Type* bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
-  AllocaInst* running = lanes.new_variable(type);
-  BasicBlock* attempt = lanes.new_block();
-  BasicBlock* published = lanes.new_block();
-  builder.CreateBr(attempt);
-  builder.SetInsertPoint(attempt);
-  LoadInst* seen = builder.CreateAlignedLoad(bits, address, original.getAlign());
-  seen->setAtomic(AtomicOrdering::Monotonic, original.getSyncScopeID());
-  builder.CreateStore(builder.CreateBitCast(seen, type), running);
-  Value* results = lanes.each_lane(type, [&](Lanes::Lane& lane) {
-    Value* old = builder.CreateLoad(type, running);
-    builder.CreateStore(buildAtomicRMWValue(original.getOperation(), builder, old, lane[original.getValOperand()]),
-                        running);
-    return old;
-  });
-  Value* outcome = builder.CreateBitCast(builder.CreateLoad(type, running), bits);
-  Value* exchange = builder.CreateAtomicCmpXchg(address, seen, outcome, original.getAlign(), original.getOrdering(),
-                                                AtomicOrdering::Monotonic, original.getSyncScopeID());
-  builder.CreateCondBr(builder.CreateExtractValue(exchange, 1), published, attempt);
-  builder.SetInsertPoint(published);
-  return results;
-}
-
-// A block hands in its bins of a histogram.
-Value* add_to_neighbours(Lanes& lanes, AtomicRMWInst& original) {
-  Lanes::Builder& builder = lanes.builder;
-  Value* terms = lanes.vector(original.getValOperand());
-  terms = builder.CreateSelect(lanes.to_conditions(lanes.mask), terms, Constant::getNullValue(terms->getType()));
-  for (unsigned first = 0; first < lanes.width; first += abi::held_run_length) {
-    Value* start =
-        lanes.advance(lanes.base(original.getPointerOperand()), builder.getInt64(first * sizeof(std::uint32_t)));
-    add_to_held_run(builder, start,
-                    builder.CreateShuffleVector(terms, createSequentialMask(first, abi::held_run_length, 0)));
-  }
-  return PoisonValue::get(terms->getType());
-}
-
 }  // namespace
 
+std::int64_t element_size(Type* type, const DataLayout& layout) {
+  if (!VectorType::isValidElementType(type)) return 0;
+  const std::uint64_t bits = layout.getTypeSizeInBits(type);
+  return isPowerOf2_64(bits) && bits >= 8 && bits <= 64 ? bits / 8 : 0;
+}
+
 void emit_access(Lanes& lanes, Instruction& original, Records& records) {
-  if (isa<LoadInst, StoreInst>(original)) return AccessEmitter(lanes, original).emit(records);
-  const auto separately = [&] { return lanes.run_in_each_lane(original); };
-  auto* update = dyn_cast<AtomicRMWInst>(&original);
-  const Shape address = lanes.shape(original.getOperand(0));
-  if (is_held(original) && original.getType()->isIntegerTy(32) && address.is_linear() && address.stride == 4 &&
-      lanes.width % abi::held_run_length == 0) {
-    const auto in_a_loop = [&] {
-      return lanes.each_lane(original.getType(), [&](Lanes::Lane& lane) { return lane.run(original); });
-    };
-    Value* follow = lanes.emitted(update->getPointerOperand()).addressable;
-    return lanes.define(&original,
-                        {lanes.either(follow, [&] { return add_to_neighbours(lanes, *update); }, in_a_loop)});
-  }
-  const bool may_combine = update && address.is_linear() && address.stride == 0 && !update->getType()->isPointerTy() &&
-                           element_size(update->getType(), update->getDataLayout());
-  if (!may_combine) return lanes.define(&original, {separately()});
-  const auto together = [&] { return update_together(lanes, *update); };
-  lanes.define(&original, {lanes.either(lanes.emitted(update->getPointerOperand()).addressable, together, separately)});
+  AccessEmitter(lanes, original).emit(records);
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -5,7 +5,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Instructions.h>
 
-#include "lowering/cpu/vector/preparation.hpp"
+#include "lowering/cpu/analysis/effects.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -25,12 +25,13 @@ bool merge(Pending& into, const Pending& from) {
 
 }  // namespace
 
-Plan::Plan(Function& function, Style style, bool hopeful)
-    : style(style), hopeful(hopeful), order(function), shapes(style.width), stages(order.blocks.size()) {
+Plan::Plan(Function& function, Style style, bool speculative)
+    : style(style), speculative(speculative), order(function), shapes(style.width), stages(order.blocks.size()) {
   // Blocks run in order, so none before the first effect or loop can have had one.
   for (const BasicBlock* block : order.blocks) {
-    const bool has_effect = any_of(*block, [](const Instruction& step) { return step.mayWriteToMemory(); });
-    if (!hopeful || has_effect || order.loops[block]) break;
+    const bool has_effect =
+        any_of(*block, [](const Instruction& instruction) { return instruction.mayWriteToMemory(); });
+    if (!speculative || has_effect || order.loops[block]) break;
     may_start_again_.insert(block);
   }
   update_shapes();
@@ -91,7 +92,7 @@ bool Plan::follow_lanes(std::vector<Pending>& carried) {
       pending[target] = here;
     };
     const auto go_round = [&](Pending pending, unsigned header) {
-      // To the next round, lanes that left are as if they had never come in.
+      // To the next iteration, lanes that left are as if they had never come in.
       for (auto& entry : pending) entry.second = std::min(entry.second, header - 1);
       grown |= merge(carried[header], pending);
     };

@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "lowering/cpu/block_order.hpp"
+#include "lowering/cpu/analysis/block_order.hpp"
 #include "lowering/cpu/vector/shapes.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -30,7 +30,7 @@ struct Stage {
   std::array<Jump, 2> next;  // for each successor; only the first where lanes disagree
 };
 
-// What a vector program is made for.
+// What a vector variant is made for.
 struct Style {
   unsigned width;
   bool has_mask_registers;
@@ -43,15 +43,15 @@ struct Style {
 class Plan {
  public:
   // The function has been through shape_control_flow, and its loops are in simplified and closed form.
-  Plan(llvm::Function& function, Style style, bool hopeful);
+  Plan(llvm::Function& function, Style style, bool speculative);
 
   bool lanes_disagree(const llvm::BasicBlock& block) const;
 
   const Style style;
 
-  // A hopeful plan is for full gangs. Until it has had an effect, it takes a guarded condition such as i < n to be
+  // A speculative plan is for full gangs. Until it has had an effect, it takes a guarded condition such as i < n to be
   // uniform: if the guard fails, the gang starts again under the other plan.
-  const bool hopeful;
+  const bool speculative;
 
   BlockOrder order;
   Shapes shapes;

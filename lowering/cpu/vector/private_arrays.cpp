@@ -1,5 +1,8 @@
-// Where every access to a variable can be seen, the lanes' copies are interleaved element by element, so that one
-// index in all lanes is one vector in memory. Otherwise the copies follow each other.
+// widen-private-arrays: each lane needs its own copy of the variables that stay in memory. This pass assumes static
+// allocas, and leaves arithmetic on the lane and on Gang::locals in place of each. The lanes' copies follow each other.
+//
+// interleave-private-arrays: where every access to a variable can be seen, and none straddles two elements, the copies
+// are interleaved element by element instead, so that one index in all lanes is one vector in memory.
 #include "lowering/cpu/vector/private_arrays.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -7,7 +10,8 @@
 
 #include <map>
 
-#include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/vector/passes.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -95,7 +99,7 @@ void interleave(Instruction& access, Value* start, std::uint64_t element, unsign
 
 }  // namespace
 
-std::uint32_t widen_private_arrays(Function& function, unsigned width) {
+std::uint32_t widen_private_arrays(Function& function, unsigned width, passes::Runner& runner) {
   IRBuilder<> builder(&function.front(), function.front().begin());
   auto* locals = cast<Instruction>(
       load_fixed(builder, builder.getPtrTy(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, locals)));
@@ -104,7 +108,8 @@ std::uint32_t widen_private_arrays(Function& function, unsigned width) {
   for (AllocaInst* variable : instructions_of<AllocaInst>(function)) {
     builder.SetInsertPoint(variable);
     const auto accesses = find_accesses(*variable);
-    const std::uint64_t element = choose_element(accesses);
+    std::uint64_t element = choose_element(accesses);
+    if (element && !runner.choose("interleave-private-arrays", function)) element = 0;
     const std::uint64_t size = alignTo(*variable->getAllocationSize(function.getDataLayout()),
                                        std::max(element, variable->getAlign().value()));
     Value* start = field_address(builder, locals, end);

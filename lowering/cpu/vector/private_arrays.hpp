@@ -1,18 +1,9 @@
-// Gives each lane of a gang its own copy of the variables that stay in memory.
+// What widen-private-arrays leaves for the emitter to know.
 #pragma once
 
-#include <cstdint>
-
-namespace llvm {
-class Function;
-class Instruction;
-class Value;
-}  // namespace llvm
+#include <llvm/IR/Instruction.h>
 
 namespace cuferry::lowering::cpu {
-
-// Replaces every alloca by arithmetic on the lane and on Gang::locals, and returns how many bytes those need.
-std::uint32_t widen_private_arrays(llvm::Function& function, unsigned width);
 
 bool is_private(const llvm::Value& pointer);
 

@@ -8,7 +8,7 @@
 
 #include <bit>
 
-#include "lowering/cpu/gang.hpp"
+#include "lowering/cpu/ir/gang.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -247,7 +247,7 @@ bool may_run_once(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call) return true;
   const Function* callee = call->getCalledFunction();
-  // Before primitives are lowered, the only calls into the runtime are those for held sums.
+  // Before primitives are lowered, the only calls into the runtime are those for privatised atomics.
   return callee ? callee->isDeclaration() && !isa<MemMoveInst>(call) : call->hasFnAttr(Attribute::NoCallback);
 }
 

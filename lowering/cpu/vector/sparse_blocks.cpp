@@ -4,7 +4,8 @@
 
 #include <llvm/IR/PatternMatch.h>
 
-#include "lowering/cpu/effects.hpp"
+#include "lowering/cpu/analysis/effects.hpp"
+#include "lowering/cpu/optimise/cost_model.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -32,8 +33,7 @@ bool picks_one_lane(const Shapes& shapes, Value* condition, bool outcome, unsign
 }  // namespace
 
 bool has_one_lane(const Plan& plan, const BasicBlock* block) {
-  constexpr int reach = 4;
-  for (int i = 0; i < reach; ++i) {
+  for (int i = 0; i < cost::single_lane_reach; ++i) {
     const BasicBlock* before = block->getSinglePredecessor();
     const auto* branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
     // Lanes leave a loop one by one, and are together again outside it.
@@ -48,17 +48,17 @@ bool has_one_lane(const Plan& plan, const BasicBlock* block) {
 }
 
 bool is_quicker_lane_by_lane(const Plan& plan, const BasicBlock& block) {
-  constexpr std::size_t short_block = 40;
-  if (block.size() > short_block || !block.getSingleSuccessor()) return false;
+  if (block.size() > cost::longest_single_lane_block || !block.getSingleSuccessor()) return false;
   bool writes = false;
   bool only_scatters = true;
-  for (const Instruction& step : drop_end(block)) {
-    if (step.isUsedOutsideOfBlock(&block) || any_of(step.users(), IsaPred<PHINode>)) return false;
-    if (isa<LoadInst, StoreInst, AtomicRMWInst>(step)) {
-      const Value* address = getLoadStorePointerOperand(&step);
-      only_scatters &= address && !plan.shapes.of(address).is_linear() && !own_effects(step) && !step.isAtomic();
-      writes |= !isa<LoadInst>(step);
-    } else if (!isa<BinaryOperator, CastInst, GetElementPtrInst, CmpInst, SelectInst>(step)) {
+  for (const Instruction& instruction : drop_end(block)) {
+    if (instruction.isUsedOutsideOfBlock(&block) || any_of(instruction.users(), IsaPred<PHINode>)) return false;
+    if (isa<LoadInst, StoreInst, AtomicRMWInst>(instruction)) {
+      const Value* address = getLoadStorePointerOperand(&instruction);
+      only_scatters &=
+          address && !plan.shapes.of(address).is_linear() && !own_effects(instruction) && !instruction.isAtomic();
+      writes |= !isa<LoadInst>(instruction);
+    } else if (!isa<BinaryOperator, CastInst, GetElementPtrInst, CmpInst, SelectInst>(instruction)) {
       return false;
     }
   }

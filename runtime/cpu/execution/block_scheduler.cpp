@@ -101,10 +101,10 @@ std::uint32_t barrier_of(const Gang& gang) { return gang.wait == wait_block ? 0 
 
 }  // namespace
 
-void BlockScheduler::start(Block& block, const Program& program, std::uint32_t warp_size, std::size_t frame_stride) {
+void BlockScheduler::start(Block& block, const Variant& variant, std::uint32_t warp_size, std::size_t frame_stride) {
   block_ = &block;
   warp_size_ = warp_size;
-  gangs_per_warp_ = program.width == 1 ? warp_size : 1;
+  gangs_per_warp_ = variant.width == 1 ? warp_size : 1;
   frame_stride_ = frame_stride;
   std::fill_n(barriers_.begin(), std::exchange(barriers_used_, 0), Barrier{});
 }

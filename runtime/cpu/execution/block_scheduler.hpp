@@ -15,7 +15,7 @@ inline constexpr std::uint32_t barrier_ids = 16 + 128;
 
 class BlockScheduler {
  public:
-  void start(Block& block, const Program& program, std::uint32_t warp_size, std::size_t frame_stride);
+  void start(Block& block, const Variant& variant, std::uint32_t warp_size, std::size_t frame_stride);
 
   // Sets wait_ready on the gangs whose barrier or warp operation is complete; false if there is none.
   bool resolve(std::uint32_t waits);

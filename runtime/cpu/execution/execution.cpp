@@ -1,4 +1,4 @@
-// Chooses a kernel's program for a launch, runs it, and words what went wrong.
+// Chooses a kernel's variant for a launch, runs it, and words what went wrong.
 #include "runtime/cpu/execution/execution.hpp"
 
 #include <cxxabi.h>
@@ -14,25 +14,23 @@
 namespace cuferry::cpu {
 namespace {
 
-std::uint64_t traits_of(const Launch& launch, const Program& program) {
+std::uint64_t traits_of(const Launch& launch, const Variant& variant) {
   const std::uint32_t row = launch.block[0];
-  const std::uint32_t rest = row % (2 * program.width);
+  const std::uint32_t rest = row % (2 * variant.width);
   std::uint64_t traits = 0;
   if (uses_avx512()) traits |= trait_avx512;
-  if (row < 4 * program.width && rest != 0 && rest <= program.width) traits |= trait_narrow;
-  if (row % program.width == 0) traits |= trait_wide;
-  if (program.whole_warps && !has_whole_warp_rows(launch, program)) traits |= trait_spans_rows;
+  if (row < 4 * variant.width && rest != 0 && rest <= variant.width) traits |= trait_narrow;
+  if (row % variant.width == 0) traits |= trait_wide;
+  if (variant.whole_warps && !has_whole_warp_rows(launch, variant)) traits |= trait_spans_rows;
   return traits;
 }
 
-const Program& choose_program(const Launch& launch) {
-  const Program& vector = launch.kernel->vector;
+const Variant& choose_variant(const Launch& launch) {
+  const Variant& vector = launch.kernel->vector;
   if (!vector.run) return launch.kernel->scalar;
-  if (launch.kernel->module->version >= 2) {
-    for (const auto& [program, needed] : std::span(launch.kernel->variants, launch.kernel->variant_count)) {
-      const std::uint64_t offered = traits_of(launch, program);
-      if (!(needed & ~offered) && !(offered & ~needed & trait_spans_rows)) return program;
-    }
+  for (const auto& [variant, needed] : std::span(launch.kernel->specialisations, launch.kernel->specialisation_count)) {
+    const std::uint64_t offered = traits_of(launch, variant);
+    if (!(needed & ~offered) && !(offered & ~needed & trait_spans_rows)) return variant;
   }
   return has_whole_warp_rows(launch, vector) || !vector.whole_warps ? vector : launch.kernel->scalar;
 }
@@ -65,15 +63,15 @@ const char* describe(Fault fault) {
 }  // namespace
 
 Outcome run_grid(const Launch& launch) {
-  Grid grid{launch, choose_program(launch), std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]};
+  Grid grid{launch, choose_variant(launch), std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]};
   if (grid.block_count == 0) return {};
-  if (!grid.program.run) {
+  if (!grid.variant.run) {
     return {Fault::trap, "kernel " + demangled(launch.kernel->name) +
                              " never reads threadIdx.y or threadIdx.z, so it was built only for blocks whose rows are "
                              "whole warps. Launch it so, or build it with CUFERRY_CPU_LOWERING=scalar"};
   }
   const unsigned workers = std::min<std::uint64_t>(worker_count(), grid.block_count);
-  if (!grid.program.polls) grid.share_out(workers);
+  if (!grid.variant.polls) grid.share_out(workers);
   run_with_helpers(workers - 1, [&](unsigned number) { work_on(grid, number); });
   if (grid.fault == Fault::none) return {};
   std::string message = "kernel " + demangled(launch.kernel->name) + " " + describe(grid.fault);

@@ -25,8 +25,8 @@ struct Launch {
   void* context = nullptr;  // the first argument of every service
 };
 
-inline bool has_whole_warp_rows(const Launch& launch, const Program& program) {
-  return launch.block[0] % program.width == 0 || launch.block[1] * launch.block[2] == 1;
+inline bool has_whole_warp_rows(const Launch& launch, const Variant& variant) {
+  return launch.block[0] % variant.width == 0 || launch.block[1] * launch.block[2] == 1;
 }
 
 struct Outcome {

@@ -52,9 +52,9 @@ void ResidentBlock::reserve(std::size_t bytes) {
   memory_bytes_ = bytes;
 }
 
-void ResidentBlock::prepare(const Launch& request, const Program& program, unsigned worker) {
+void ResidentBlock::prepare(const Launch& request, const Variant& variant, unsigned worker) {
   kernel_ = request.kernel;
-  program_ = &program;
+  variant_ = &variant;
   std::ranges::copy(request.block, size);
   std::ranges::copy(request.grid, grid_size);
   std::ranges::copy(request.cluster, cluster_size);
@@ -68,16 +68,16 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   abandon = [](Block*, Fault reason) { raise_fault(reason); };
   space_of = find_space;
   nanoseconds = nanoseconds_now;
-  // Sums are held only where no block waits for another, so a worker needs one table.
-  if (!program.polls && !sums_) sums_ = std::make_unique<SumTable>();
+  // Atomics are privatised only where no block waits for another, so a worker needs one table.
+  if (!variant.polls && !sums_) sums_ = std::make_unique<SumTable>();
   if (sums_) sums_->discard_all();
-  held_sums = sums_.get();
+  private_sums = sums_.get();
   following_index_.reset();
 
   // Splitting may leave every thread in a gang of its own.
   const std::size_t threads = size[0] * size[1] * size[2];
-  const std::size_t unsplit_gangs = (size[0] + program.width - 1) / program.width * size[1] * size[2];
-  frame_stride_ = program.frame_bytes + (program.recursive ? round_up(recursion_bytes(request.stack_bytes), 256) : 0);
+  const std::size_t unsplit_gangs = (size[0] + variant.width - 1) / variant.width * size[1] * size[2];
+  frame_stride_ = variant.frame_bytes + (variant.recursive ? round_up(recursion_bytes(request.stack_bytes), 256) : 0);
   std::size_t end = 0;
   const auto place = [&](std::size_t bytes) {
     const std::size_t offset = end + memory_margin;
@@ -91,9 +91,9 @@ void ResidentBlock::prepare(const Launch& request, const Program& program, unsig
   const std::size_t shared_end = end;
   const std::size_t gangs_at = place(threads * sizeof(Gang));
   const std::size_t frames_at = place(threads * frame_stride_);
-  const std::size_t locals_at = place(round_up(program.local_bytes, cache_line) * unsplit_gangs);
-  const bool spans_rows = program.whole_warps && !has_whole_warp_rows(request, program);
-  const std::size_t seats_at = place(program.whole_warps ? round_up(threads, program.width) * sizeof(Gang) : 0);
+  const std::size_t locals_at = place(round_up(variant.local_bytes, cache_line) * unsplit_gangs);
+  const bool spans_rows = variant.whole_warps && !has_whole_warp_rows(request, variant);
+  const std::size_t seats_at = place(variant.whole_warps ? round_up(threads, variant.width) * sizeof(Gang) : 0);
   const std::size_t indices_at = place(spans_rows ? 3 * most_threads * sizeof(std::uint32_t) : 0);
   reserve(end);
 
@@ -121,17 +121,17 @@ void ResidentBlock::list_thread_indices(std::uint32_t* table) {
 // Unless it must, a gang does not cross the end of a row, so that threadIdx.y and .z are the same in all its lanes.
 void ResidentBlock::form_gangs(bool span_rows, char* frames, char* private_arrays) {
   // Gangs that never wait take turns in the same private arrays.
-  const std::size_t local_stride = program_->frame_bytes ? round_up(program_->local_bytes, cache_line) : 0;
+  const std::size_t local_stride = variant_->frame_bytes ? round_up(variant_->local_bytes, cache_line) : 0;
   starting_lanes_.clear();
   gang_count = 0;
   const std::uint32_t rows = span_rows ? 1 : size[1] * size[2];
   const std::uint32_t length = size[0] * size[1] * size[2] / rows;
-  gangs_in_row = (length + program_->width - 1) / program_->width;
+  gangs_in_row = (length + variant_->width - 1) / variant_->width;
   for (std::uint32_t row = 0; row < rows; ++row) {
-    for (std::uint32_t x = 0; x < length; x += program_->width) {
+    for (std::uint32_t x = 0; x < length; x += variant_->width) {
       Gang& gang = gangs[gang_count];
       gang = {.thread = {x, row % size[1], row / size[1]}, .rank = row * size[0] + x};
-      gang.lanes = ~std::uint64_t{0} >> (64 - std::min(program_->width, length - x));
+      gang.lanes = ~std::uint64_t{0} >> (64 - std::min(variant_->width, length - x));
       gang.frame = frames + gang_count * frame_stride_;
       gang.frame_end = gang.frame + frame_stride_;
       gang.locals = private_arrays + gang_count * local_stride;
@@ -179,7 +179,7 @@ void ResidentBlock::fill_shared_memory() {
 }
 
 std::uint32_t ResidentBlock::run_gangs() {
-  const std::uint32_t waits = program_->run(this);
+  const std::uint32_t waits = variant_->run(this);
   if (fault != Fault::none) raise_fault(fault);
   return waits;
 }
@@ -189,17 +189,16 @@ bool ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
   // Blocks whose rows took turns would share their shared memory.
   const bool needs_own_call =
       static_shared_bytes + dynamic_shared_bytes != 0 && (gangs_in_row != gang_count || module.poisons_memory);
-  const bool may_use_strips = module.version >= 3 && !needs_own_call;
-  for (round = 0;; ++round) {
-    has_next_round = 0;
+  for (iteration = 0;; ++iteration) {
+    has_next_iteration = 0;
     set_index(first);
     for (std::uint64_t left = count; left; left -= strip_length) {
-      strip_length = may_use_strips ? std::min<std::uint64_t>(left, grid_size[0] - index[0]) : 1;
+      strip_length = needs_own_call ? 1 : std::min<std::uint64_t>(left, grid_size[0] - index[0]);
       fill_shared_memory();
       run_gangs();
       step_index();
     }
-    if (!has_next_round) return round != 0;
+    if (!has_next_iteration) return iteration != 0;
   }
 }
 
@@ -219,7 +218,7 @@ void ResidentBlock::start(std::uint64_t linear_index) {
     std::memset(gangs[i].frame, 0, sizeof(std::uint32_t));
   }
   release = wait_start;
-  scheduler_.start(*this, *program_, kernel_->module->warp_size, frame_stride_);
+  scheduler_.start(*this, *variant_, kernel_->module->warp_size, frame_stride_);
 }
 
 Progress ResidentBlock::advance() {

@@ -29,10 +29,10 @@ class ResidentBlock : private Block {
   ~ResidentBlock();
 
   // Raises Fault::out_of_memory if the launch needs more than can be had.
-  void prepare(const Launch& launch, const Program& program, unsigned worker);
+  void prepare(const Launch& launch, const Variant& variant, unsigned worker);
 
-  // For a program that never waits: runs `count` blocks, from the one with this linear index. Returns whether they took
-  // several rounds.
+  // For a variant that never waits: runs `count` blocks, from the one with this linear index. Returns whether they took
+  // several iterations.
   bool run_blocks(std::uint64_t first, std::uint64_t count);
 
   void start(std::uint64_t linear_index);
@@ -57,7 +57,7 @@ class ResidentBlock : private Block {
   std::uint32_t run_gangs();
 
   const Kernel* kernel_ = nullptr;
-  const Program* program_ = nullptr;
+  const Variant* variant_ = nullptr;
   char* memory_ = nullptr;
   std::size_t memory_bytes_ = 0;
   std::size_t shared_bytes_ = 0;

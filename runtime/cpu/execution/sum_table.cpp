@@ -14,14 +14,14 @@ namespace {
 
 constexpr std::uint64_t no_run = ~std::uint64_t{0};
 
-std::uintptr_t address_of(std::uint64_t key) { return key & ~(held_float | held_wide | held_taken); }
+std::uintptr_t address_of(std::uint64_t key) { return key & ~(sum_is_float | sum_is_wide | sum_is_taken); }
 
 // Calls `visit` with the number in memory that the key names.
 template <class Visit>
 void with_target(std::uint64_t key, Visit visit) {
   const auto as = [&]<class T>(T) { visit(std::atomic_ref<T>(*std::bit_cast<T*>(address_of(key)))); };
-  if (key & held_float) return key & held_wide ? as(double{}) : as(float{});
-  key& held_wide ? as(std::uint64_t{}) : as(std::uint32_t{});
+  if (key & sum_is_float) return key & sum_is_wide ? as(double{}) : as(float{});
+  key& sum_is_wide ? as(std::uint64_t{}) : as(std::uint32_t{});
 }
 
 template <class T>
@@ -41,17 +41,19 @@ void add_terms(std::uint32_t* word, std::span<const std::uint32_t> terms) {
 
 }  // namespace
 
-SumTable::SumTable() : HeldSums{} {
-  hold_bins = [](HeldSums* table, std::uint32_t* array, std::uint32_t index) {
+SumTable::SumTable() : PrivateSums{} {
+  claim_bins = [](PrivateSums* table, std::uint32_t* array, std::uint32_t index) {
     static_cast<SumTable*>(table)->take_bins(array, index);
   };
   std::ranges::fill(run_starts, no_run);
-  hold_run = [](HeldSums* table, std::uint64_t start) { static_cast<SumTable*>(table)->take_run(start); };
-  hold = [](HeldSums* table, HeldSum* slot, std::uint64_t key) { static_cast<SumTable*>(table)->take(*slot, key); };
-  publish = [](HeldSums* table) { static_cast<SumTable*>(table)->publish_all(); };
+  claim_run = [](PrivateSums* table, std::uint64_t start) { static_cast<SumTable*>(table)->take_run(start); };
+  claim_slot = [](PrivateSums* table, PrivateSum* slot, std::uint64_t key) {
+    static_cast<SumTable*>(table)->take(*slot, key);
+  };
+  publish = [](PrivateSums* table) { static_cast<SumTable*>(table)->publish_all(); };
 }
 
-void SumTable::write_back(const HeldSum& slot) const {
+void SumTable::write_back(const PrivateSum& slot) const {
   with_target(slot.key, [&]<class T>(std::atomic_ref<T> target) {
     const T seen = low_bytes<T>(seen_[&slot - slots]);
     const T sum = low_bytes<T>(slot.value);
@@ -61,8 +63,8 @@ void SumTable::write_back(const HeldSum& slot) const {
   });
 }
 
-void SumTable::take(HeldSum& slot, std::uint64_t key) {
-  if (slot.key == held_nothing) {
+void SumTable::take(PrivateSum& slot, std::uint64_t key) {
+  if (slot.key == no_sum) {
     used_[used_count_++] = &slot - slots;
   } else {
     write_back(slot);
@@ -81,7 +83,7 @@ void SumTable::write_back_run(std::size_t index) const {
 }
 
 void SumTable::take_run(std::uint64_t start) {
-  const std::size_t index = start / sizeof(HeldRun) % held_runs;
+  const std::size_t index = start / sizeof(PrivateRun) % private_runs;
   if (run_starts[index] == no_run) {
     used_runs_[used_run_count_++] = index;
   } else {
@@ -89,7 +91,7 @@ void SumTable::take_run(std::uint64_t start) {
   }
   run_starts[index] = start;
   runs[index] = {};
-  cover(start, sizeof(HeldRun));
+  cover(start, sizeof(PrivateRun));
 }
 
 void SumTable::take_bins(std::uint32_t* array, std::uint32_t index) {
@@ -99,7 +101,7 @@ void SumTable::take_bins(std::uint32_t* array, std::uint32_t index) {
 }
 
 void SumTable::cover(std::uintptr_t address, std::size_t bytes) {
-  const std::uintptr_t start = address - held_margin;
+  const std::uintptr_t start = address - private_margin;
   const std::uintptr_t end = std::max(lowest + span, address + bytes);
   lowest = span ? std::min(lowest, start) : start;
   span = end - lowest;
@@ -113,7 +115,7 @@ void SumTable::publish_all() {
 }
 
 void SumTable::discard_all() {
-  for (const std::size_t index : std::span(used_).first(used_count_)) slots[index].key = held_nothing;
+  for (const std::size_t index : std::span(used_).first(used_count_)) slots[index].key = no_sum;
   for (const std::size_t index : std::span(used_runs_).first(used_run_count_)) run_starts[index] = no_run;
   std::fill_n(bins, std::exchange(bin_count, 0), 0);
   used_count_ = used_run_count_ = lowest = span = 0;

@@ -53,7 +53,7 @@ class Worker {
   }
 
   void run(unsigned first_share) {
-    if (grid_.program.polls) return run_waiting_blocks();
+    if (grid_.variant.polls) return run_waiting_blocks();
     for (std::size_t i = 0; i < grid_.shares.size(); ++i)
       run_share(grid_.shares[(first_share + i) % grid_.shares.size()]);
     if (running_) running_->publish_sums();
@@ -80,7 +80,7 @@ class Worker {
       return block;
     }
     blocks_.push_back(take_spare_block());
-    blocks_.back()->prepare(grid_.launch, grid_.program, number_);
+    blocks_.back()->prepare(grid_.launch, grid_.variant, number_);
     return *blocks_.back();
   }
 
@@ -103,9 +103,9 @@ class Worker {
       const std::uint64_t first = share.next.fetch_add(wanted);
       if (first >= share.end) return;
       const std::uint64_t end = std::min(first + wanted, share.end);
-      bool in_rounds = false;
-      if (grid_.program.frame_bytes == 0) {
-        in_rounds = running_->run_blocks(first, end - first);
+      bool in_iterations = false;
+      if (grid_.variant.frame_bytes == 0) {
+        in_iterations = running_->run_blocks(first, end - first);
       } else {
         for (std::uint64_t index = first; index < end; ++index) {
           running_->start(index);
@@ -116,9 +116,9 @@ class Worker {
       const Clock::time_point now = Clock::now();
       wanted = now - started < long_enough ? 2 * wanted : wanted - wanted / 4;
       wanted = std::min(wanted, 1 + (share.end - end) / 3);
-      // A round streams through memory only for as long as the run of blocks lasts.
+      // An iteration streams through memory only for as long as the run of blocks lasts.
       constexpr std::uint64_t long_stream = 32;
-      if (in_rounds) wanted = std::max(wanted, long_stream);
+      if (in_iterations) wanted = std::max(wanted, long_stream);
       started = now;
     }
   }
@@ -145,7 +145,7 @@ class Worker {
     return barrier;
   }
 
-  Progress take_turn(Resident& resident) {
+  Progress run_time_slice(Resident& resident) {
     if (resident.barrier) {
       if (*resident.barrier == grid_.barriers_passed) return Progress::at_grid_barrier;
       resident.barrier.reset();
@@ -185,7 +185,7 @@ class Worker {
     while (!grid_.failed && (!residents_.empty() || admit())) {
       const std::size_t before = residents_.size();
       bool perhaps_at_work = false;
-      for (Resident& resident : residents_) perhaps_at_work |= take_turn(resident) == Progress::yielded;
+      for (Resident& resident : residents_) perhaps_at_work |= run_time_slice(resident) == Progress::yielded;
       std::erase_if(residents_, [](const Resident& resident) { return !resident.block; });
       if (residents_.size() == before) relieve_stall(perhaps_at_work);
     }

@@ -20,7 +20,7 @@ struct Grid {
   void share_out(unsigned workers);
 
   const Launch& launch;
-  const Program& program;
+  const Variant& variant;
   const std::uint64_t block_count;
 
   std::vector<Share> shares;  // if no block waits for another

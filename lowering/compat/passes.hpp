@@ -1,0 +1,14 @@
+// Favours to programs that happen to work on a GPU. Each is in the file of its name, which says what it does.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace cuferry::lowering {
+
+void wrap_shared_indices(llvm::Module& module);
+
+namespace cpu {
+void pause_before_late_writes(llvm::Function& function);
+}  // namespace cpu
+
+}  // namespace cuferry::lowering

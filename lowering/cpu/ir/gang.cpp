@@ -1,0 +1,114 @@
+// Markers and field accesses.
+#include "lowering/cpu/ir/gang.hpp"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+StringRef name_of(Marker marker) {
+  return marker == Marker::gang ? "cpu.gang" : marker == Marker::lane ? "cpu.lane" : "cpu.suspend";
+}
+
+}  // namespace
+
+CallInst* emit_marker(IRBuilderBase& builder, Marker marker, ArrayRef<Value*> arguments) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Function* function = module.getFunction(name_of(marker));
+  if (!function) {
+    Type* word = builder.getInt32Ty();
+    FunctionType* type = marker == Marker::suspend ? FunctionType::get(builder.getVoidTy(), {word}, false)
+                         : marker == Marker::lane  ? FunctionType::get(word, false)
+                                                   : FunctionType::get(builder.getPtrTy(), false);
+    function = Function::Create(type, GlobalValue::ExternalLinkage, name_of(marker), module);
+    function->setDoesNotThrow();
+    if (marker != Marker::suspend) {
+      function->setDoesNotAccessMemory();
+      function->setWillReturn();
+    }
+  }
+  return builder.CreateCall(function, arguments);
+}
+
+bool is_marker(const Value& value, Marker marker) {
+  const auto* call = dyn_cast<CallInst>(&value);
+  return call && call->getCalledFunction() && call->getCalledFunction()->getName() == name_of(marker);
+}
+
+Value* field_address(IRBuilderBase& builder, Value* record, std::size_t offset) {
+  return offset ? builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), record, offset) : record;
+}
+
+Value* load_field(IRBuilderBase& builder, Type* type, Value* record, std::size_t offset) {
+  return builder.CreateLoad(type, field_address(builder, record, offset));
+}
+
+void store_field(IRBuilderBase& builder, Value* value, Value* record, std::size_t offset) {
+  builder.CreateStore(value, field_address(builder, record, offset));
+}
+
+Value* load_fixed(IRBuilderBase& builder, Type* type, Value* record, std::size_t offset) {
+  auto* load = cast<LoadInst>(load_field(builder, type, record, offset));
+  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return load;
+}
+
+Value* current_block(IRBuilderBase& builder) {
+  return load_fixed(builder, builder.getPtrTy(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, block));
+}
+
+Value* thread_rank(IRBuilderBase& builder) {
+  Value* first =
+      load_fixed(builder, builder.getInt32Ty(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, rank));
+  return builder.CreateNSWAdd(first, emit_marker(builder, Marker::lane));
+}
+
+void emit_abandon(IRBuilderBase& builder, abi::Fault fault) {
+  Value* block = current_block(builder);
+  auto* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()}, false);
+  Value* abandon = load_fixed(builder, builder.getPtrTy(), block, offsetof(abi::Block, abandon));
+  CallInst* call = builder.CreateCall(type, abandon, {block, builder.getInt32(static_cast<std::uint32_t>(fault))});
+  call->addFnAttr(Attribute::NoCallback);
+  call->addFnAttr(Attribute::Cold);
+  call->setDoesNotReturn();
+}
+
+void emit_prefetch(IRBuilderBase& builder, Value* address, unsigned bytes_ahead) {
+  // For reading, into every level of the data cache.
+  builder.CreateIntrinsic(Intrinsic::prefetch, {address->getType()},
+                          {builder.CreatePtrAdd(address, builder.getInt64(bytes_ahead)), builder.getInt32(0),
+                           builder.getInt32(3), builder.getInt32(1)});
+}
+
+// On a path of its own back to the header, so that a loop that ends at once does not suspend.
+void suspend_on_back_edge(BasicBlock* header, BasicBlock* latch, std::uint32_t wait, unsigned period) {
+  BasicBlock* back = SplitBlockPredecessors(header, latch, "");
+  IRBuilder<> builder(back->getTerminator());
+  if (period > 1) {
+    PHINode* iterations = PHINode::Create(builder.getInt32Ty(), 2, "", header->begin());
+    Value* next = builder.CreateAdd(iterations, builder.getInt32(1));
+    for (BasicBlock* from : predecessors(header))
+      iterations->addIncoming(from == back ? next : builder.getInt32(0), from);
+    Value* due = builder.CreateIsNull(builder.CreateAnd(next, period - 1));
+    MDNode* seldom = MDBuilder(header->getContext()).createUnlikelyBranchWeights();
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, back->getTerminator(), false, seldom));
+  }
+  emit_marker(builder, Marker::suspend, builder.getInt32(wait));
+}
+
+Function* move_body(Function& old, FunctionType* type) {
+  Function* moved = Function::Create(type, GlobalValue::InternalLinkage, "", old.getParent());
+  moved->takeName(&old);
+  moved->addFnAttrs(AttrBuilder(old.getContext(), old.getAttributes().getFnAttrs()));
+  moved->setSubprogram(old.getSubprogram());
+  old.setSubprogram(nullptr);
+  moved->splice(moved->begin(), &old);
+  return moved;
+}
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,67 @@
+// The estimates that look at a whole kernel.
+#include "lowering/cpu/optimise/cost_model.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
+
+#include "lowering/cpu/analysis/effects.hpp"
+#include "lowering/cpu/analysis/memory_spaces.hpp"
+#include "lowering/kernels.hpp"
+
+namespace cuferry::lowering::cpu::cost {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned little_work = 24;
+constexpr unsigned longest_counting_kernel = 150;
+constexpr unsigned instructions_for_an_access = 16;
+constexpr unsigned library_kernel = 250;
+constexpr unsigned long_kernel = 1000;
+
+}  // namespace
+
+bool mostly_synchronises(Function& body) {
+  if (body.getInstructionCount() < little_work * count_if(instructions(body), waits_at_barrier)) return true;
+  const DominatorTree tree(body);
+  const LoopInfo loops(tree);
+  return any_of(loops.getLoopsInPreorder(), [&](const Loop* loop) {
+    std::size_t barriers = 0;
+    std::size_t size = 0;
+    for (const BasicBlock* block : loop->blocks()) {
+      barriers += count_if(*block, waits_at_barrier);
+      size += block->size();
+    }
+    return loop->isInnermost() && size < 2 * little_work * barriers;
+  });
+}
+
+bool mostly_counts(Function& body) {
+  const auto counts_in_block = [](const AtomicRMWInst* update) {
+    return update->use_empty() && update->getSyncScopeID() == SyncScope::SingleThread;
+  };
+  return body.getInstructionCount() < longest_counting_kernel &&
+         any_of(instructions_of<AtomicRMWInst>(body), counts_in_block);
+}
+
+bool only_streams(Function& body) {
+  const std::size_t accesses = count_if(instructions(body), [](const Instruction& instruction) {
+    return isa<LoadInst, StoreInst>(instruction) && !instruction.hasMetadata(LLVMContext::MD_invariant_load);
+  });
+  return body.getInstructionCount() < instructions_for_an_access * accesses && !uses_shared_memory(body) &&
+         LoopInfo(DominatorTree(body)).empty();
+}
+
+bool is_for_one_row(Function& body, bool has_own_bound) {
+  return has_own_bound && body.getInstructionCount() > library_kernel && !reads_rows(body);
+}
+
+// Two registers a value hide the latency of a chain of operations. A long kernel has other work to overlap, and would
+// only spill more and take longer to compile.
+unsigned free_width(const Function& body, bool has_long_registers) {
+  return has_long_registers || body.getInstructionCount() < long_kernel ? usual_width : narrow_width;
+}
+
+}  // namespace cuferry::lowering::cpu::cost

@@ -1,0 +1,110 @@
+// Every kernel gets the variants that it needs to be right for any launch. Those that are only faster are made while
+// the module's allowance lasts, and the runtime takes one only for a launch that has its traits.
+//
+//   variant-spanning-rows   gangs are warps although rows are not, in place of the scalar variant
+//   variant-narrow          for rows that would leave half of the usual gang empty
+//   variant-wide            for rows of whole wide gangs, in a kernel that changes gangs more than it computes
+//   variant-avx512          for a processor with x86-64-v4
+//
+// drop-scalar-variant removes the scalar body where the vector variants serve every shape of block.
+#include "lowering/cpu/variants.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include <utility>
+
+#include "lowering/compat/lockstep.hpp"
+#include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/vector/vectoriser.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+
+namespace {
+
+class Chooser {
+ public:
+  Chooser(Module& module, const Context& context, bool explain)
+      : effects_(module), context_(context), explain_(explain) {}
+
+  void choose(Kernel& kernel) {
+    Function& body = *kernel.scalar.function;
+    if (!context_.runner.allows("vectorise")) return;
+    Expected<Variant> vector = vectorise(body, outline(kernel, 0), effects_, context_);
+    if (!vector) {
+      const std::string reason = toString(vector.takeError());
+      if (explain_) errs() << kernel.name << " is not vectorised: " << reason << "\n";
+      return;
+    }
+    context_.runner.choose("vectorise", body);
+    kernel.vector = *vector;
+    const abi::Variant& facts = kernel.vector.facts;
+    const bool is_for_one_row = cost::is_for_one_row(body, kernel.facts.launch_bound && !kernel.facts.default_bound);
+    bool is_covered = !facts.whole_warps || is_for_one_row;
+    if (reads_rows(body) && facts.whole_warps) is_covered = add(kernel, "variant-spanning-rows", abi::trait_spans_rows);
+    if (reads_rows(body) && !facts.whole_warps && facts.width > cost::narrow_width) {
+      add(kernel, "variant-narrow", abi::trait_narrow);
+    }
+    // A library's kernel is costly to build, and bound by memory.
+    const bool may_use_avx512 = context_.machine.processor() == "x86-64-v3" && !(facts.whole_warps && is_for_one_row) &&
+                                context_.runner.allows("variant-avx512");
+    if (!facts.whole_warps && !reads_rows(body) && (cost::mostly_synchronises(body) || cost::mostly_counts(body))) {
+      if (may_use_avx512) add(kernel, "variant-wide", abi::trait_wide | abi::trait_avx512);
+      add(kernel, "variant-wide", abi::trait_wide);
+    } else if (may_use_avx512 && (effects_.of(body) || !cost::only_streams(body))) {
+      add(kernel, "variant-avx512", abi::trait_avx512);
+    }
+
+    if (is_covered && context_.runner.choose("drop-scalar-variant", body)) {
+      std::exchange(kernel.scalar.function, nullptr)->eraseFromParent();
+    } else if (!reads_rows(body)) {
+      // The scalar variant is for blocks with rows that are not whole warps, which this kernel will hardly meet.
+      body.addFnAttr(Attribute::OptimizeNone);
+      body.addFnAttr(Attribute::NoInline);
+    }
+  }
+
+ private:
+  Variant outline(const Kernel& kernel, std::uint64_t traits) const {
+    Function& body = *kernel.scalar.function;
+    Variant variant{.traits = traits};
+    variant.facts.polls = kernel.scalar.facts.polls;
+    variant.facts.whole_warps = (effects_.of(body) & effect_warp) != 0;
+    const bool has_long_registers = (traits & abi::trait_avx512) || context_.machine.has("avx512f");
+    variant.facts.width = variant.facts.whole_warps    ? context_.options.warp_size
+                          : traits & abi::trait_narrow ? cost::narrow_width
+                          : traits & abi::trait_wide   ? cost::wide_width
+                          : !reads_rows(body) && may_read_neighbours_writes(body)
+                              ? context_.options.warp_size
+                              : cost::free_width(body, has_long_registers);
+    return variant;
+  }
+
+  bool add(Kernel& kernel, StringRef name, std::uint64_t traits) {
+    Function& body = *kernel.scalar.function;
+    const Variant wanted = outline(kernel, traits);
+    const unsigned price = body.getInstructionCount() * wanted.facts.width;
+    if (price > allowance_ || !context_.runner.allows(name)) return false;
+    Expected<Variant> variant = vectorise(body, wanted, effects_, context_);
+    if (errorToBool(variant.takeError())) return false;
+    allowance_ -= price;
+    kernel.specialisations.push_back(*variant);
+    return context_.runner.choose(name, body);
+  }
+
+  const Effects effects_;
+  const Context& context_;
+  const bool explain_;
+  unsigned allowance_ = cost::allowance_for_variants;
+};
+
+}  // namespace
+
+void make_variants(Module& module, std::vector<Kernel>& kernels, const Context& context, bool explain) {
+  Chooser chooser(module, context, explain);
+  for (Kernel& kernel : kernels) chooser.choose(kernel);
+}
+
+}  // namespace cuferry::lowering::cpu

@@ -1,0 +1,98 @@
+// divide-warps: this pass is for kernels in which the lanes of a warp may have to wait for each other, so that its gang
+// may split. It assumes that gangs start as whole warps. A warp operation stays within the gang if every lane that it
+// names is there. Otherwise the lanes leave their operands in their seats and meet through the scheduler, as one-thread
+// gangs do. The parts of a split warp also meet at volatile accesses, and to learn which lanes are active.
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "lowering/cpu/analysis/effects.hpp"
+#include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/vector/passes.hpp"
+#include "lowering/cpu/vector/reconvergence.hpp"
+#include "lowering/primitives.hpp"
+
+namespace cuferry::lowering::cpu {
+
+using namespace llvm;
+using abi::Gang;
+
+namespace {
+
+Value* gang_field(IRBuilderBase& builder, std::size_t offset) {
+  return load_field(builder, builder.getInt64Ty(), emit_marker(builder, Marker::gang), offset);
+}
+
+MDNode* seldom(LLVMContext& context) { return MDBuilder(context).createUnlikelyBranchWeights(); }
+
+Value* names_absent_lanes(IRBuilderBase& builder, Value* members, unsigned warp_size) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Value* absent = builder.CreateNot(builder.CreateCall(declare(module, Primitive::active_mask)));
+  absent = builder.CreateAnd(absent, gang_field(builder, offsetof(Gang, position)));
+  Value* misses = builder.CreateIsNotNull(builder.CreateAnd(members, absent));
+  Value* everyone = builder.getInt64(maskTrailingOnes<std::uint64_t>(warp_size));
+  return builder.CreateIsNotNull(builder.CreateCall(declare(module, Primitive::ballot),
+                                                    {everyone, builder.CreateZExt(misses, builder.getInt32Ty())}));
+}
+
+Value* is_divided(IRBuilderBase& builder) {
+  Value* own = gang_field(builder, offsetof(Gang, lanes));
+  return builder.CreateICmpNE(own, gang_field(builder, offsetof(Gang, position)));
+}
+
+Value* exchange_in_seats(IRBuilderBase& builder, CallInst& operation) {
+  Value* seats = load_fixed(builder, builder.getPtrTy(), current_block(builder), offsetof(abi::Block, seats));
+  Value* seat = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), sizeof(Gang)), seats, thread_rank(builder));
+  if (operation.arg_size() > 0) store_field(builder, operation.getArgOperand(0), seat, offsetof(Gang, members));
+  if (operation.arg_size() > 1) {
+    store_field(builder, builder.CreateZExt(operation.getArgOperand(1), builder.getInt64Ty()), seat,
+                offsetof(Gang, value));
+  }
+  if (operation.arg_size() > 2) store_field(builder, operation.getArgOperand(2), seat, offsetof(Gang, operand));
+  const auto primitive = called_primitive(operation);
+  const std::uint32_t wait = primitive == Primitive::shuffle       ? abi::wait_shuffle
+                             : primitive == Primitive::active_mask ? abi::wait_step
+                             : primitive == Primitive::ballot      ? abi::wait_ballot
+                             : primitive == Primitive::match       ? abi::wait_match
+                                                                   : abi::wait_warp;
+  emit_marker(builder, Marker::suspend, builder.getInt32(wait | abi::wait_split));
+  if (operation.getType()->isVoidTy()) return nullptr;
+  return load_field(builder, operation.getType(), seat, offsetof(Gang, value));
+}
+
+void divide_at(CallInst& operation, function_ref<Value*(IRBuilderBase&)> needs_other_parts) {
+  IRBuilder<> builder(&operation);
+  BasicBlock::iterator place = operation.getIterator();
+  Instruction* apart = nullptr;
+  Instruction* together = nullptr;
+  SplitBlockAndInsertIfThenElse(needs_other_parts(builder), place, &apart, &together, seldom(operation.getContext()));
+  builder.SetInsertPoint(apart);
+  if (Value* result = exchange_in_seats(builder, operation)) {
+    PHINode* merged = PHINode::Create(operation.getType(), 2, "", place);
+    operation.replaceAllUsesWith(merged);
+    merged->addIncoming(result, apart->getParent());
+    merged->addIncoming(&operation, together->getParent());
+  }
+  operation.moveBefore(together->getIterator());
+}
+
+}  // namespace
+
+void divide_warps(Function& function, unsigned warp_size) {
+  for (Instruction* instruction : find_warp_steps(function)) {
+    IRBuilder<> builder(instruction);
+    builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(is_divided(builder), instruction, false, seldom(function.getContext())));
+    emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
+  }
+  // These come first: an operation on the active lanes may now have to meet those of another part.
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    if (called_primitive(*call) == Primitive::active_mask) divide_at(*call, is_divided);
+  }
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    if (!needs_named_lanes(*call)) continue;
+    divide_at(*call,
+              [&](IRBuilderBase& builder) { return names_absent_lanes(builder, call->getArgOperand(0), warp_size); });
+  }
+}
+
+}  // namespace cuferry::lowering::cpu

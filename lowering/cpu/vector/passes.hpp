@@ -1,0 +1,25 @@
+// The passes that bring one thread's code into the few forms that emit-lanes knows. Each is in the file of its name,
+// which says what it does.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include <cstdint>
+
+#include "lowering/machine.hpp"
+#include "passes/runner.hpp"
+
+namespace cuferry::lowering::cpu {
+
+void look_up_thread_indices(llvm::Function& function);
+void divide_warps(llvm::Function& function, unsigned warp_size);
+void expand_for_lanes(llvm::Function& function, unsigned width, unsigned warp_size, Machine& machine);
+// Returns how many bytes of Gang::locals the arrays need.
+std::uint32_t widen_private_arrays(llvm::Function& function, unsigned width, passes::Runner& runner);
+void flatten_indices(llvm::Function& function);
+void canonicalise(llvm::Function& function, Machine& machine);
+void expose_quotients(llvm::Function& function);
+void share_addresses(llvm::Function& function);
+void shape_control_flow(llvm::Function& function, Machine& machine);
+
+}  // namespace cuferry::lowering::cpu
