@@ -212,7 +212,10 @@ struct Block {
 
 inline constexpr std::uint32_t most_threads = 4096;
 
-// Shared memory, frames and private arrays are aligned to this, and a vector may be read this far outside them.
+// Each gang's frame and private arrays are aligned to this.
+inline constexpr std::uint32_t frame_alignment = 64;
+
+// Shared memory is aligned to this, and a vector may be read this far outside it, frames and private arrays.
 inline constexpr std::uint32_t memory_margin = 1024;
 
 }  // namespace cuferry::cpu

@@ -31,7 +31,7 @@ void Report::add(const File& file, Hazards hazards) {
     if (std::ranges::count(kinds_on_line, hazard.kind) > 0) continue;
     if (!hazard.kind.starts_with("missing")) kinds_on_line.push_back(hazard.kind);
     const auto cover = target_.covers.find(hazard.kind);
-    if (hazard.cover.empty() && cover != target_.covers.end()) hazard.cover = cover->second;
+    if (hazard.cover.empty() && !hazard.is_plain_race && cover != target_.covers.end()) hazard.cover = cover->second;
     warnings_.push_back({file.path, line, hazard.place.data() - line_start + 1, std::move(hazard)});
   }
 }

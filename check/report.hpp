@@ -16,6 +16,8 @@ struct Hazard {
   std::string remedy;
   /// How the target covers it, where that depends on more than the kind.
   std::string cover;
+  /// A compiler may move or drop the plain accesses of a race, so no target can promise to cover it.
+  bool is_plain_race = false;
 };
 
 using Hazards = std::vector<Hazard>;

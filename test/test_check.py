@@ -58,7 +58,13 @@ def test_text_has_place_verdict_and_remedy(tmp_path):
 def test_verdicts_follow_the_target(target, covered):
     found = warnings(*DATA.glob("*.cu"), target=target)
     assert {warning["kind"] for warning in found if warning["covered"]} == covered
-    assert not {warning["kind"] for warning in found if not warning["covered"]} & covered
+    left = [warning for warning in found if not warning["covered"] and warning["kind"] in covered]
+    lines = (DATA / "synchrony.cu").read_text().splitlines()
+    # Without `volatile`, any compiler may reorder a race.
+    races = ["s[threadIdx.x] += s[threadIdx.x + step];", "out[lane] = first[warp];", "while (!unmarked);"]
+    assert [lines[warning["line"] - 1].partition("//")[0].strip() for warning in left] == (
+        races if "warp-synchrony" in covered else []
+    )
 
 
 def test_a_users_toolchain_file_decides(tmp_path):

@@ -15,20 +15,27 @@ bool only_waits(Run body) {
   });
 }
 
+/// Whether the compiler must look at memory again each time that it tests the condition.
+bool reloads(Run condition, const Scope& scope) {
+  return std::ranges::any_of(condition, [&](const Token& token) {
+    return is_atomic_call(token) || token.is("volatile") || (token.is_name() && storage_of(token, scope).is_volatile);
+  });
+}
+
+bool reads_shared(Run condition, const Scope& scope) {
+  return std::ranges::any_of(condition,
+                             [&](const Token& token) { return token.is_name() && storage_of(token, scope).is_shared; });
+}
+
 bool polls(Run condition, const Scope& scope) {
   // A loop that assigns in its condition retries an update, which some lane always wins.
   if (mentions(condition, {"=", "++", "--"})) return false;
-  return std::ranges::any_of(condition, [&](const Token& token) {
-    if (is_atomic_call(token) || token.is("volatile")) return true;
-    const Storage storage = token.is_name() ? storage_of(token, scope) : Storage();
-    return storage.is_shared || storage.is_volatile;
-  });
+  return reloads(condition, scope) || reads_shared(condition, scope);
 }
 
 /// Only one thread of the block reaches a wait under `if (threadIdx.x == 0)`, and it waits for another block.
 bool is_for_leader(const Token& keyword, Run condition, const Scope& scope) {
-  const auto is_shared = [&](const Token& token) { return token.is_name() && storage_of(token, scope).is_shared; };
-  if (!keyword.is("if") || !keyword.is_called() || std::ranges::any_of(condition, is_shared)) return false;
+  if (!keyword.is("if") || !keyword.is_called() || reads_shared(condition, scope)) return false;
   const Run test = inside((&keyword)[1]);
   if (test.size() < 3 || !test.back().is("0") || !test[test.size() - 2].is("==")) return false;
   const Origin origin = scope.origin(test.first(test.size() - 2));
@@ -95,6 +102,7 @@ void check_waits(const Function& function, const Scope& scope, Hazards& hazards)
     hazards.push_back({"thread-wait", token.text,
                        "this loop waits for another thread, and never ends if the two share a program counter",
                        "wait with __syncthreads(), or do the locked work inside the loop that takes the lock"});
+    hazards.back().is_plain_race = !reloads(condition, scope);
   }
 }
 

@@ -160,6 +160,7 @@ class Races {
                             " reads what another lane stored, with no barrier between",
                         remedy});
     const Storage storage = storage_of(*load.array, scope_);
+    hazards_.back().is_plain_race = !storage.is_volatile;
     if (storage.is_volatile && storage.declaration >= function_.head.data() && storage.declaration < load.array) {
       hazards_.push_back(
           {"warp-synchrony", storage.declaration->text,

@@ -1,14 +1,31 @@
-// Threads write their own cells of an array, and then comes a read of a fixed cell, or in shared memory of any other.
+// keep-lockstep and step-racing-accesses: a warp that has not parted does each access in all its lanes before the next,
+// and older programs count on that with no barrier and no `volatile`. A gang gives the same if it holds the whole warp.
+// So a kernel gets such gangs unless this analysis rules out that threads talk so, and its scalar variant suspends
+// before each access that is not ruled out.
+//
+// Two accesses cannot talk if a barrier is between them, if neither writes, if both are atomic, if they are to
+// different variables, or if they stay with the thread's own cells. The last means one address, but for the fields of a
+// record, which is a sum of multiples of the thread's indices and changes in a loop only by the size of the block or
+// the grid. Different pointer parameters are taken to be different arrays, unless the kernel is short.
+//
+//   row[x] = row[31 - x];   // Gangs are warps.
+//   row[x] = 2 * row[x];    // Gangs may be of any width.
 #include "lowering/compat/lockstep.hpp"
 
+#include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
 
+#include <optional>
+#include <vector>
+
+#include "lowering/compat/passes.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
+#include "lowering/cpu/analysis/own_cells.hpp"
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -16,54 +33,92 @@ using namespace llvm;
 
 namespace {
 
-using ValueSet = SetVector<const Value*>;
+// The accesses that no barrier parts from each other, by what they may point into. Null stands for anything.
+using Interval = MapVector<const Value*, SmallVector<Access>>;
 
-ValueSet find_values_of_one_thread(Function& body) {
-  ValueSet values;
-  for (const Instruction& instruction : instructions(body)) {
-    const auto primitive = called_primitive(instruction);
-    if (primitive == Primitive::thread_index || primitive == Primitive::lane_index) values.insert(&instruction);
+void add_access(Interval& interval, const Access& access) {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(access.address, objects, nullptr, 0);
+  for (const Value* object : objects) {
+    const auto* variable = dyn_cast<GlobalVariable>(object);
+    if (isa<AllocaInst, Argument, ConstantData>(object) || (variable && variable->isConstant())) continue;
+    interval[variable || is_global_object(object) ? object : nullptr].push_back(access);
   }
-  for (std::size_t i = 0; i < values.size(); ++i) values.insert_range(values[i]->users());
-  return values;
 }
 
-bool is_read_by_others(const Value* array, ArrayRef<const StoreInst*> writes, const ValueSet& of_one_thread) {
-  SmallPtrSet<const Value*, 8> written;
-  SmallVector<const Instruction*> work;
-  for (const StoreInst* write : writes) {
-    written.insert(write->getPointerOperand());
-    work.push_back(write);
+void add_accesses(Interval& interval, Instruction& instruction) {
+  if (auto* block = dyn_cast<MemIntrinsic>(&instruction)) {
+    const auto* length = dyn_cast<ConstantInt>(block->getLength());
+    const auto bytes = length ? std::optional(length->getSExtValue()) : std::nullopt;
+    add_access(interval, {block, block->getRawDest(), bytes, true});
+    if (auto* copy = dyn_cast<MemTransferInst>(block))
+      add_access(interval, {block, copy->getRawSource(), bytes, false});
+  } else if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
+             !instruction.hasMetadata(LLVMContext::MD_invariant_load)) {
+    const bool is_store = isa<StoreInst>(instruction);
+    const bool is_load = isa<LoadInst>(instruction);
+    Type* type = is_load ? instruction.getType() : instruction.getOperand(is_store ? 0 : 1)->getType();
+    const std::int64_t bytes = instruction.getDataLayout().getTypeStoreSize(type);
+    add_access(interval, {&instruction, instruction.getOperand(is_store ? 1 : 0), bytes, !is_load});
   }
-  SmallPtrSet<const Instruction*, 32> seen;
-  while (!work.empty()) {
-    const Instruction* instruction = work.pop_back_val();
-    if (waits_at_barrier(*instruction) || !seen.insert(instruction).second) continue;
-    const Value* address = isa<LoadInst>(instruction) ? instruction->getOperand(0) : nullptr;
-    if (address && getUnderlyingObject(address, 0) == array &&
-        (!of_one_thread.contains(address) || (is_shared(*address) && !written.contains(address)))) {
-      return true;
-    }
-    if (!instruction->isTerminator()) {
-      work.push_back(instruction->getNextNode());
-      continue;
-    }
-    for (const BasicBlock* next : successors(instruction)) work.push_back(&next->front());
+}
+
+// Barriers cut blocks into pieces, and the pieces that an edge joins are one interval.
+std::vector<Interval> find_intervals(Function& body) {
+  DenseMap<const BasicBlock*, std::pair<unsigned, unsigned>> ends;
+  unsigned count = 0;
+  for (const BasicBlock& block : body) {
+    const unsigned barriers = count_if(block, waits_at_barrier);
+    ends[&block] = {count, count + barriers};
+    count += barriers + 1;
   }
-  return false;
+  IntEqClasses pieces(count);
+  for (const BasicBlock& block : body) {
+    for (const BasicBlock* next : successors(&block)) pieces.join(ends[&block].second, ends[next].first);
+  }
+  pieces.compress();
+  std::vector<Interval> intervals(pieces.getNumClasses());
+  for (BasicBlock& block : body) {
+    unsigned piece = ends[&block].first;
+    for (Instruction& instruction : block) {
+      piece += waits_at_barrier(instruction);
+      add_accesses(intervals[pieces[piece]], instruction);
+    }
+  }
+  return intervals;
+}
+
+bool may_talk(ArrayRef<Access> accesses) {
+  return accesses.size() > 1 && any_of(accesses, [](const Access& access) { return access.writes; }) &&
+         !all_of(accesses, [](const Access& access) { return access.instruction->isAtomic(); });
 }
 
 }  // namespace
 
-bool may_read_neighbours_writes(Function& body) {
-  const ValueSet of_one_thread = find_values_of_one_thread(body);
-  MapVector<const Value*, SmallVector<const StoreInst*>> writes;
-  for (const StoreInst* write : instructions_of<StoreInst>(body)) {
-    const Value* array = getUnderlyingObject(write->getPointerOperand(), 0);
-    const bool is_common = !isa<AllocaInst>(array) && !of_one_thread.contains(array);
-    if (is_common && of_one_thread.contains(write->getPointerOperand())) writes[array].push_back(write);
+Races find_races(Function& body) {
+  Races races;
+  OwnCells own_cells(body);
+  for (Interval& interval : find_intervals(body)) {
+    const SmallVector<Access> anywhere = interval.lookup(nullptr);
+    SmallVector<Access> through_parameters;
+    for (auto& [object, accesses] : interval) {
+      if (object && !isa<GlobalVariable>(object)) append_range(through_parameters, accesses);
+      if (object) append_range(accesses, anywhere);
+      if (!may_talk(accesses) || own_cells.has_all(accesses)) continue;
+      for (const Access& access : accesses) races.accesses.push_back(access.instruction);
+    }
+    races.through_parameters |= may_talk(through_parameters);
   }
-  return any_of(writes, [&](const auto& entry) { return is_read_by_others(entry.first, entry.second, of_one_thread); });
+  return races;
+}
+
+void step_racing_accesses(Function& body) {
+  SmallPtrSet<Instruction*, 16> done;
+  for (Instruction* access : find_races(body).accesses) {
+    if (is_warp_step(*access) || !done.insert(access).second) continue;
+    IRBuilder<> builder(access);
+    emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
+  }
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -1,14 +1,19 @@
-// Another race that programs get away with: a thread reads what others of its warp have just written, with no barrier
-// and no `volatile`. That works where a gang is a whole warp.
+// Finds the accesses through which the threads of a warp may talk to each other with no barrier between.
 #pragma once
 
-namespace llvm {
-class Function;
-}
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Function.h>
 
 namespace cuferry::lowering::cpu {
 
-// A guess, for which a false alarm only costs time.
-bool may_read_neighbours_writes(llvm::Function& body);
+struct Races {
+  // These are to one array, and not proved to stay with each thread's own cells.
+  llvm::SmallVector<llvm::Instruction*> accesses;
+  // There would be more if two of the kernel's parameters pointed into one array.
+  bool through_parameters = false;
+};
+
+// For the optimised body of a kernel, with packed parameters.
+Races find_races(llvm::Function& body);
 
 }  // namespace cuferry::lowering::cpu

@@ -50,7 +50,15 @@ class Pipeline {
     optimise_threads();
     add_yields();
     for (Kernel& kernel : kernels_) describe_scalar_variant(kernel);
+    on_each_function("realign-allocas", realign_allocas);
     if (!options_.debug && !options_.sanitize_address && !is_switched_on("scalar")) optimise_kernels();
+    for (const Kernel& kernel : kernels_) {
+      // A debugger would leave the function at each step, and a variant that is not optimised is for rows that all do
+      // the same.
+      Function* body = kernel.scalar.function;
+      if (body && !options_.debug && !body->hasOptNone())
+        runner_.run("step-racing-accesses", *body, step_racing_accesses);
+    }
     runner_.run("place-shared-variables", module_,
                 [&](auto& unit) { place_shared_variables(unit, kernels_, options_); });
     make_state_machines();

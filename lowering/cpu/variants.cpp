@@ -24,6 +24,11 @@ using namespace llvm;
 
 namespace {
 
+bool may_count_on_lockstep(Function& body) {
+  const Races races = find_races(body);
+  return !races.accesses.empty() || (races.through_parameters && cost::has_warps_for_free(body));
+}
+
 class Chooser {
  public:
   Chooser(Module& module, const Context& context, bool explain)
@@ -32,6 +37,8 @@ class Chooser {
   void choose(Kernel& kernel) {
     Function& body = *kernel.scalar.function;
     if (!context_.runner.allows("vectorise")) return;
+    needs_lockstep_ = !(effects_.of(body) & effect_warp) && may_count_on_lockstep(body) &&
+                      context_.runner.choose("keep-lockstep", body);
     Expected<Variant> vector = vectorise(body, outline(kernel, 0), effects_, context_);
     if (!vector) {
       const std::string reason = toString(vector.takeError());
@@ -42,7 +49,7 @@ class Chooser {
     kernel.vector = *vector;
     const abi::Variant& facts = kernel.vector.facts;
     const bool is_for_one_row = cost::is_for_one_row(body, kernel.facts.launch_bound && !kernel.facts.default_bound);
-    bool is_covered = !facts.whole_warps || is_for_one_row;
+    bool is_covered = !facts.whole_warps;
     if (reads_rows(body) && facts.whole_warps) is_covered = add(kernel, "variant-spanning-rows", abi::trait_spans_rows);
     if (reads_rows(body) && !facts.whole_warps && facts.width > cost::narrow_width) {
       add(kernel, "variant-narrow", abi::trait_narrow);
@@ -71,14 +78,14 @@ class Chooser {
     Function& body = *kernel.scalar.function;
     Variant variant{.traits = traits};
     variant.facts.polls = kernel.scalar.facts.polls;
-    variant.facts.whole_warps = (effects_.of(body) & effect_warp) != 0;
+    const bool depends_on_warps = (effects_.of(body) & effect_warp) != 0;
+    // In a kernel that reads only threadIdx.x, every row does the same, so a warp's rows have nothing to say.
+    variant.facts.whole_warps = depends_on_warps || (needs_lockstep_ && reads_rows(body));
     const bool has_long_registers = (traits & abi::trait_avx512) || context_.machine.has("avx512f");
-    variant.facts.width = variant.facts.whole_warps    ? context_.options.warp_size
-                          : traits & abi::trait_narrow ? cost::narrow_width
-                          : traits & abi::trait_wide   ? cost::wide_width
-                          : !reads_rows(body) && may_read_neighbours_writes(body)
-                              ? context_.options.warp_size
-                              : cost::free_width(body, has_long_registers);
+    variant.facts.width = traits & abi::trait_wide              ? cost::wide_width
+                          : depends_on_warps || needs_lockstep_ ? context_.options.warp_size
+                          : traits & abi::trait_narrow          ? cost::narrow_width
+                                                                : cost::free_width(body, has_long_registers);
     return variant;
   }
 
@@ -86,10 +93,12 @@ class Chooser {
     Function& body = *kernel.scalar.function;
     const Variant wanted = outline(kernel, traits);
     const unsigned price = body.getInstructionCount() * wanted.facts.width;
-    if (price > allowance_ || !context_.runner.allows(name)) return false;
+    // Without it, a common shape of block would step through the scalar variant, dozens of times slower.
+    const bool is_essential = needs_lockstep_ && (traits & abi::trait_spans_rows);
+    if ((price > allowance_ && !is_essential) || !context_.runner.allows(name)) return false;
     Expected<Variant> variant = vectorise(body, wanted, effects_, context_);
     if (errorToBool(variant.takeError())) return false;
-    allowance_ -= price;
+    allowance_ -= std::min(price, allowance_);
     kernel.specialisations.push_back(*variant);
     return context_.runner.choose(name, body);
   }
@@ -97,6 +106,7 @@ class Chooser {
   const Effects effects_;
   const Context& context_;
   const bool explain_;
+  bool needs_lockstep_ = false;  // for the kernel at hand
   unsigned allowance_ = cost::allowance_for_variants;
 };
 

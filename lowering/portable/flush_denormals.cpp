@@ -2,8 +2,14 @@
 // covers both. This pass assumes the attributes of record-options, and PTX that is not yet translated. A kernel that
 // provably cannot tell the difference gets the attribute "cuferry-flush-denormals", which asks the back end for that
 // mode. In the functions that any other kernel reaches, each operation flushes its own operands and result.
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
+
+#include <algorithm>
+#include <cstdlib>
 
 #include "lowering/back_ends.hpp"
 #include "lowering/kernels.hpp"
@@ -13,28 +19,6 @@
 namespace cuferry::lowering {
 namespace {
 
-// A double that only passes between floats and literals, as in `x * 0.5`, stays far above its denormals.
-bool keeps_doubles_in_memory(llvm::Function& function) {
-  return llvm::any_of(llvm::instructions(function), [](llvm::Instruction& instruction) {
-    const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
-    if (!address || !llvm::getLoadStoreType(&instruction)->isDoubleTy()) return false;
-    // A local structure or array may have been copied from memory as a whole.
-    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(address);
-    return !local || !local->getAllocatedType()->isDoubleTy();
-  });
-}
-
-bool may_use_flush_mode(const llvm::Function& kernel, const Functions& reached, const Options& options) {
-  const auto flushes = [](llvm::Function* function) {
-    return function->isDeclaration() || flushes_denormals(*function);
-  };
-  if (!llvm::all_of(reached, flushes)) return false;
-  const auto is_double = [](const llvm::Argument& argument) { return argument.getType()->isDoubleTy(); };
-  return find_back_end(options.platform)->flushes_floats_alone ||
-         (llvm::none_of(kernel.args(), is_double) &&
-          llvm::none_of(llvm::make_pointee_range(reached), keeps_doubles_in_memory));
-}
-
 bool is_arithmetic(const llvm::Instruction& instruction) {
   if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
     const llvm::Function* callee = call->getCalledFunction();
@@ -43,6 +27,72 @@ bool is_arithmetic(const llvm::Instruction& instruction) {
            callee->getIntrinsicID() != llvm::Intrinsic::is_fpclass;
   }
   return llvm::isa<llvm::BinaryOperator, llvm::FCmpInst, llvm::FPExtInst, llvm::FPTruncInst>(instruction);
+}
+
+// A double is no denormal if its binary exponent is within this of zero.
+constexpr int normal_exponents = 1022;
+
+// A bound on the size of the exponent, unless the double is zero or not finite. So `x * 0.5` for a float x is known to
+// stay far from the denormals, and anything from memory or a loop is not.
+int exponent_bound(const llvm::Value* value, int depth = 8) {
+  constexpr int unknown = normal_exponents + 1;
+  constexpr int of_floats = 150;
+  constexpr int significand = 53;
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(value)) {
+    return constant->getValueAPF().isFiniteNonZero() ? std::abs(ilogb(constant->getValueAPF())) + 1 : 0;
+  }
+  const auto* operation = llvm::dyn_cast<llvm::Instruction>(value);
+  if (!operation || depth == 0) return unknown;
+  const auto bound = [&](unsigned operand) { return exponent_bound(operation->getOperand(operand), depth - 1); };
+  switch (operation->getOpcode()) {
+    case llvm::Instruction::FPExt:
+    case llvm::Instruction::SIToFP:
+    case llvm::Instruction::UIToFP:
+      return of_floats;
+    case llvm::Instruction::FNeg:
+      return bound(0);
+    case llvm::Instruction::FMul:
+    case llvm::Instruction::FDiv:
+      return bound(0) + bound(1) + 1;
+    case llvm::Instruction::FAdd:
+    case llvm::Instruction::FSub:
+      return std::max(bound(0), bound(1)) + significand;
+    default:
+      return unknown;
+  }
+}
+
+// Inline PTX says of each instruction whether it flushes.
+bool has_unflushed_arithmetic(const llvm::InlineAsm& assembly) {
+  static const llvm::Regex unflushed(
+      "(add|sub|mul|fma|mad|div|rcp|sqrt|min|max|setp|set|cvt|ex2|lg2|atom|red|mma)(\\.[a-z0-9]+)*\\.(f64|f32|bf16)");
+  return llvm::any_of(llvm::split(assembly.getAsmString(), ';'), [](llvm::StringRef statement) {
+    return unflushed.match(statement) && (!statement.contains(".ftz") || statement.contains(".f64"));
+  });
+}
+
+// Whether a processor's flush mode could change a result that a GPU's leaves alone.
+bool may_notice_flush_mode(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call && call->isInlineAsm())
+    return has_unflushed_arithmetic(*llvm::cast<llvm::InlineAsm>(call->getCalledOperand()));
+  // A denormal double becomes a float of zero either way.
+  const bool computes = (is_arithmetic(instruction) && !llvm::isa<llvm::FPTruncInst>(instruction)) ||
+                        llvm::isa<llvm::AtomicRMWInst>(instruction);
+  const auto may_be_denormal = [](const llvm::Value* value) {
+    return value->getType()->getScalarType()->isDoubleTy() && exponent_bound(value) > normal_exponents;
+  };
+  return computes && (may_be_denormal(&instruction) || llvm::any_of(instruction.operands(), may_be_denormal));
+}
+
+bool may_use_flush_mode(const Functions& reached, const Options& options) {
+  const auto flushes = [](llvm::Function* function) {
+    return function->isDeclaration() || flushes_denormals(*function);
+  };
+  if (!llvm::all_of(reached, flushes)) return false;
+  return find_back_end(options.platform)->flushes_floats_alone || llvm::none_of(reached, [](llvm::Function* function) {
+           return llvm::any_of(llvm::instructions(*function), may_notice_flush_mode);
+         });
 }
 
 // The product inside a fused multiply-add is neither rounded nor flushed.
@@ -86,7 +136,7 @@ void flush_denormals(llvm::Module& module, const Options& options) {
   for (llvm::Function& kernel : module) {
     if (kernel.getCallingConv() != llvm::CallingConv::PTX_Kernel) continue;
     const Functions reached = calls.reachable_from(kernel);
-    if (may_use_flush_mode(kernel, reached, options)) {
+    if (may_use_flush_mode(reached, options)) {
       kernel.addFnAttr("cuferry-flush-denormals");
     } else {
       without_mode.insert_range(reached);

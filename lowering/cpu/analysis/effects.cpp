@@ -76,7 +76,7 @@ SmallVector<Instruction*> find_warp_steps(Function& function) {
 
 bool reads_rows(Function& body) {
   return any_of(instructions(body), [](const Instruction& call) {
-    return called_primitive(call) == Primitive::thread_index && !cast<ConstantInt>(call.getOperand(0))->isZero();
+    return called_primitive(call) == Primitive::thread_index && !is_zero(call.getOperand(0));
   });
 }
 

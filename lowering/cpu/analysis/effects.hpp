@@ -35,7 +35,7 @@ bool is_warp_step(const llvm::Instruction& instruction);
 // The instructions before which the lanes of a warp must meet.
 llvm::SmallVector<llvm::Instruction*> find_warp_steps(llvm::Function& function);
 
-// Whether the function's own code reads threadIdx.y or threadIdx.z. Each axis must be a constant.
+// Whether the function's own code may read threadIdx.y or threadIdx.z.
 bool reads_rows(llvm::Function& body);
 
 // A call through a pointer that may reach device code. The runtime's services are marked nocallback.

@@ -5,6 +5,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include <array>
+
 namespace cuferry::lowering::cpu {
 
 using namespace llvm;
@@ -12,7 +14,8 @@ using namespace llvm;
 namespace {
 
 StringRef name_of(Marker marker) {
-  return marker == Marker::gang ? "cpu.gang" : marker == Marker::lane ? "cpu.lane" : "cpu.suspend";
+  constexpr std::array names{"cpu.gang", "cpu.lane", "cpu.suspend", "cpu.others_converge"};
+  return names[static_cast<std::size_t>(marker)];
 }
 
 }  // namespace
@@ -21,13 +24,13 @@ CallInst* emit_marker(IRBuilderBase& builder, Marker marker, ArrayRef<Value*> ar
   Module& module = *builder.GetInsertBlock()->getModule();
   Function* function = module.getFunction(name_of(marker));
   if (!function) {
-    Type* word = builder.getInt32Ty();
-    FunctionType* type = marker == Marker::suspend ? FunctionType::get(builder.getVoidTy(), {word}, false)
-                         : marker == Marker::lane  ? FunctionType::get(word, false)
-                                                   : FunctionType::get(builder.getPtrTy(), false);
+    const std::array<Type*, 4> results{builder.getPtrTy(), builder.getInt32Ty(), builder.getVoidTy(),
+                                       builder.getInt1Ty()};
+    const SmallVector<Type*> parameters(arguments.size(), builder.getInt32Ty());
+    auto* type = FunctionType::get(results[static_cast<std::size_t>(marker)], parameters, false);
     function = Function::Create(type, GlobalValue::ExternalLinkage, name_of(marker), module);
     function->setDoesNotThrow();
-    if (marker != Marker::suspend) {
+    if (marker == Marker::gang || marker == Marker::lane) {
       function->setDoesNotAccessMemory();
       function->setWillReturn();
     }

@@ -16,9 +16,10 @@ namespace cuferry::lowering::cpu {
 namespace abi = ::cuferry::cpu;
 
 enum class Marker {
-  gang,     // ptr(): the running gang
-  lane,     // i32(): the thread's place in its gang
-  suspend,  // void(i32 wait): returns to the scheduler, and goes on from here
+  gang,             // ptr(): the running gang
+  lane,             // i32(): the thread's place in its gang
+  suspend,          // void(i32 wait): returns to the scheduler, and goes on from here
+  others_converge,  // i1(i32 kind): whether lanes that are not active may come to such a warp operation
 };
 
 // An operand bundle: the call runs as this gang and not as the caller's.

@@ -16,6 +16,12 @@ bool is_privatised(const Instruction& instruction) {
   return update && update->getSyncScopeID() == private_scope(instruction.getContext());
 }
 
+bool adds_only_words(const Function& function) {
+  return all_of(instructions(function), [](const Instruction& instruction) {
+    return !is_privatised(instruction) || instruction.getType()->isIntegerTy(32);
+  });
+}
+
 Value* private_table(IRBuilderBase& builder) {
   return load_fixed(builder, builder.getPtrTy(), current_block(builder), offsetof(abi::Block, private_sums));
 }

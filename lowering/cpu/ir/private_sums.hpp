@@ -10,6 +10,10 @@ llvm::SyncScope::ID private_scope(llvm::LLVMContext& context);
 
 bool is_privatised(const llvm::Instruction& instruction);
 
+// Runs and bins are beside the table's slots and unordered with them, which is right only for additions that commute.
+// So a function may use them only if all its privatised additions are of 32-bit integers.
+bool adds_only_words(const llvm::Function& function);
+
 llvm::Value* private_table(llvm::IRBuilderBase& builder);
 
 // If `condition` holds, calls the table's function at that offset. The builder stays before the same instruction.

@@ -32,7 +32,8 @@ bool is_counted(const Value* value, const Loop& loop, SmallPtrSetImpl<const Valu
 bool is_counted_exit(const BasicBlock& exiting, const Loop& loop, const DominatorTree& tree) {
   SmallPtrSet<const Value*, 16> seen;
   const auto* branch = dyn_cast<BranchInst>(exiting.getTerminator());
-  return branch && tree.dominates(&exiting, loop.getLoopLatch()) && is_counted(branch->getCondition(), loop, seen);
+  return branch && tree.dominates(&exiting, loop.getLoopLatch()) && !loop.isLoopInvariant(branch->getCondition()) &&
+         is_counted(branch->getCondition(), loop, seen);
 }
 
 const Value* without_bit_casts(const Value* value) {
@@ -40,22 +41,33 @@ const Value* without_bit_casts(const Value* value) {
   return value;
 }
 
-// `do { expected = seen; seen = atomicCAS(p, expected, ...); } while (seen != expected)` waits for nobody.
+// Whether `condition` has the value `outcome` only if the exchange failed.
+bool means_failure(const Value* condition, bool outcome, const AtomicCmpXchgInst& exchange, const Value* seen) {
+  if (const auto* succeeded = dyn_cast<ExtractValueInst>(condition)) {
+    return succeeded->getAggregateOperand() == &exchange && !outcome;
+  }
+  // Floating-point numbers will not do, since a NaN differs from itself.
+  const auto* test = dyn_cast<ICmpInst>(condition);
+  if (!test || test->getPredicate() != (outcome ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ)) return false;
+  const auto compares = [&](const Value* value) {
+    return any_of(test->operands(), [&](const Value* operand) { return without_bit_casts(operand) == value; });
+  };
+  return compares(seen) && compares(without_bit_casts(exchange.getCompareOperand()));
+}
+
+// `do { expected = seen; seen = atomicCAS(p, expected, ...); } while (seen != expected)` waits for nobody: it goes on
+// only if another thread has just succeeded.
 bool is_retry(const Instruction& poll, const Loop& loop) {
   const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&poll);
   const auto* expected = exchange ? dyn_cast<PHINode>(without_bit_casts(exchange->getCompareOperand())) : nullptr;
   if (!expected || expected->getParent() != loop.getHeader()) return false;
   const auto* seen =
       dyn_cast<ExtractValueInst>(without_bit_casts(expected->getIncomingValueForBlock(loop.getLoopLatch())));
-  if (!seen || seen->getAggregateOperand() != exchange) return false;
+  if (!seen || seen->getAggregateOperand() != exchange || !loop.isLoopInvariant(exchange->getPointerOperand()))
+    return false;
   const auto* branch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
-  if (!branch || !branch->isConditional()) return false;
-  if (const auto* flag = dyn_cast<ExtractValueInst>(branch->getCondition()))
-    return flag->getAggregateOperand() == exchange;
-  const auto* test = dyn_cast<CmpInst>(branch->getCondition());
-  return test && all_of(test->operands(), [&](const Value* operand) {
-           return without_bit_casts(operand) == expected || without_bit_casts(operand) == seen;
-         });
+  return branch && branch->isConditional() &&
+         means_failure(branch->getCondition(), branch->getSuccessor(0) == loop.getHeader(), *exchange, seen);
 }
 
 // Why the loop suspends, or 0 if it need not.
@@ -76,9 +88,10 @@ std::uint32_t wait_for(const Loop& loop, const Effects& effects, const Dominator
   if (polls.empty() || (polls.size() == 1 && is_retry(*polls[0], loop))) return 0;
   SmallVector<BasicBlock*> exits;
   loop.getExitingBlocks(exits);
-  const std::size_t counted = count_if(exits, [&](BasicBlock* block) { return is_counted_exit(*block, loop, tree); });
-  if (counted == 0) return (only_polls ? abi::wait_spin : abi::wait_yield) | abi::wait_split;
-  return counted == exits.size() ? 0U : abi::wait_yield;
+  // A second way out, such as a limit on the tries, does not make a wait any less of one.
+  const auto is_counted = [&](BasicBlock* block) { return is_counted_exit(*block, loop, tree); };
+  if (!exits.empty() && all_of(exits, is_counted)) return 0;
+  return (only_polls ? abi::wait_spin : abi::wait_yield) | abi::wait_split;
 }
 
 bool searches(const Loop& loop, const Effects& effects) {
@@ -115,7 +128,7 @@ void insert_yields(Function& function, const Effects& effects, Machine& machine)
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     const std::uint32_t wait = loop->getLoopLatch() ? wait_for(*loop, effects, tree) : 0;
     if (!wait) continue;
-    const bool is_search = (wait & abi::wait_split) && searches(*loop, effects);
+    const bool is_search = searches(*loop, effects);
     const unsigned period = wait & abi::wait_spin ? 1
                             : is_search           ? cost::iterations_of_a_search
                                                   : cost::iterations_between_yields;

@@ -26,7 +26,7 @@ using abi::Gang;
 
 namespace {
 
-constexpr Align frame_alignment = Align::Constant<64>();
+constexpr Align frame_alignment = Align::Constant<abi::frame_alignment>();
 
 // Whether at most `budget` cheap instructions give the value, anywhere in the function.
 bool is_recomputable(const Value* value, int& budget) {

@@ -18,6 +18,7 @@ namespace {
 constexpr unsigned little_work = 24;
 constexpr unsigned longest_counting_kernel = 150;
 constexpr unsigned instructions_for_an_access = 16;
+constexpr unsigned short_kernel = 60;
 constexpr unsigned library_kernel = 250;
 constexpr unsigned long_kernel = 1000;
 
@@ -57,6 +58,8 @@ bool only_streams(Function& body) {
 bool is_for_one_row(Function& body, bool has_own_bound) {
   return has_own_bound && body.getInstructionCount() > library_kernel && !reads_rows(body);
 }
+
+bool has_warps_for_free(Function& body) { return body.getInstructionCount() < short_kernel && !reads_rows(body); }
 
 // Two registers a value hide the latency of a chain of operations. A long kernel has other work to overlap, and would
 // only spill more and take longer to compile.

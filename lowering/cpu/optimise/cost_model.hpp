@@ -79,7 +79,7 @@ inline constexpr int most_recomputed = 4;
 inline constexpr std::size_t instructions_worth_a_thread = 3000;
 inline constexpr std::size_t most_parts = 16;
 
-// The next four are about the body of a kernel.
+// The rest are about the body of a kernel.
 
 // It does so little between its barriers that changing gangs is most of its time, as in a tree of sums or a scan.
 bool mostly_synchronises(llvm::Function& body);
@@ -92,6 +92,9 @@ bool only_streams(llvm::Function& body);
 
 // It is long and has its own launch bound, as a library's kernels do, and is hardly ever launched with several rows.
 bool is_for_one_row(llvm::Function& body, bool has_own_bound);
+
+// It is so short that gangs of a whole warp cost nothing, and needs no variant for them that spans rows.
+bool has_warps_for_free(llvm::Function& body);
 
 // The best width for gangs that need not be warps.
 unsigned free_width(const llvm::Function& body, bool has_long_registers);

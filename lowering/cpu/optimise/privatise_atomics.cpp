@@ -35,8 +35,9 @@ bool may_privatise(const Instruction& instruction) {
   return adds && comes_only_from(update->getPointerOperand(), is_global_object);
 }
 
+// Any barrier or warp operation, also one that does not wait, such as bar.arrive.
 bool orders_threads(const Instruction& instruction) {
-  return waits_at_barrier(instruction) || called_primitive(instruction) == Primitive::warp_sync;
+  return called_primitive(instruction) && (own_effects(instruction) & effect_suspends);
 }
 
 // Whether it may look at global memory in a way that no check of one address covers.

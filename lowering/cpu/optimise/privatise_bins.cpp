@@ -26,7 +26,7 @@ bool depends_on_data(const Value* value, unsigned depth = 8) {
 // The address of `bins[index]`, where the array is the same for the whole grid and the index comes from data.
 GEPOperator* find_bin(AtomicRMWInst& update) {
   auto* bin = dyn_cast<GEPOperator>(update.getPointerOperand());
-  if (!bin || bin->getNumIndices() != 1 || !update.getType()->isIntegerTy(32)) return nullptr;
+  if (!bin || bin->getNumIndices() != 1) return nullptr;
   const bool has_words = update.getDataLayout().getTypeAllocSize(bin->getSourceElementType()) == sizeof(std::uint32_t);
   const Value* bins = bin->getPointerOperand()->stripPointerCasts();
   const auto* parameter = dyn_cast<LoadInst>(bins);
@@ -66,12 +66,11 @@ void count_in_private_bins(AtomicRMWInst& update, GEPOperator& bin) {
 }  // namespace
 
 void privatise_bins(Function& body) {
+  if (body.getInstructionCount() >= cost::longest_binned_kernel || !adds_only_words(body)) return;
   // A core has a copy of one array.
   const Value* bins = nullptr;
   for (AtomicRMWInst* update : instructions_of<AtomicRMWInst>(body)) {
-    GEPOperator* bin = is_privatised(*update) && body.getInstructionCount() < cost::longest_binned_kernel
-                           ? find_bin(*update)
-                           : nullptr;
+    GEPOperator* bin = is_privatised(*update) ? find_bin(*update) : nullptr;
     if (!bin || (bins && bins != bin->getPointerOperand())) continue;
     bins = bin->getPointerOperand();
     count_in_private_bins(*update, *bin);

@@ -76,12 +76,12 @@ void emit_atomic(Lanes& lanes, Instruction& original) {
   const auto separately = [&] { return lanes.run_in_each_lane(original); };
   auto* update = dyn_cast<AtomicRMWInst>(&original);
   const Shape address = lanes.shape(original.getOperand(0));
-  if (is_privatised(original) && original.getType()->isIntegerTy(32) && address.is_linear() && address.stride == 4 &&
+  if (is_privatised(original) && lanes.plan.style.adds_only_words && address.is_linear() && address.stride == 4 &&
       lanes.width % abi::private_run_length == 0 && lanes.choose("privatise-runs")) {
     const auto in_a_loop = [&] {
       return lanes.each_lane(original.getType(), [&](Lanes::Lane& lane) { return lane.run(original); });
     };
-    Value* follow = lanes.emitted(update->getPointerOperand()).addressable;
+    Value* follow = lanes.emitted(update->getPointerOperand()).valid;
     return lanes.define(&original,
                         {lanes.either(follow, [&] { return add_to_neighbours(lanes, *update); }, in_a_loop)});
   }
@@ -89,7 +89,7 @@ void emit_atomic(Lanes& lanes, Instruction& original) {
                            element_size(update->getType(), update->getDataLayout());
   if (!may_combine || !lanes.choose("combine-atomics")) return lanes.define(&original, {separately()});
   const auto together = [&] { return update_together(lanes, *update); };
-  lanes.define(&original, {lanes.either(lanes.emitted(update->getPointerOperand()).addressable, together, separately)});
+  lanes.define(&original, {lanes.either(lanes.emitted(update->getPointerOperand()).valid, together, separately)});
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -111,10 +111,13 @@ void suspend(Lanes& lanes, CallInst& call, bool splits) {
 
 }  // namespace
 
-bool emit_convergent(Lanes& lanes, CallInst& original, bool splits) {
+bool emit_convergent(Lanes& lanes, CallInst& original, const Stage& stage) {
   const auto primitive = called_primitive(original);
   if (suspends_gang(original)) {
-    suspend(lanes, original, splits);
+    suspend(lanes, original, stage.splits);
+  } else if (is_marker(original, Marker::others_converge)) {
+    const std::uint64_t kind = cast<ConstantInt>(original.getArgOperand(0))->getZExtValue();
+    lanes.define_uniform(&original, lanes.builder.getInt1(stage.converging & kind));
   } else if (primitive == Primitive::shuffle) {
     shuffle(lanes, original);
   } else if (primitive == Primitive::ballot) {

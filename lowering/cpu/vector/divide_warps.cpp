@@ -24,11 +24,15 @@ Value* gang_field(IRBuilderBase& builder, std::size_t offset) {
 
 MDNode* seldom(LLVMContext& context) { return MDBuilder(context).createUnlikelyBranchWeights(); }
 
-Value* names_absent_lanes(IRBuilderBase& builder, Value* members, unsigned warp_size) {
+// The lanes of other parts may come to the operation. Those that are pending in this gang count only if they can.
+Value* names_absent_lanes(IRBuilderBase& builder, const CallInst& operation, unsigned warp_size) {
   Module& module = *builder.GetInsertBlock()->getModule();
-  Value* absent = builder.CreateNot(builder.CreateCall(declare(module, Primitive::active_mask)));
-  absent = builder.CreateAnd(absent, gang_field(builder, offsetof(Gang, position)));
-  Value* misses = builder.CreateIsNotNull(builder.CreateAnd(members, absent));
+  Value* active = builder.CreateCall(declare(module, Primitive::active_mask));
+  Value* others_converge =
+      emit_marker(builder, Marker::others_converge, builder.getInt32(warp_operation_kind(operation)));
+  Value* accounted = builder.CreateSelect(others_converge, active, gang_field(builder, offsetof(Gang, lanes)));
+  Value* absent = builder.CreateAnd(builder.CreateNot(accounted), gang_field(builder, offsetof(Gang, position)));
+  Value* misses = builder.CreateIsNotNull(builder.CreateAnd(operation.getArgOperand(0), absent));
   Value* everyone = builder.getInt64(maskTrailingOnes<std::uint64_t>(warp_size));
   return builder.CreateIsNotNull(builder.CreateCall(declare(module, Primitive::ballot),
                                                     {everyone, builder.CreateZExt(misses, builder.getInt32Ty())}));
@@ -89,9 +93,8 @@ void divide_warps(Function& function, unsigned warp_size) {
     if (called_primitive(*call) == Primitive::active_mask) divide_at(*call, is_divided);
   }
   for (CallInst* call : instructions_of<CallInst>(function)) {
-    if (!needs_named_lanes(*call)) continue;
-    divide_at(*call,
-              [&](IRBuilderBase& builder) { return names_absent_lanes(builder, call->getArgOperand(0), warp_size); });
+    if (!warp_operation_kind(*call)) continue;
+    divide_at(*call, [&](IRBuilderBase& builder) { return names_absent_lanes(builder, *call, warp_size); });
   }
 }
 

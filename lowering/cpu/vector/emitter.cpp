@@ -11,7 +11,7 @@
 
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
-#include "lowering/cpu/vector/sparse_blocks.hpp"
+#include "lowering/cpu/vector/single_lane.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -20,7 +20,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr std::array parts{&Emitted::vector, &Emitted::base, &Emitted::valid, &Emitted::addressable};
+constexpr std::array parts{&Emitted::vector, &Emitted::base, &Emitted::valid};
 
 class Emitter {
  public:
@@ -66,7 +66,6 @@ class Emitter {
       variables.vector = lanes_.new_variable(lanes_.vector_type(phi.getType()));
       if (!shape.is_linear()) continue;
       variables.valid = lanes_.new_variable(builder_.getInt1Ty());
-      variables.addressable = lanes_.new_variable(builder_.getInt1Ty());
     }
   }
 
@@ -103,7 +102,7 @@ class Emitter {
       return isa<ReturnInst>(plan_.order.blocks[pending.first]->front());
     });
     for (const unsigned child : place.children) reset(child);
-    if (is_quicker_lane_by_lane(plan_, block) && lanes_.choose("run-single-lane")) return emit_lane_by_lane(position);
+    if (runs_as_single_lane(plan_, block) && lanes_.choose("run-single-lane")) return emit_single_lane(position);
     Records records;
     for (Instruction& instruction : block) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
@@ -115,20 +114,12 @@ class Emitter {
     }
   }
 
-  void emit_lane_by_lane(unsigned position) {
+  void emit_single_lane(unsigned position) {
     BasicBlock& block = *plan_.order.blocks[position];
     builder_.SetCurrentDebugLocation(block.front().getDebugLoc());
-    const auto run = [&](Lanes::Lane& lane) {
-      for (Instruction& instruction : drop_end(block)) lane.run_and_keep(instruction);
-      return nullptr;
-    };
-    if (has_one_lane(plan_, &block)) {
-      Value* index = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, lanes_.mask, builder_.getTrue());
-      Lanes::Lane lane(lanes_, builder_.CreateZExt(index, builder_.getInt64Ty()), nullptr);
-      run(lane);
-    } else {
-      lanes_.each_lane(builder_.getVoidTy(), run);
-    }
+    Value* index = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, lanes_.mask, builder_.getTrue());
+    Lanes::Lane lane(lanes_, builder_.CreateZExt(index, builder_.getInt64Ty()), nullptr);
+    for (Instruction& instruction : drop_end(block)) lane.run_and_keep(instruction);
     leave(position);
   }
 
@@ -145,7 +136,7 @@ class Emitter {
   }
 
   void read_phi(PHINode& phi) {
-    Emitted value{nullptr, nullptr, builder_.getTrue(), builder_.getTrue()};
+    Emitted value{nullptr, nullptr, builder_.getTrue()};
     if (Value* origin = lanes_.drift_origin(&phi)) {
       value = lanes_.emitted(origin);
       value.vector = nullptr;
@@ -168,7 +159,7 @@ class Emitter {
   void emit_instruction(Instruction& original, const Stage& stage, Records& records) {
     if (auto* phi = dyn_cast<PHINode>(&original)) return read_phi(*phi);
     auto* call = dyn_cast<CallInst>(&original);
-    if (call && emit_convergent(lanes_, *call, stage.splits)) return;
+    if (call && emit_convergent(lanes_, *call, stage)) return;
     if (call && call->getIntrinsicID() == Intrinsic::prefetch) {
       // A hint: the first lane's address will do, whether or not its guard holds.
       if (lanes_.shape(call->getArgOperand(0)).is_linear()) run_once(original);
@@ -232,7 +223,7 @@ class Emitter {
     };
     // Blending a wide gang's values takes many instructions, and most of its branches take all its lanes.
     const bool is_costly =
-        plan_.style.sweeps && !lanes_.has_mask_registers && !to.phis().empty() && mask == lanes_.mask;
+        plan_.style.is_wide && !lanes_.has_mask_registers && !to.phis().empty() && mask == lanes_.mask;
     if (is_costly) {
       lanes_.either(lanes_.all_active(), [&] { return write_under(nullptr); }, [&] { return write_under(mask); });
     } else {

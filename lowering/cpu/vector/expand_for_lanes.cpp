@@ -40,7 +40,7 @@ void expand_block_operation(MemIntrinsic& operation) {
   operation.eraseFromParent();
 }
 
-void expand_primitive(CallInst& call, Primitive primitive, unsigned width, unsigned warp_size) {
+void expand_primitive(CallInst& call, Primitive primitive, bool gangs_are_warps, unsigned warp_size) {
   IRBuilder<> builder(&call);
   const auto origin = [&] {
     return builder.CreateCall(declare(*call.getModule(), Primitive::from_shared), builder.getInt32(0));
@@ -52,19 +52,19 @@ void expand_primitive(CallInst& call, Primitive primitive, unsigned width, unsig
     Value* distance = builder.CreateSExt(call.getArgOperand(0), builder.getInt64Ty());
     replace_instruction(call, builder.CreatePtrAdd(origin(), distance));
   } else if (primitive == Primitive::lane_index) {
-    replace_instruction(call, width == warp_size ? emit_marker(builder, Marker::lane)
-                                                 : builder.CreateAnd(thread_rank(builder), warp_size - 1));
+    replace_instruction(call, gangs_are_warps ? emit_marker(builder, Marker::lane)
+                                              : builder.CreateAnd(thread_rank(builder), warp_size - 1));
   }
 }
 
 }  // namespace
 
-void expand_for_lanes(Function& function, unsigned width, unsigned warp_size, Machine& machine) {
+void expand_for_lanes(Function& function, bool gangs_are_warps, unsigned warp_size, Machine& machine) {
   for (CallInst* call : instructions_of<CallInst>(function)) {
     if (auto* operation = dyn_cast<MemIntrinsic>(call)) {
       expand_block_operation(*operation);
     } else if (const auto primitive = called_primitive(*call)) {
-      expand_primitive(*call, *primitive, width, warp_size);
+      expand_primitive(*call, *primitive, gangs_are_warps, warp_size);
     } else if (isa<LifetimeIntrinsic>(call) || isa<NoAliasScopeDeclInst>(call)) {
       call->eraseFromParent();
     }

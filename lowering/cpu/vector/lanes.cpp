@@ -63,12 +63,10 @@ Lanes::Lanes(BasicBlock& entry, const Plan& plan, passes::Runner& runner)
 
 Emitted Lanes::emitted(Value* original) {
   if (isa<Instruction>(original)) return emitted_.lookup(original);
-  return {nullptr, original, builder.getTrue(), builder.getTrue()};
+  return {nullptr, original, builder.getTrue()};
 }
 
-void Lanes::define_uniform(Value* original, Value* scalar) {
-  define(original, {nullptr, scalar, builder.getTrue(), builder.getTrue()});
-}
+void Lanes::define_uniform(Value* original, Value* scalar) { define(original, {nullptr, scalar, builder.getTrue()}); }
 
 Value* Lanes::drift_origin(const Value* original) const {
   const auto* phi = dyn_cast<PHINode>(original);

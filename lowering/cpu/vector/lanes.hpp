@@ -14,10 +14,8 @@ namespace cuferry::lowering::cpu {
 // What has been emitted for one value of the thread's code.
 struct Emitted {
   llvm::Value* vector = nullptr;  // if null, it is computed where it is needed: from the base or from the operands
-  llvm::Value* base = nullptr;    // this and the two guards belong to linear values
+  llvm::Value* base = nullptr;    // this and its guard belong to linear values
   llvm::Value* valid = nullptr;
-  // Weaker than `valid`: it assumes that an index does not overflow from INT_MAX to INT_MIN and is then used.
-  llvm::Value* addressable = nullptr;
   unsigned depth = 0;  // how long a chain of operands has no vectors
 };
 
@@ -138,6 +136,6 @@ void emit_atomic(Lanes& lanes, llvm::Instruction& original);
 void emit_access(Lanes& lanes, llvm::Instruction& original, Records& records);
 
 // A warp operation, barrier or yield; false if the call is none of these (convergent.cpp).
-bool emit_convergent(Lanes& lanes, llvm::CallInst& original, bool splits);
+bool emit_convergent(Lanes& lanes, llvm::CallInst& original, const Stage& stage);
 
 }  // namespace cuferry::lowering::cpu

@@ -16,15 +16,13 @@ class LinearEmitter {
       : lanes_(lanes), builder_(lanes.builder), original_(original), rule_(lanes.plan.shapes.rule_for(original)) {}
 
   Emitted emit() {
-    Emitted result{nullptr, compute_base(), builder_.getTrue(), builder_.getTrue()};
+    Emitted result{nullptr, compute_base(), builder_.getTrue()};
     for (Value* operand : original_.operands()) {
       const Emitted known = lanes_.emitted(operand);
       result.valid = builder_.CreateAnd(result.valid, known.valid);
-      result.addressable = builder_.CreateAnd(result.addressable, known.addressable);
       if (!known.vector && !lanes_.shape(operand).exact) result.depth = std::max(result.depth, known.depth + 1);
     }
     if (rule_.guard != Guard::none) result.valid = builder_.CreateAnd(result.valid, guard());
-    if (!keeps_addresses()) result.addressable = result.valid;
     return result;
   }
 
@@ -37,19 +35,6 @@ class LinearEmitter {
     return ConstantInt::getSigned(first(operand)->getType(), value);
   }
   Value* last(unsigned operand) { return builder_.CreateAdd(first(operand), number(operand, span(operand))); }
-
-  // An overflowed index that is only scaled and offset stays far outside any array.
-  bool keeps_addresses() const {
-    if (rule_.guard == Guard::no_wrap) {
-      return isa<CastInst>(original_) && extends_sign(original_) && original_.getOperand(0)->getType()->isIntegerTy(32);
-    }
-    const auto* either = dyn_cast<PossiblyDisjointInst>(&original_);
-    return rule_.guard == Guard::none &&
-           ((either && either->isDisjoint()) ||
-            is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul, Instruction::Shl},
-                         original_.getOpcode()) ||
-            isa<GetElementPtrInst, CastInst>(original_));
-  }
 
   Value* compute_base() {
     const auto* either = dyn_cast<PossiblyDisjointInst>(&original_);

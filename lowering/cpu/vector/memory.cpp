@@ -56,9 +56,8 @@ class AccessEmitter {
     if (is_linear && shape_.stride == 0) return store_ ? store_last_lane() : load_once();
     if (is_linear && std::abs(shape_.stride) == size_) {
       if (!is_between_barriers_of_a_loop()) prefetch_for_later_tiles(address_.base);
-      return define(
-          original_,
-          lanes_.either(address_.addressable, [&] { return contiguous(); }, [&] { return scattered(original_); }));
+      return define(original_,
+                    lanes_.either(address_.valid, [&] { return contiguous(); }, [&] { return scattered(original_); }));
     }
     const bool is_record = is_linear && shape_.stride > 0 && shape_.stride % size_ == 0 &&
                            shape_.stride <= cost::most_fields * size_ && !original_.isVolatile();
@@ -155,13 +154,13 @@ class AccessEmitter {
       }
       return nullptr;
     };
-    lanes_.either(builder_.CreateAnd(address_.addressable, lanes_.all_active()), unrolled,
+    lanes_.either(builder_.CreateAnd(address_.valid, lanes_.all_active()), unrolled,
                   [&] { return scattered(original_); });
   }
 
   void load_once() {
     Value* vector = lanes_.either(
-        address_.addressable,
+        address_.valid,
         [&] {
           return lanes_.splat(builder_.CreateAlignedLoad(type_, address_.base, alignment_, original_.isVolatile()));
         },
@@ -174,7 +173,7 @@ class AccessEmitter {
       cast<PHINode>(base)->addIncoming(getSplatValue(merged->getIncomingValue(0)), merged->getIncomingBlock(0));
       cast<PHINode>(base)->addIncoming(Constant::getNullValue(type_), merged->getIncomingBlock(1));
     }
-    lanes_.define(&original_, {vector, base, address_.addressable, address_.addressable});
+    lanes_.define(&original_, {vector, base, address_.valid});
   }
 
   void store_last_lane() {
@@ -188,7 +187,7 @@ class AccessEmitter {
       }
       return builder_.CreateAlignedStore(value, address_.base, alignment_, original_.isVolatile());
     };
-    lanes_.either(address_.addressable, store_once, [&] { return scattered(original_); });
+    lanes_.either(address_.valid, store_once, [&] { return scattered(original_); });
   }
 
   Value* contiguous() {
@@ -261,7 +260,7 @@ class AccessEmitter {
   Value* is_whole() {
     if (lanes_.plan.style.compact && shape_.stride * lanes_.width > cost::most_compact_record_bytes)
       return builder_.getFalse();
-    return builder_.CreateAnd(address_.addressable, lanes_.all_active());
+    return builder_.CreateAnd(address_.valid, lanes_.all_active());
   }
 
   void store_records(const Fields& fields) {

@@ -25,7 +25,8 @@ struct Stage {
   bool may_be_empty = false;  // so it is entered through a test of its mask
   bool is_join = false;       // lanes may arrive more than once before it runs
   bool has_parents_lanes = false;
-  bool splits = false;  // ends in a suspension that the other lanes must not wait for
+  bool splits = false;      // ends in a suspension that the other lanes must not wait for
+  unsigned converging = 0;  // the kinds of warp operation to which the other lanes may come
   Jump skip;
   std::array<Jump, 2> next;  // for each successor; only the first where lanes disagree
 };
@@ -36,8 +37,9 @@ struct Style {
   bool has_mask_registers;
   bool spans_rows;
   bool in_tiles;  // neighbouring blocks work on neighbouring pieces of many rows
-  bool sweeps;    // a barrier follows each little step, so no lane counts on moving in step with another
-  bool compact;   // the kernel is long, so second copies of code for the usual case are not worth their build time
+  bool is_wide;
+  bool adds_only_words;  // in its privatised atomics
+  bool compact;  // the kernel is long, so second copies of code for the usual case are not worth their build time
 };
 
 class Plan {

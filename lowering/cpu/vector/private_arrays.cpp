@@ -113,7 +113,7 @@ std::uint32_t widen_private_arrays(Function& function, unsigned width, passes::R
     const std::uint64_t size = alignTo(*variable->getAllocationSize(function.getDataLayout()),
                                        std::max(element, variable->getAlign().value()));
     Value* start = field_address(builder, locals, end);
-    end = alignTo(end + size * width, 64);
+    end = alignTo(end + size * width, abi::frame_alignment);
     if (!element) {
       Value* lane = builder.CreateZExt(emit_marker(builder, Marker::lane), builder.getInt64Ty());
       start = builder.CreatePtrAdd(start, builder.CreateMul(lane, builder.getInt64(size)));

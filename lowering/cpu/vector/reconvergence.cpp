@@ -1,9 +1,12 @@
-// Lanes at a barrier, or in a loop that polls, may be waiting for something that pending lanes have yet to do; and a
-// warp operation in one arm of a branch may be meant to meet one in the other.
+// Lanes at a barrier, or in a loop that polls, may be waiting for something that pending lanes have yet to do. And from
+// sm_70 on, a warp operation meets one of its kind wherever the other lanes next reach it: in another arm of a branch,
+// in a later iteration, or after the loop.
 #include "lowering/cpu/vector/reconvergence.hpp"
 
 #include <llvm/ADT/BitVector.h>
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Operator.h>
+
+#include <array>
 
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/gang.hpp"
@@ -14,19 +17,10 @@ namespace cuferry::lowering::cpu {
 
 using namespace llvm;
 
-bool needs_named_lanes(const Instruction& instruction) {
-  const auto primitive = called_primitive(instruction);
-  if (primitive != Primitive::shuffle && primitive != Primitive::ballot && primitive != Primitive::match &&
-      primitive != Primitive::warp_sync) {
-    return false;
-  }
-  // The lanes that are active meet nobody else.
-  const Value* members = instruction.getOperand(0);
-  while (isa<CastInst>(members) ||
-         (isa<BinaryOperator>(members) && isa<Constant>(cast<User>(members)->getOperand(1)))) {
-    members = cast<User>(members)->getOperand(0);
-  }
-  return called_primitive(*members) != Primitive::active_mask;
+unsigned warp_operation_kind(const Instruction& instruction) {
+  constexpr std::array kinds{Primitive::shuffle, Primitive::ballot, Primitive::match, Primitive::warp_sync};
+  const auto* kind = find(kinds, called_primitive(instruction));
+  return kind == kinds.end() ? 0 : 1U << (kind - kinds.begin());
 }
 
 namespace {
@@ -37,7 +31,7 @@ bool is_barrier(const Instruction& instruction) {
 
 bool needs_whole_warp(const Instruction& instruction, unsigned width) {
   if (is_barrier(instruction)) return called_primitive(instruction) != Primitive::barrier_arrive;
-  const auto* members = needs_named_lanes(instruction) ? dyn_cast<ConstantInt>(instruction.getOperand(0)) : nullptr;
+  const auto* members = warp_operation_kind(instruction) ? dyn_cast<ConstantInt>(instruction.getOperand(0)) : nullptr;
   return members && members->getValue().countr_one() >= width;
 }
 
@@ -71,13 +65,33 @@ BitVector find_acting(const Plan& plan, bool until_convergent) {
   return acting;
 }
 
-}  // namespace
+// For each position, the kinds of warp operation that a lane may reach from there, in any iteration of any loop, before
+// it waits at a barrier.
+std::vector<unsigned> find_kinds_reached(const BlockOrder& order) {
+  std::vector<unsigned> reached(order.blocks.size());
+  SmallVector<unsigned> work;
+  for (const auto [position, block] : enumerate(order.blocks)) {
+    for (const Instruction& instruction : *block) reached[position] |= warp_operation_kind(instruction);
+    if (reached[position]) work.push_back(position);
+  }
+  while (!work.empty()) {
+    const unsigned later = work.pop_back_val();
+    for (const BasicBlock* from : predecessors(order.blocks[later])) {
+      const unsigned position = order.position_of(from);
+      // A barrier ends its block.
+      const Instruction* last = from->getTerminator()->getPrevNode();
+      if ((last && waits_at_barrier(*last)) || !(reached[later] & ~reached[position])) continue;
+      reached[position] |= reached[later];
+      work.push_back(position);
+    }
+  }
+  return reached;
+}
 
-bool converges_across_branches(const Plan& plan) {
-  const BlockOrder& order = plan.order;
-  // The blocks with convergent operations that lie ahead of each, short of going round a loop.
+// For each position, the barriers that lie ahead of it, short of going round a loop.
+std::vector<BitVector> find_barriers_ahead(const BlockOrder& order) {
   std::vector<BitVector> ahead(order.blocks.size());
-  unsigned operations = 0;
+  unsigned barriers = 0;
   for (unsigned here = order.blocks.size(); here-- > 0;) {
     BasicBlock& block = *order.blocks[here];
     SmallVector<BasicBlock*> next(successors(&block));
@@ -86,14 +100,45 @@ bool converges_across_branches(const Plan& plan) {
     for (const BasicBlock* to : next) {
       if (order.position_of(to) > here) ahead[here] |= ahead[order.position_of(to)];
     }
-    const bool has_warp_operation = any_of(block, needs_named_lanes);
-    if (!has_warp_operation && none_of(block, is_barrier)) continue;
-    ahead[here].resize(++operations);
-    ahead[here].set(operations - 1);
-    const auto is_elsewhere = [&](const auto& pending) { return ahead[pending.first].test(ahead[here]); };
-    if (has_warp_operation && any_of(plan.stages[here].others, is_elsewhere)) return true;
+    if (none_of(block, is_barrier)) continue;
+    ahead[here].resize(++barriers);
+    ahead[here].set(barriers - 1);
   }
-  return false;
+  return ahead;
+}
+
+// Where the operation's mask was read as the active lanes, or else 0. It names no lane that had left by then.
+unsigned position_of_mask(const Instruction& operation, const BlockOrder& order) {
+  const Value* members = operation.getOperand(0);
+  while (isa<ZExtInst, TruncInst>(members) || Operator::getOpcode(members) == Instruction::And) {
+    members = cast<User>(members)->getOperand(0);
+  }
+  const bool is_active_mask = called_primitive(*members) == Primitive::active_mask;
+  return is_active_mask ? order.position_of(cast<Instruction>(members)->getParent()) : 0;
+}
+
+}  // namespace
+
+bool find_convergence(Plan& plan) {
+  const std::vector<unsigned> reached = find_kinds_reached(plan.order);
+  const std::vector<BitVector> barriers = find_barriers_ahead(plan.order);
+  bool found = false;
+  for (const auto [here, block, stage] : enumerate(plan.order.blocks, plan.stages)) {
+    // If the pending lanes go to a barrier that these do not, the scheduler must see both, to report the deadlock.
+    const auto kinds_for = [&, here = here](unsigned pending) {
+      return barriers[pending].test(barriers[here]) ? ~0U : reached[pending];
+    };
+    for (const Instruction& instruction : *block) {
+      const unsigned kind = warp_operation_kind(instruction);
+      if (!kind && !is_marker(instruction, Marker::others_converge)) continue;
+      const unsigned first_sender = kind ? position_of_mask(instruction, plan.order) : 0;
+      for (const auto [pending, sender] : stage.others) {
+        stage.converging |= kinds_for(pending);
+        found |= sender >= first_sender && (kinds_for(pending) & kind);
+      }
+    }
+  }
+  return found;
 }
 
 bool find_splits(Plan& plan, bool warps_divide) {

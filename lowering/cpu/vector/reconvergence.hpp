@@ -5,12 +5,13 @@
 
 namespace cuferry::lowering::cpu {
 
-// A warp operation that may name lanes which are not active.
-bool needs_named_lanes(const llvm::Instruction& instruction);
+// A bit for each kind of operation that names lanes and waits for them, and 0 for any other instruction.
+unsigned warp_operation_kind(const llvm::Instruction& instruction);
 
 // Sets Stage::splits, and returns whether any is set. `warps_divide` if the function has been through divide_warps.
 bool find_splits(Plan& plan, bool warps_divide);
 
-bool converges_across_branches(const Plan& plan);
+// Sets Stage::converging, and returns whether a warp operation may have to wait for pending lanes.
+bool find_convergence(Plan& plan);
 
 }  // namespace cuferry::lowering::cpu

@@ -1,5 +1,6 @@
 // The rules by which shapes pass through instructions. linear.cpp emits the bases and guards that they promise.
 #include "lowering/cpu/vector/shapes.hpp"
+#include "lowering/cpu/analysis/memory_spaces.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -74,7 +75,8 @@ class LinearRules {
         return flip();
       case Instruction::SExt:
       case Instruction::ZExt:
-        return fits_alignment(0) ? plain(stride(0), zero_bits(0)) : guarded(stride(0), zero_bits(0), Guard::no_wrap);
+        return fits_alignment(0) || is_far_from_wrapping() ? plain(stride(0), zero_bits(0))
+                                                           : guarded(stride(0), zero_bits(0), Guard::no_wrap);
       case Instruction::IntToPtr:
         return instruction_.getOperand(0)->getType()->isIntegerTy(64) ? plain(stride(0), 0) : Rule{varying};
       case Instruction::Trunc:
@@ -113,6 +115,20 @@ class LinearRules {
 
   // The lanes differ only in bits that are 0 in the base, so nothing carries.
   bool fits_alignment(unsigned operand) const { return spans_less_than(operand, zero_bits(operand)); }
+
+  // Whether the operand of a sign extension is so small in every active lane that no lane before it can have wrapped.
+  bool is_far_from_wrapping() const {
+    const Value* operand = instruction_.getOperand(0);
+    if (!extends_sign(instruction_) || !operand->getType()->isIntegerTy(32)) return false;
+    if (isa<ZExtInst>(instruction_) && stride(0) > 0) return true;
+    // An index that stays within a shared array is small, and any other makes its address poison.
+    const auto stays_in_shared_array = [](const User* user) {
+      const auto* element = dyn_cast<GetElementPtrInst>(user);
+      return element && element->isInBounds() && is_shared(*element);
+    };
+    return ComputeNumSignBits(operand, instruction_.getDataLayout()) > 1 ||
+           all_of(instruction_.users(), stays_in_shared_array);
+  }
 
   Rule plain(std::int64_t stride, unsigned zeros) const {
     const unsigned bits = instruction_.getDataLayout().getTypeSizeInBits(instruction_.getType());

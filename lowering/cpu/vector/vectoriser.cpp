@@ -1,6 +1,7 @@
 // vectorise: prepares a copy of a kernel's body, plans the lanes' way through it, and emits vector code in its place.
 // It assumes nothing of the kernel, and refuses one that it cannot do. Without it a kernel has only its scalar variant.
 #include "lowering/cpu/vector/vectoriser.hpp"
+#include "lowering/cpu/ir/private_sums.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -51,7 +52,7 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   if (style.spans_rows) runner.run("look-up-thread-indices", function, look_up_thread_indices);
   if (warps_divide) runner.run("divide-warps", function, [&](auto& unit) { divide_warps(unit, warp_size); });
   runner.run("expand-for-lanes", function,
-             [&](auto& unit) { expand_for_lanes(unit, style.width, warp_size, machine); });
+             [&](auto& unit) { expand_for_lanes(unit, variant.facts.whole_warps, warp_size, machine); });
   runner.run("widen-private-arrays", function,
              [&](auto& unit) { variant.facts.local_bytes = widen_private_arrays(unit, style.width, runner); });
   runner.run("flatten-indices", function, flatten_indices);
@@ -67,7 +68,8 @@ bool plan_and_emit(Function& function, Style style, bool warps_divide, bool must
   style.compact = function.getInstructionCount() * style.width > cost::compact_from;
   const auto is_sound = [&](Plan& plan) {
     const bool splits = find_splits(plan, warps_divide);
-    return !must_stay_whole || (!splits && !converges_across_branches(plan));
+    const bool converges = find_convergence(plan);
+    return !must_stay_whole || (!splits && !converges);
   };
   Plan plan(function, style, false);
   if (!is_sound(plan)) return false;
@@ -90,7 +92,8 @@ Expected<Variant> vectorise(Function& body, Variant variant, const Effects& effe
                     .has_mask_registers = (variant.traits & abi::trait_avx512) || context.machine.has("avx512bw"),
                     .spans_rows = (variant.traits & abi::trait_spans_rows) != 0,
                     .in_tiles = reads_rows(body) && uses_shared_memory(body),
-                    .sweeps = (variant.traits & abi::trait_wide) != 0};
+                    .is_wide = (variant.traits & abi::trait_wide) != 0,
+                    .adds_only_words = adds_only_words(body)};
   for (const bool warps_divide : {false, true}) {
     if (warps_divide && has_named_barrier(body)) break;
     ValueToValueMapTy copies;

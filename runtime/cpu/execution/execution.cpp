@@ -65,10 +65,10 @@ const char* describe(Fault fault) {
 Outcome run_grid(const Launch& launch) {
   Grid grid{launch, choose_variant(launch), std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]};
   if (grid.block_count == 0) return {};
+  // Only a module that an earlier release built can lack the variant for a launch.
   if (!grid.variant.run) {
     return {Fault::trap, "kernel " + demangled(launch.kernel->name) +
-                             " never reads threadIdx.y or threadIdx.z, so it was built only for blocks whose rows are "
-                             "whole warps. Launch it so, or build it with CUFERRY_CPU_LOWERING=scalar"};
+                             " was built only for blocks whose rows are whole warps; build it again"};
   }
   const unsigned workers = std::min<std::uint64_t>(worker_count(), grid.block_count);
   if (!grid.variant.polls) grid.share_out(workers);

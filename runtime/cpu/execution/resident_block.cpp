@@ -55,6 +55,7 @@ void ResidentBlock::reserve(std::size_t bytes) {
 void ResidentBlock::prepare(const Launch& request, const Variant& variant, unsigned worker) {
   kernel_ = request.kernel;
   variant_ = &variant;
+  cooperative_ = request.cooperative;
   std::ranges::copy(request.block, size);
   std::ranges::copy(request.grid, grid_size);
   std::ranges::copy(request.cluster, cluster_size);
@@ -184,19 +185,30 @@ std::uint32_t ResidentBlock::run_gangs() {
   return waits;
 }
 
-bool ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
-  const Module& module = *kernel_->module;
+void ResidentBlock::sweep(std::uint64_t first, std::uint64_t count) {
   // Blocks whose rows took turns would share their shared memory.
-  const bool needs_own_call =
-      static_shared_bytes + dynamic_shared_bytes != 0 && (gangs_in_row != gang_count || module.poisons_memory);
+  const bool needs_own_call = static_shared_bytes + dynamic_shared_bytes != 0 &&
+                              (gangs_in_row != gang_count || kernel_->module->poisons_memory);
+  set_index(first);
+  for (std::uint64_t left = count; left; left -= strip_length) {
+    strip_length = needs_own_call ? 1 : std::min<std::uint64_t>(left, grid_size[0] - index[0]);
+    fill_shared_memory();
+    run_gangs();
+    step_index();
+  }
+}
+
+// A variant that does one iteration a call may suspend as well, so the iterations are outside both ways to run.
+bool ResidentBlock::run_blocks(std::uint64_t first, std::uint64_t count) {
   for (iteration = 0;; ++iteration) {
     has_next_iteration = 0;
-    set_index(first);
-    for (std::uint64_t left = count; left; left -= strip_length) {
-      strip_length = needs_own_call ? 1 : std::min<std::uint64_t>(left, grid_size[0] - index[0]);
-      fill_shared_memory();
-      run_gangs();
-      step_index();
+    if (variant_->frame_bytes == 0) {
+      sweep(first, count);
+    } else {
+      for (std::uint64_t block = first; block < first + count; ++block) {
+        start(block);
+        advance();
+      }
     }
     if (!has_next_iteration) return iteration != 0;
   }
@@ -225,6 +237,7 @@ Progress ResidentBlock::advance() {
   for (;;) {
     const std::uint32_t waits = run_gangs() & ~wait_done;
     if (waits == 0) return Progress::finished;
+    if (waits == wait_grid && !cooperative_) raise_fault(Fault::trap);
     if (waits == wait_grid) return Progress::at_grid_barrier;
     if (waits == wait_block) {
       release = wait_block;
@@ -234,7 +247,7 @@ Progress ResidentBlock::advance() {
     release = wait_ready | wait_spin | wait_yield;
     if (waits & wait_yield) return Progress::yielded;
     if (waits & wait_spin) return Progress::spinning;
-    if (!released && !(waits & wait_ready)) return Progress::deadlocked;
+    if (!released && !(waits & wait_ready)) raise_fault(Fault::deadlock);
   }
 }
 

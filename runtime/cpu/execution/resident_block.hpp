@@ -18,7 +18,6 @@ enum class Progress {
   yielded,   // it polls memory, but may also be at work
   spinning,  // it only polls
   at_grid_barrier,
-  deadlocked,
 };
 
 class ResidentBlock : private Block {
@@ -31,11 +30,12 @@ class ResidentBlock : private Block {
   // Raises Fault::out_of_memory if the launch needs more than can be had.
   void prepare(const Launch& launch, const Variant& variant, unsigned worker);
 
-  // For a variant that never waits: runs `count` blocks, from the one with this linear index. Returns whether they took
-  // several iterations.
+  // For a variant that waits for no other block: runs `count` blocks, from the one with this linear index. Returns
+  // whether they took several iterations.
   bool run_blocks(std::uint64_t first, std::uint64_t count);
 
   void start(std::uint64_t linear_index);
+  // Raises the fault if the block has deadlocked.
   Progress advance();
   void leave_grid_barrier() { release = wait_grid; }
 
@@ -54,10 +54,12 @@ class ResidentBlock : private Block {
   void set_index(std::uint64_t linear_index);
   void step_index();
   void fill_shared_memory();
+  void sweep(std::uint64_t first, std::uint64_t count);
   std::uint32_t run_gangs();
 
   const Kernel* kernel_ = nullptr;
   const Variant* variant_ = nullptr;
+  bool cooperative_ = false;
   char* memory_ = nullptr;
   std::size_t memory_bytes_ = 0;
   std::size_t shared_bytes_ = 0;

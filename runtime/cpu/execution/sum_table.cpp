@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::uint64_t no_run = ~std::uint64_t{0};
 
+// The key of a slot that is listed as used, and holds nothing. No address has it.
+constexpr std::uint64_t vacated = sum_is_float;
+
 std::uintptr_t address_of(std::uint64_t key) { return key & ~(sum_is_float | sum_is_wide | sum_is_taken); }
 
 // Calls `visit` with the number in memory that the key names.
@@ -54,6 +57,7 @@ SumTable::SumTable() : PrivateSums{} {
 }
 
 void SumTable::write_back(const PrivateSum& slot) const {
+  if (slot.key == vacated) return;
   with_target(slot.key, [&]<class T>(std::atomic_ref<T> target) {
     const T seen = low_bytes<T>(seen_[&slot - slots]);
     const T sum = low_bytes<T>(slot.value);
@@ -69,13 +73,20 @@ void SumTable::take(PrivateSum& slot, std::uint64_t key) {
   } else {
     write_back(slot);
   }
+  // A number of 64 bits overlaps the word after its own, whose slot is the next.
+  const std::uintptr_t address = address_of(key);
+  PrivateSum& neighbour = slots[(&slot - slots) ^ 1];
+  if (address_of(neighbour.key) == (address ^ sizeof(std::uint32_t)) && ((key | neighbour.key) & sum_is_wide)) {
+    write_back(neighbour);
+    neighbour.key = vacated;
+  }
   with_target(key, [&]<class T>(std::atomic_ref<T> target) {
     const T value = target.load(std::memory_order_relaxed);
     std::memcpy(&slot.value, &value, sizeof value);
   });
   seen_[&slot - slots] = slot.value;
   slot.key = key;
-  cover(address_of(key), sizeof slot.value);
+  cover(address, sizeof slot.value);
 }
 
 void SumTable::write_back_run(std::size_t index) const {

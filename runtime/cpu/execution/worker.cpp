@@ -84,14 +84,6 @@ class Worker {
     return *blocks_.back();
   }
 
-  Progress advance(ResidentBlock& block) {
-    running_ = &block;
-    const Progress progress = block.advance();
-    if (progress == Progress::deadlocked) raise_fault(Fault::deadlock);
-    if (progress == Progress::at_grid_barrier && !grid_.launch.cooperative) raise_fault(Fault::trap);
-    return progress;
-  }
-
   // Takes blocks in runs that grow while they are quick, so that memory is read in long streams and the counter is
   // seldom touched, and that shrink towards the end of the share.
   void run_share(Share& share) {
@@ -103,15 +95,7 @@ class Worker {
       const std::uint64_t first = share.next.fetch_add(wanted);
       if (first >= share.end) return;
       const std::uint64_t end = std::min(first + wanted, share.end);
-      bool in_iterations = false;
-      if (grid_.variant.frame_bytes == 0) {
-        in_iterations = running_->run_blocks(first, end - first);
-      } else {
-        for (std::uint64_t index = first; index < end; ++index) {
-          running_->start(index);
-          advance(*running_);
-        }
-      }
+      const bool in_iterations = running_->run_blocks(first, end - first);
       if (end == share.end) return;
       const Clock::time_point now = Clock::now();
       wanted = now - started < long_enough ? 2 * wanted : wanted - wanted / 4;
@@ -152,7 +136,8 @@ class Worker {
       resident.block->leave_grid_barrier();
       stalled_since_.reset();
     }
-    const Progress progress = advance(*resident.block);
+    running_ = resident.block;
+    const Progress progress = resident.block->advance();
     if (progress == Progress::at_grid_barrier) resident.barrier = count_at_grid_barrier(grid_.blocks_at_barrier);
     if (progress == Progress::finished) {
       if (grid_.launch.cooperative) count_at_grid_barrier(grid_.blocks_finished);

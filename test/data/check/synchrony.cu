@@ -44,6 +44,8 @@ __global__ void scalar(int* out) {
 __global__ void waits(int* lock, volatile int* flag) {
   __shared__ volatile int ready;
   while (!ready);                                    // warns: thread-wait
+  __shared__ int unmarked;
+  while (!unmarked);                                 // warns: thread-wait
   while (atomicCAS(lock, 0, 1) != 0) {}              // warns: thread-wait
   do { __nanosleep(1); } while (*flag == 0);         // warns: thread-wait
   if (threadIdx.x < 7) {                             // warns: thread-wait

@@ -1,10 +1,10 @@
-// Lanes that run a block one after another see each other's stores, which lanes in step would not. So that is done
-// only for a lone lane, or between the barriers of a tree.
-#include "lowering/cpu/vector/sparse_blocks.hpp"
+// run-single-lane: a short block that at most one lane can reach, as under `if (threadIdx.x == 0)`, runs as scalar
+// code. The proof is a test for equality of a value that differs in every lane with one that is the same in all. The
+// block must leave no value behind.
+#include "lowering/cpu/vector/single_lane.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 
-#include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -30,8 +30,6 @@ bool picks_one_lane(const Shapes& shapes, Value* condition, bool outcome, unsign
   return moving.is_linear() && moving.exact && moving.stride != 0 && shapes.of(right).is_uniform();
 }
 
-}  // namespace
-
 bool has_one_lane(const Plan& plan, const BasicBlock* block) {
   for (int i = 0; i < cost::single_lane_reach; ++i) {
     const BasicBlock* before = block->getSinglePredecessor();
@@ -47,22 +45,20 @@ bool has_one_lane(const Plan& plan, const BasicBlock* block) {
   return false;
 }
 
-bool is_quicker_lane_by_lane(const Plan& plan, const BasicBlock& block) {
+}  // namespace
+
+bool runs_as_single_lane(const Plan& plan, const BasicBlock& block) {
   if (block.size() > cost::longest_single_lane_block || !block.getSingleSuccessor()) return false;
   bool writes = false;
-  bool only_scatters = true;
   for (const Instruction& instruction : drop_end(block)) {
     if (instruction.isUsedOutsideOfBlock(&block) || any_of(instruction.users(), IsaPred<PHINode>)) return false;
     if (isa<LoadInst, StoreInst, AtomicRMWInst>(instruction)) {
-      const Value* address = getLoadStorePointerOperand(&instruction);
-      only_scatters &=
-          address && !plan.shapes.of(address).is_linear() && !own_effects(instruction) && !instruction.isAtomic();
       writes |= !isa<LoadInst>(instruction);
     } else if (!isa<BinaryOperator, CastInst, GetElementPtrInst, CmpInst, SelectInst>(instruction)) {
       return false;
     }
   }
-  return writes && ((only_scatters && plan.style.sweeps) || has_one_lane(plan, &block));
+  return writes && has_one_lane(plan, &block);
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -1,0 +1,43 @@
+; run: annotate-primitives pack-parameters vectorise shape-control-flow emit-lanes
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK-LABEL: @mirror.lanes(
+; CHECK: <32 x i32>
+define ptx_kernel void @mirror(ptr %p) {
+  %x = call i32 @__cuferry_thread_index(i32 0)
+  %y = call i32 @__cuferry_thread_index(i32 1)
+  %row = getelementptr [32 x i32], ptr %p, i32 %y
+  %other = xor i32 %x, 31
+  %from = getelementptr i32, ptr %row, i32 %other
+  %to = getelementptr i32, ptr %row, i32 %x
+  %value = load i32, ptr %from
+  store i32 %value, ptr %to
+  ret void
+}
+
+; CHECK-LABEL: @own_cell.lanes(
+; CHECK-NOT: <32 x i32>
+define ptx_kernel void @own_cell(ptr %p) {
+  %x = call i32 @__cuferry_thread_index(i32 0)
+  %y = call i32 @__cuferry_thread_index(i32 1)
+  %cell = getelementptr [32 x i32], ptr %p, i32 %y, i32 %x
+  %value = load i32, ptr %cell
+  store i32 %value, ptr %cell
+  ret void
+}
+
+; CHECK-LABEL: @with_barrier.lanes(
+; CHECK-NOT: <32 x i32>
+define ptx_kernel void @with_barrier(ptr %p) {
+  %x = call i32 @__cuferry_thread_index(i32 0)
+  %other = xor i32 %x, 31
+  %from = getelementptr i32, ptr %p, i32 %other
+  %to = getelementptr i32, ptr %p, i32 %x
+  %value = load i32, ptr %from
+  call void @__cuferry_barrier(i32 0, i32 0)
+  store i32 %value, ptr %to
+  ret void
+}
+
+declare i32 @__cuferry_thread_index(i32)
+declare void @__cuferry_barrier(i32, i32)
