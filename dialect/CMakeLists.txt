@@ -5,10 +5,6 @@ add_library(cuferry_rewrite STATIC
 target_link_libraries(cuferry_rewrite PUBLIC cuferry::clang)
 set_target_properties(cuferry_rewrite PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-add_executable(cuferry-rewrite rewrite/tool.cpp)
-target_link_libraries(cuferry-rewrite PRIVATE cuferry_rewrite)
-cuferry_place_target(cuferry-rewrite ${CUFERRY_PRIVATE_DIR})
-
 file(GLOB ir_sources CONFIGURE_DEPENDS ir/*.cpp)
 add_library(cuferry_dialect_ir STATIC ${ir_sources})
 target_link_libraries(cuferry_dialect_ir PUBLIC cuferry_passes)

@@ -24,10 +24,6 @@ def amds_defaults():
 
 # docs/vendors.md lists these. Each fails at a line, with this in the message.
 REFUSED = {
-    "inline_ptx": "note: inline PTX",
-    "asm_constraint_c": "note: inline PTX",
-    "asm_operands_no_comma": "note: inline PTX",
-    "asm_single_percent": "note: inline PTX",
     "device_side_launch": "note: a kernel cannot launch",
     "cluster_group": "clusters are not supported",
     "extended_lambda": "does not refer to a value",
@@ -252,3 +248,44 @@ def test_the_device_link_suits_the_offload_driver(section, flag, tmp_path):
     write(tmp_path, {"a.o": section})
     script = ROOT / "vendors/hip-device-link.sh"
     assert flag in run("sh", script, "out.o", "echo", "a.o", cwd=tmp_path, status=None).stdout.split()
+
+
+def test_ptx_in_a_file_as_people_save_it(tmp_path):
+    folder = tmp_path / "a b 中"
+    for name in ("forms.cu", "repeated.h"):
+        text = (DATA / "ptx" / name).read_text().replace("\n", "\r\n")
+        write(folder, {name: b"\xef\xbb\xbf/* " + "中文".encode("gbk") + b" */" + text.encode()})
+    assert nvcc(TARGET, "-c", "-MMD", "-arch=gfx906,gfx1030", "forms.cu", cwd=folder).stderr == ""
+    names = (folder / "forms.d").read_text()
+    assert "repeated.h" in names and "overlay" not in names
+    assert sorted(path.name for path in folder.iterdir()) == ["forms.cu", "forms.d", "forms.o", "repeated.h"]
+
+
+def test_only_ptx_is_translated_and_a_carry_chain_needs_no_memory(tmp_path):
+    source = r"""
+        unsigned ticks() { unsigned low, high; asm volatile("rdtsc" : "=a"(low), "=d"(high)); return low; }
+        __global__ void k(unsigned* x) {
+          unsigned a = x[0], b = x[1];
+          asm volatile("add.cc.u32 %0, %0, %1;" : "+r"(a) : "r"(x[2]));
+          asm volatile("addc.u32 %0, %0, 0;" : "+r"(b));
+          asm volatile("s_sleep 5");
+          x[threadIdx.x] = a ^ b;
+        }"""
+    text = code_objects(tmp_path, source)["gfx906"]
+    assert "s_sleep 5" in text
+    assert values(text, "group_segment_fixed_size") == [0]
+
+
+def test_ptx_in_a_header_that_only_the_compiler_finds(tmp_path):
+    header = '__device__ int lane() { int n; asm("mov.u32 %0, %%laneid;" : "=r"(n)); return n; }\n'
+    write(tmp_path, {"system/lane.h": header, "a.cu": "#include <lane.h>\n__global__ void k(int* x) { *x = lane(); }"})
+    assert nvcc(TARGET, "-fatbin", "a.cu", cwd=tmp_path, env={"CPATH": str(tmp_path / "system")}).stderr == ""
+
+
+def test_what_the_hardware_cannot_do_is_an_error_at_its_line(tmp_path):
+    statements = ["bar.sync 1, 64;", "wgmma.fence.sync.aligned;", "mov.u32 %0, %%laneid;", "exit;"]
+    lines = "".join(f'asm volatile("{text}" : "+r"(*x));\n' for text in statements)
+    write(tmp_path, {"a.cu": "__global__ void k(int* x) {\n" + lines + "}\n"})
+    errors = nvcc(TARGET, "-fatbin", "--warp-size=native", "a.cu", cwd=tmp_path, status=1).stderr
+    for line, reason in enumerate(["a part of a block", "is not supported", "32 lanes", "cannot end"], 2):
+        assert re.search(rf"a\.cu\({line}\): error: .*inline PTX: .*{reason}", errors), errors

@@ -18,6 +18,7 @@ SHARED = {
     "check": "driver/support/libraries.hpp",
     "dialect": "passes/",
     "lowering": "passes/|dialect/ir/pipeline.hpp|runtime/include/|vendors/common/",
+    "overlay": "dialect/(rewrite|plugin)/|lowering/|passes/",
     "vendors": "driver/(support|config)/|runtime/include/|runtime/api/error_texts.hpp",
 }
 PARTS = sorted({*STAGES, *SHARED, "abi", "openmp", "passes", "tuning"})

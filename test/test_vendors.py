@@ -81,6 +81,26 @@ def test_the_capability_is_the_one_that_kernels_are_built_for(mock, name, tmp_pa
     assert mock(name).shell(script, DATA / "capability.cu", cwd=tmp_path).stdout == "PASSED\n"
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        *((name, CASES / "programs/inline_ptx.cu") for name in LAYERED),
+        ("hygon", CASES / "ptx/syntax.cu"),
+        ("iluvatar", DATA / "ptx/forms.cu"),
+        ("musa", CASES / "ptx/integers.cu"),
+    ],
+    ids=lambda value: getattr(value, "stem", value),
+)
+def test_inline_ptx_runs(mock, name, source, tmp_path):
+    assert mock(name).shell('nvcc "$1" && ./a.out', source, cwd=tmp_path).stdout == "PASSED\n"
+
+
+def test_the_mock_refuses_ptx(mock, tmp_path):
+    write(tmp_path, {"a.cu": '__global__ void k() { asm("trap;"); }\n'})
+    result = run(mock("musa").root / "bin/mcc", "-mtgpu", "--offload-arch=mp_31", "a.cu", cwd=tmp_path, status=2)
+    assert "inline assembly is disabled" in result.stderr
+
+
 def test_an_unknown_gpu_does_not_get_the_default_architecture(tmp_path):
     toolchain = {"version": 1, "extends": "amd", "devices": {"query": ["echo", "Name: gfx9999"]}}
     write(tmp_path, {"toolchains/amd.json": json.dumps(toolchain)})

@@ -38,12 +38,21 @@ class CommandRoute final : public Route {
     }
     // These are the flags for "cuda", and those of -Xcompiler that the map lets through.
     Words flags = draft_.translation["host-pass"];
+    if (!toolchain_.takes_cuda_architectures()) append(flags, draft_.include_flags());
+    Words recovery;
     if (toolchain_.jobs.commands.contains("rewrite")) {
       const std::string overlay = unit.prefix + ".overlay.yaml";
-      text.after = {add_job("rewrite", search_flags(flags), text, overlay, unit.prefix)};
+      const Words search = search_flags(flags);
       append(flags, {"-ivfsoverlay", overlay});
+      const bool compiles = phase > Phase::preprocess;
+      text.after = {add_job("rewrite", compiles ? search + ptx_options() : search, text, overlay, unit.prefix)};
+      if (compiles) {
+        Words& command = draft_.plan.steps[text.after.front()].command;
+        const Words preprocessors = device_preprocessors(flags, text, overlay + ".i", unit.prefix);
+        recovery = command + Words{"--after-failure"} + preprocessors;
+        append(command, preprocessors);
+      }
     }
-    if (!toolchain_.takes_cuda_architectures()) append(flags, draft_.include_flags());
     append(flags,
            phase == Phase::dependencies ? draft_.only_rule_flags(unit, "cuda") : draft_.rule_flags(unit, "cuda"));
 
@@ -53,6 +62,7 @@ class CommandRoute final : public Route {
     const bool is_merged = phase == Phase::compile && !draft_.translation["package"].empty();
     const std::string bare = is_merged ? unit.prefix + ".bare.o" : output;
     StepId compiled = add_job(job_name(phase), flags, text, bare, unit.prefix);
+    draft_.plan.steps[compiled].recovery = recovery;
     if (is_merged) compiled = merge_openmp_bridge({bare, {compiled}}, output);
     unit.rules.after.push_back(compiled);
     return is_held ? hold(output, compiled, unit) : compiled;
@@ -89,6 +99,31 @@ class CommandRoute final : public Route {
   }
 
  private:
+  bool is_ours(const std::string& path) const {
+    return path.starts_with(draft_.context.toolkit.root.string()) ||
+           path.starts_with(draft_.context.home.private_folder().string());
+  }
+
+  Words ptx_options() const {
+    Words options{"--vendor-headers=" + draft_.context.toolkit.root.string(),
+                  "--max-threads-per-block=" + toolchain_.limits.at("max-threads-per-block")};
+    if (draft_.invocation.value("warp-size") == "native") options.emplace_back("--native-warps");
+    return options;
+  }
+
+  /// For each architecture, "--" and the command that preprocesses its device side.
+  Words device_preprocessors(const Words& flags, const Products& text, const std::string& output,
+                             const std::string& prefix) const {
+    if (!toolchain_.jobs.commands.contains("preprocess")) return {};
+    Words words;
+    for (const Words& architecture : architecture_flags()) {
+      Words command = commands_of("preprocess", flags, architecture, text, output, prefix).front();
+      std::ranges::replace(command, std::string("--cuda-host-only"), std::string("--cuda-device-only"));
+      append(words, Words{"--"} + command);
+    }
+    return words;
+  }
+
   /// The user's folders of headers and forced headers, as cuferry-rewrite takes them.
   Words search_flags(const Words& flags) const {
     Words search;
@@ -97,8 +132,8 @@ class CommandRoute final : public Route {
         if (!flags[i].starts_with(option)) continue;
         const std::string path =
             flags[i] == option && i + 1 < flags.size() ? flags[++i] : flags[i].substr(option.size());
-        if (!path.starts_with(draft_.context.toolkit.root.string())) {
-          append(search, option == "-include" ? Words{path} : Words{"-I", path});
+        if (!is_ours(path)) {
+          append(search, option == "-include" ? Words{"--include=" + path} : Words{"-I", path});
         }
         break;
       }
@@ -139,6 +174,18 @@ class CommandRoute final : public Route {
 
   StepId add_job(const std::string& job, const Words& flags, const Products& inputs, const std::string& output,
                  const std::string& prefix) {
+    Words architectures;
+    for (const Words& one : architecture_flags()) append(architectures, one);
+    StepIds after = inputs.after;
+    for (const Words& command : commands_of(job, flags, architectures, inputs, output, prefix)) {
+      after = {draft_.plan.add(
+          {.name = job, .command = command, .after = after, .failure_status = 0, .hints = toolchain_.jobs.hints})};
+    }
+    return after.front();
+  }
+
+  std::vector<Words> commands_of(const std::string& job, const Words& flags, const Words& architectures,
+                                 const Products& inputs, const std::string& output, const std::string& prefix) const {
     const auto templates = toolchain_.jobs.commands.find(job);
     if (templates == toolchain_.jobs.commands.end()) {
       throw Error("Target " + toolchain_.name + " has no way to make '" + job + "' output");
@@ -149,27 +196,25 @@ class CommandRoute final : public Route {
     const std::map<std::string, Words> lists{{"{flags}", flags},
                                              {"{macros}", draft_.version_macros()},
                                              {"{inputs}", inputs.paths},
-                                             {"{architectures}", architecture_flags()}};
-    StepIds after = inputs.after;
+                                             {"{architectures}", architectures}};
+    std::vector<Words> commands;
     for (const Words& patterns : templates->second) {
-      Words command;
+      Words& command = commands.emplace_back();
       for (const std::string& pattern : patterns) {
         append(command, lists.contains(pattern) ? lists.at(pattern) : Words{expand(pattern, values)});
       }
-      after = {draft_.plan.add(
-          {.name = job, .command = command, .after = after, .failure_status = 0, .hints = toolchain_.jobs.hints})};
     }
-    return after.front();
+    return commands;
   }
 
-  Words architecture_flags() const {
+  std::vector<Words> architecture_flags() const {
     const Toolchain::Architectures& architectures = toolchain_.architectures;
     Variables values = draft_.context.variables;
-    Words flags;
+    std::vector<Words> flags;
     const auto add = [&](const std::string& name, Capability source) {
       values[""] = architectures.spellings.contains(name) ? architectures.spellings.at(name) : name;
       values["virtual"] = "compute_" + source.text();
-      append(flags, expand(architectures.flags, values));
+      flags.push_back(expand(architectures.flags, values));
     };
     const Selection& selection = draft_.selection;
     if (toolchain_.takes_cuda_architectures()) {

@@ -26,6 +26,8 @@ struct Step {
   Words shortcut;
   /// Its failure and its diagnostics are of no interest.
   bool may_fail = false;
+  /// If the step fails, this runs. If that succeeds, the step runs once more, with the lines that it printed as flags.
+  Words recovery;
 };
 
 struct Plan {

@@ -54,7 +54,7 @@ class Runner {
       int status = 0;
       for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
         if (!running_.contains(child)) continue;
-        if (const int failure = finish(running_.at(child), status)) return failure;
+        if (const int failure = advance(running_.at(child), status)) return failure;
         running_.erase(child);
       }
     }
@@ -68,16 +68,38 @@ class Runner {
     StepId id;
     std::unique_ptr<OutputBuffer> errors;
     Clock::time_point started = Clock::now();
+    /// While the step's recovery runs: how the step ended, and what the recovery prints.
+    int failed_status = 0;
+    std::unique_ptr<OutputBuffer> new_flags;
+    bool is_repeated = false;
   };
 
   void start(StepId id) {
     const Step& step = steps_[id];
     if (options_.verbose) print_command(step.command);
     for (const std::string& path : step.outputs) outputs_.try_emplace(path, time_written(path));
-    const bool holds_errors = step.is_pass || step.may_fail || !step.hints.empty() || options_.explain;
+    const bool holds_errors =
+        step.is_pass || step.may_fail || !step.hints.empty() || !step.recovery.empty() || options_.explain;
     Job job{id, holds_errors ? std::make_unique<OutputBuffer>() : nullptr};
     const pid_t child = start_process(step.shortcut.empty() ? step.command : step.shortcut, nullptr, job.errors.get());
     running_.emplace(child, std::move(job));
+  }
+
+  /// Takes a step through its recovery, if it has one and needs it. Returns as `finish` does.
+  int advance(Job& job, int status) {
+    const Step& step = steps_[job.id];
+    const bool may_recover = !step.recovery.empty() && !job.is_repeated && WIFEXITED(status);
+    if (job.new_flags && status != 0) return finish(job, job.failed_status);
+    if (!job.new_flags && (status == 0 || !may_recover)) return finish(job, status);
+    const Words command = job.new_flags ? step.command + split(job.new_flags->text(), '\n') : step.recovery;
+    if (options_.verbose) print_command(command);
+    job.is_repeated = job.new_flags != nullptr;
+    job.failed_status = status;
+    job.new_flags = job.is_repeated ? nullptr : std::make_unique<OutputBuffer>();
+    if (job.is_repeated) job.errors = std::make_unique<OutputBuffer>();
+    const pid_t child = start_process(command, job.new_flags.get(), job.is_repeated ? job.errors.get() : nullptr);
+    running_.emplace(child, std::move(job));
+    return 0;
   }
 
   /// Returns nvcc's exit status if the step failed, else 0.

@@ -1,11 +1,12 @@
 """A vendor's compiler, as strict as its sources: compiler.py NAME NVCC ARGUMENT...
 
 It rejects each flag that flags.json does not list for NAME. Then NVCC, a cpu toolkit with the mock SDK's headers,
-does the work. The "unverified" flags are those that the toolchain files own up to.
+does the work, but refuses inline PTX. The "unverified" flags are those that the toolchain files own up to.
 """
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -58,12 +59,19 @@ def main(name, nvcc, *words):
     os.environ.pop("CUFERRY_INSIDE_NVCC", None)
     if links:
         return link(nvcc, flags, files)
-    command = [nvcc, "-x", "cu", "-Xcompiler=-fPIC", "-fatbin" if DEVICE_ONLY & set(flags) else "-c", *files]
+    phase = "-fatbin" if DEVICE_ONLY & set(flags) and "-E" not in flags else "-c"
+    command = [nvcc, "-x", "cu", "-Xcompiler=-fPIC", phase, *files]
     for flag in flags:
         if flag.startswith(("-D", "-I")):
             command.append(flag.replace("\\", "\\\\").replace(",", "\\,").replace('"', '\\"'))
         elif flag.startswith(PASSED_ON):
             command += flag.split(" ", 1)
+        elif flag.startswith("-ivfsoverlay"):
+            # An empty overlay would only keep the precompiled prelude from being used.
+            overlay = flag.partition(" ")[2]
+            command += (
+                ["-Xcompiler", "-ivfsoverlay," + shlex.quote(overlay)] if Path(overlay + ".files").exists() else []
+            )
         elif "-arch=mp_" in flag:
             command.append(f"-DMOCK_ARCHITECTURE={flag[-2:]}0")
         else:

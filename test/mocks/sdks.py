@@ -15,6 +15,7 @@ HIP_HEADERS = Path("/usr/include/hip")
 
 # The SDK's headers are cuferry's own, with other inner names so that a layer over them cannot lean on those.
 APART = [
+    (r"(?s)__asm__( volatile)?\(\s*\"[a-z]+\.[^;]*;\".*?\);", "__builtin_trap();"),
     (r"#include <cuferry/atomic_builtins.h>", ""),
     (r"\b__cuferry\b", "__sdk"),
     (r"__CUFERRY_(?!WARP_SIZE__|MASK_BITS__)", "__SDK_"),
@@ -59,7 +60,10 @@ def copy_headers(folder, rules=()):
 def install_compiler(path, include, prelude, lanes=64, bound=1024):
     """`prelude` is what the vendor's compiler reads by itself before each source file."""
     inner = path.parent / f".{path.name}"
-    flag_map = (ROOT / "flagmaps/clang-lowering.json").read_text().replace("{private}/frontend.cfg", f"{inner}/cfg")
+    lowering = (ROOT / "flagmaps/clang-lowering.json").read_text()
+    flag_map = json.loads(lowering.replace("{private}/frontend.cfg", f"{inner}/cfg"))
+    flag_map["always"]["device-pass"] += ["-fno-gnu-inline-asm", "-ferror-limit=0"]
+    flag_map["host-flags"].append({"match": ["-ivfsoverlay ?*"], "flags": {"cuda": ["{}"]}})
     config = (
         (ROOT / "runtime/frontend.cfg").read_text().replace("<CFGDIR>/include/cuferry/prelude.h", "<CFGDIR>/first.h")
     )
@@ -78,7 +82,7 @@ def install_compiler(path, include, prelude, lanes=64, bound=1024):
         + AS_CLANG
         + ("" if path.name == "nvcc" else HIDE_NVCC),
     }
-    write(inner, {**files, "flagmaps/mock.json": flag_map, "toolchains/mock.json": json.dumps(toolchain)})
+    write(inner, {**files, "flagmaps/mock.json": json.dumps(flag_map), "toolchains/mock.json": json.dumps(toolchain)})
     script = 'eval "$("$1" env mock)" >/dev/null && echo "$CUFERRY_TOOLKIT"'
     toolkit = run("bash", "-c", script, "-", BUILD / "bin/cuferry", env={"CUFERRY_PATH": str(inner)}).stdout.strip()
     command = shlex.join([sys.executable, "-S", str(HERE / "compiler.py"), path.name, f"{toolkit}/bin/nvcc"])

@@ -34,6 +34,14 @@ __device__ inline void mock_wave_barrier() { __cuferry_warp_sync(__cuferry_activ
 #define __builtin_amdgcn_fence(order, scope)
 #define __builtin_amdgcn_s_sleep(time)
 
+__device__ inline int __syncthreads_count(int predicate) { return __cuferry_barrier_count(0, 0, predicate); }
+__device__ inline void __threadfence_block() { __nvvm_membar_cta(); }
+__device__ inline void __threadfence() { __nvvm_membar_gl(); }
+__device__ inline void __threadfence_system() { __nvvm_membar_sys(); }
+__device__ inline long long clock64() { return __cuferry_clock(); }
+
+__device__ inline unsigned atomicInc(unsigned* count, unsigned limit) { return __nvvm_atom_inc_gen_ui(count, limit); }
+__device__ inline unsigned atomicDec(unsigned* count, unsigned limit) { return __nvvm_atom_dec_gen_ui(count, limit); }
 __device__ inline float atomicAdd(float* sum, float value) { return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED); }
 __device__ inline double atomicAdd(double* sum, double value) {
   return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED);
