@@ -31,6 +31,8 @@ constexpr Pass rows[] = {
     {"dialect-device", "drop-unused-functions", required},
     {"dialect-device", "widen-narrow-conversions", required},
     {"dialect-device", "read-builtin-variables", required},
+    {"dialect-device", "weaken-restrict", required},
+    {"dialect-device", "align-for-casts", required},
 
     {"portable", "join-renamed-statics", required},
     {"portable", "drop-nvvm-flags", required},

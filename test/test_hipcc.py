@@ -141,6 +141,18 @@ def test_division_is_loosened_only_with_square_roots(flags, is_loose):
     assert ("-fno-hip-fp32-correctly-rounded-divide-sqrt" in commands) == is_loose
 
 
+def test_restrict_keeps_stores_between_barriers(tmp_path):
+    source = """__device__ __attribute__((noinline)) void meet() { __syncthreads(); }
+__global__ void k(int* __restrict__ x) {
+  x[threadIdx.x] = 1;
+  meet();
+  meet();
+  x[threadIdx.x] += 1;
+}
+"""
+    assert code_objects(tmp_path, source)["gfx906"].count("global_store") == 2
+
+
 def test_code_for_wider_warps_gets_a_warning(tmp_path):
     lines = [
         "__global__ void k(int* x, unsigned long long lanes, volatile int* flag) {",

@@ -82,3 +82,25 @@ def test_a_missing_device_link_fails_the_host_link(target, tmp_path):
     write(tmp_path, {**SOURCES, "empty.cpp": "int main() {}"})
     result = chosen(target, "nvcc -rdc=true -nodlink triple.cu empty.cpp", cwd=tmp_path, status=1)
     assert "__cudaRegisterLinkedBinary" in result.stderr
+
+
+def test_restrict_heeds_a_barrier_in_another_file(tmp_path):
+    kernel = """__device__ void meet();
+__device__ void exchange(int* __restrict__ cells) {
+  cells[threadIdx.x] = threadIdx.x;
+  meet();
+  cells[63 - threadIdx.x] += 100;
+  meet();
+  cells[64 + threadIdx.x] = cells[threadIdx.x];
+}
+__global__ void k(int* cells) { exchange(cells); }
+int main() {
+  int* cells;
+  cudaMallocManaged(&cells, 128 * sizeof(int));
+  k<<<1, 64>>>(cells);
+  cudaDeviceSynchronize();
+  printf("%d %d", cells[64], cells[127]);
+}
+"""
+    write(tmp_path, {"kernel.cu": kernel, "meet.cu": "__device__ void meet() { __syncthreads(); }\n"})
+    assert chosen("cpu", "nvcc -rdc=true kernel.cu meet.cu && ./a.out", cwd=tmp_path).stdout == "100 163"

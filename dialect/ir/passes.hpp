@@ -39,5 +39,7 @@ void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);
 void widen_narrow_conversions(llvm::Module& module);
 void read_builtin_variables(llvm::Module& module);
+void weaken_restrict(llvm::Module& module);
+void align_for_casts(llvm::Module& module);
 
 }  // namespace cuferry::dialect

@@ -38,6 +38,8 @@ void run_device_passes(llvm::Module& module, const PassOptions& options, passes:
   }
   runner.run("widen-narrow-conversions", module, widen_narrow_conversions);
   runner.run("read-builtin-variables", module, read_builtin_variables);
+  runner.run("weaken-restrict", module, weaken_restrict);
+  runner.run("align-for-casts", module, align_for_casts);
 }
 
 }  // namespace

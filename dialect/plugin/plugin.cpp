@@ -15,6 +15,7 @@
 
 #include "dialect/ir/pipeline.hpp"
 #include "dialect/plugin/argument_order.hpp"
+#include "dialect/plugin/byte_copies.hpp"
 #include "dialect/plugin/deferral.hpp"
 #include "dialect/plugin/lambdas.hpp"
 #include "dialect/plugin/launch_lookup.hpp"
@@ -71,7 +72,10 @@ class Compilation : public clang::MultiplexConsumer {
   // Waiting also lets clang know, before it names a static __device__ variable, whether the host uses it.
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     waiting_.emplace_back([this, group] {
-      for (clang::Decl* declaration : group) order_arguments_like_gcc(*declaration);
+      for (clang::Decl* declaration : group) {
+        forget_alignment_in_byte_copies(*declaration);
+        order_arguments_like_gcc(*declaration);
+      }
       MultiplexConsumer::HandleTopLevelDecl(group);
     });
     return true;

@@ -16,3 +16,5 @@ define ptx_kernel void @kernel() {
   call void @used()
   ret void
 }
+
+; CHECK: !"cuferry.whole-program"
