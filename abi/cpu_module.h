@@ -8,7 +8,11 @@
 namespace cuferry::cpu {
 
 inline constexpr char module_symbol[] = "__cuferry_module";
-inline constexpr std::uint32_t abi_version = 3;
+inline constexpr std::uint32_t abi_version = 4;
+// Version 3 differs only in having no numbered steps.
+inline constexpr std::uint32_t oldest_abi_version = 3;
+
+constexpr bool is_readable(std::uint32_t version) { return version >= oldest_abi_version && version <= abi_version; }
 
 struct Block;
 struct Module;
@@ -125,6 +129,9 @@ enum Wait : std::uint32_t {
   wait_counted = 1U << 14,  // at a barrier that has counted it
   wait_split = 1U << 15,    // beside another reason: the lanes that are not in `arrived` must go on by themselves
 };
+
+// A wait_step may have a number above these bits. It then keeps the gangs of a whole block in step, the lowest first.
+inline constexpr std::uint32_t step_number_shift = 16;
 
 struct Gang {
   std::uint32_t thread[3];  // threadIdx of lane 0; the other lanes follow along x

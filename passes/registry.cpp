@@ -68,8 +68,8 @@ constexpr Pass rows[] = {
     {"cpu", "privatise-atomics", optimisation},
     {"cpu", "privatise-bins", optimisation},
     {"cpu", "interchange-grid-stride", optimisation},
-    {"cpu", "vectorise", optimisation},
     {"cpu", "keep-lockstep", compat},
+    {"cpu", "vectorise", optimisation},
     {"cpu", "variant-spanning-rows", optimisation},
     {"cpu", "variant-narrow", optimisation},
     {"cpu", "variant-wide", optimisation},
@@ -90,6 +90,7 @@ constexpr Pass rows[] = {
     {"cpu", "write-descriptor", required},
     {"cpu", "add-address-checks", required},
 
+    {"cpu-vector", "step-gangs", compat},
     {"cpu-vector", "look-up-thread-indices", required},
     {"cpu-vector", "divide-warps", required},
     {"cpu-vector", "expand-for-lanes", required},

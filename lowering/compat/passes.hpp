@@ -9,7 +9,8 @@ void wrap_shared_indices(llvm::Module& module);
 
 namespace cpu {
 void pause_before_late_writes(llvm::Function& function);
-// It is in lockstep.cpp.
+void keep_lockstep(llvm::Function& body, bool parameters_may_alias);
+void step_gangs(llvm::Function& body);
 void step_racing_accesses(llvm::Function& body);
 }  // namespace cpu
 

@@ -15,6 +15,7 @@
 #include "lowering/cpu/emit/passes.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/lower/passes.hpp"
+#include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/variants.hpp"
 #include "lowering/diagnostics.hpp"
@@ -51,14 +52,8 @@ class Pipeline {
     add_yields();
     for (Kernel& kernel : kernels_) describe_scalar_variant(kernel);
     on_each_function("realign-allocas", realign_allocas);
-    if (!options_.debug && !options_.sanitize_address && !is_switched_on("scalar")) optimise_kernels();
-    for (const Kernel& kernel : kernels_) {
-      // A debugger would leave the function at each step, and a variant that is not optimised is for rows that all do
-      // the same.
-      Function* body = kernel.scalar.function;
-      if (body && !options_.debug && !body->hasOptNone())
-        runner_.run("step-racing-accesses", *body, step_racing_accesses);
-    }
+    // A debugger would leave the function at each step of a warp.
+    if (!options_.debug) specialise(!options_.sanitize_address && !is_switched_on("scalar"));
     runner_.run("place-shared-variables", module_,
                 [&](auto& unit) { place_shared_variables(unit, kernels_, options_); });
     make_state_machines();
@@ -116,15 +111,25 @@ class Pipeline {
     }
   }
 
-  void optimise_kernels() {
+  void optimise_kernel(Function& body) {
+    runner_.run("privatise-atomics", body, privatise_atomics);
+    runner_.run("privatise-bins", body, privatise_bins);
+    if (effects_->of(body) || uses_shared_memory(body)) return;
+    runner_.run("interchange-grid-stride", body, [&](auto& unit) { interchange_grid_stride(unit, machine_); });
+  }
+
+  void specialise(bool for_speed) {
     for (const Kernel& kernel : kernels_) {
       Function& body = *kernel.scalar.function;
-      runner_.run("privatise-atomics", body, privatise_atomics);
-      runner_.run("privatise-bins", body, privatise_bins);
-      if (effects_->of(body) || uses_shared_memory(body)) continue;
-      runner_.run("interchange-grid-stride", body, [&](auto& unit) { interchange_grid_stride(unit, machine_); });
+      if (for_speed) optimise_kernel(body);
+      runner_.run("keep-lockstep", body, [](auto& unit) { keep_lockstep(unit, cost::has_lockstep_for_free(unit)); });
     }
-    make_variants(module_, kernels_, context_, is_switched_on("explain"));
+    if (for_speed) make_variants(module_, kernels_, context_, is_switched_on("explain"));
+    for (const Kernel& kernel : kernels_) {
+      // A variant that is not optimised is for rows that all do the same.
+      Function* body = kernel.scalar.function;
+      if (body && !body->hasOptNone()) runner_.run("step-racing-accesses", *body, step_racing_accesses);
+    }
   }
 
   void make_state_machines() {

@@ -13,7 +13,6 @@
 
 #include <utility>
 
-#include "lowering/compat/lockstep.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/vectoriser.hpp"
@@ -24,11 +23,6 @@ using namespace llvm;
 
 namespace {
 
-bool may_count_on_lockstep(Function& body) {
-  const Races races = find_races(body);
-  return !races.accesses.empty() || (races.through_parameters && cost::has_warps_for_free(body));
-}
-
 class Chooser {
  public:
   Chooser(Module& module, const Context& context, bool explain)
@@ -37,8 +31,6 @@ class Chooser {
   void choose(Kernel& kernel) {
     Function& body = *kernel.scalar.function;
     if (!context_.runner.allows("vectorise")) return;
-    needs_lockstep_ = !(effects_.of(body) & effect_warp) && may_count_on_lockstep(body) &&
-                      context_.runner.choose("keep-lockstep", body);
     Expected<Variant> vector = vectorise(body, outline(kernel, 0), effects_, context_);
     if (!vector) {
       const std::string reason = toString(vector.takeError());
@@ -79,13 +71,13 @@ class Chooser {
     Variant variant{.traits = traits};
     variant.facts.polls = kernel.scalar.facts.polls;
     const bool depends_on_warps = (effects_.of(body) & effect_warp) != 0;
-    // In a kernel that reads only threadIdx.x, every row does the same, so a warp's rows have nothing to say.
-    variant.facts.whole_warps = depends_on_warps || (needs_lockstep_ && reads_rows(body));
+    variant.facts.whole_warps = depends_on_warps;
+    const bool is_warp_wide = depends_on_warps || cost::has_lockstep_best_by_width(body);
     const bool has_long_registers = (traits & abi::trait_avx512) || context_.machine.has("avx512f");
-    variant.facts.width = traits & abi::trait_wide              ? cost::wide_width
-                          : depends_on_warps || needs_lockstep_ ? context_.options.warp_size
-                          : traits & abi::trait_narrow          ? cost::narrow_width
-                                                                : cost::free_width(body, has_long_registers);
+    variant.facts.width = traits & abi::trait_wide     ? cost::wide_width
+                          : is_warp_wide               ? context_.options.warp_size
+                          : traits & abi::trait_narrow ? cost::narrow_width
+                                                       : cost::free_width(body, has_long_registers);
     return variant;
   }
 
@@ -93,12 +85,10 @@ class Chooser {
     Function& body = *kernel.scalar.function;
     const Variant wanted = outline(kernel, traits);
     const unsigned price = body.getInstructionCount() * wanted.facts.width;
-    // Without it, a common shape of block would step through the scalar variant, dozens of times slower.
-    const bool is_essential = needs_lockstep_ && (traits & abi::trait_spans_rows);
-    if ((price > allowance_ && !is_essential) || !context_.runner.allows(name)) return false;
+    if (price > allowance_ || !context_.runner.allows(name)) return false;
     Expected<Variant> variant = vectorise(body, wanted, effects_, context_);
     if (errorToBool(variant.takeError())) return false;
-    allowance_ -= std::min(price, allowance_);
+    allowance_ -= price;
     kernel.specialisations.push_back(*variant);
     return context_.runner.choose(name, body);
   }
@@ -106,7 +96,6 @@ class Chooser {
   const Effects effects_;
   const Context& context_;
   const bool explain_;
-  bool needs_lockstep_ = false;  // for the kernel at hand
   unsigned allowance_ = cost::allowance_for_variants;
 };
 

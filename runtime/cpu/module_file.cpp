@@ -43,7 +43,7 @@ class Elf {
         const Elf64_Shdr home = section(symbol.st_shndx);
         const std::size_t offset = home.sh_offset + symbol.st_value - home.sh_addr;
         const auto version = read<std::uint32_t>(offset);
-        if (version != cpu::abi_version) refuse_version(std::to_string(version), std::to_string(cpu::abi_version));
+        if (!cpu::is_readable(version)) refuse_version(std::to_string(version), std::to_string(cpu::abi_version));
         return read<cpu::Module>(offset);
       }
     }

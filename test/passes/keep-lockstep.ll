@@ -1,8 +1,9 @@
-; run: annotate-primitives pack-parameters vectorise shape-control-flow emit-lanes
+; run: annotate-primitives pack-parameters
 target triple = "nvptx64-nvidia-cuda"
 
-; CHECK-LABEL: @mirror.lanes(
-; CHECK: <32 x i32>
+; CHECK-LABEL: @mirror(
+; CHECK: load i32, ptr %from{{.*}} !cuferry.races
+; CHECK: store i32 {{.*}} !cuferry.races
 define ptx_kernel void @mirror(ptr %p) {
   %x = call i32 @__cuferry_thread_index(i32 0)
   %y = call i32 @__cuferry_thread_index(i32 1)
@@ -15,8 +16,8 @@ define ptx_kernel void @mirror(ptr %p) {
   ret void
 }
 
-; CHECK-LABEL: @own_cell.lanes(
-; CHECK-NOT: <32 x i32>
+; CHECK-LABEL: @own_cell(
+; CHECK-NOT: !cuferry.races
 define ptx_kernel void @own_cell(ptr %p) {
   %x = call i32 @__cuferry_thread_index(i32 0)
   %y = call i32 @__cuferry_thread_index(i32 1)
@@ -26,8 +27,8 @@ define ptx_kernel void @own_cell(ptr %p) {
   ret void
 }
 
-; CHECK-LABEL: @with_barrier.lanes(
-; CHECK-NOT: <32 x i32>
+; CHECK-LABEL: @with_barrier(
+; CHECK-NOT: !cuferry.races
 define ptx_kernel void @with_barrier(ptr %p) {
   %x = call i32 @__cuferry_thread_index(i32 0)
   %other = xor i32 %x, 31

@@ -1,4 +1,4 @@
-; run: annotate-primitives pack-parameters
+; run: annotate-primitives pack-parameters keep-lockstep
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: @shift(

@@ -4,10 +4,13 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 
+#include "lowering/compat/lockstep.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/kernels.hpp"
+#include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu::cost {
 
@@ -21,6 +24,16 @@ constexpr unsigned instructions_for_an_access = 16;
 constexpr unsigned short_kernel = 60;
 constexpr unsigned library_kernel = 250;
 constexpr unsigned long_kernel = 1000;
+
+// As threadIdx.x / 16 does. Addresses follow each other only within such a row.
+bool makes_short_rows(const Instruction& instruction) {
+  using namespace PatternMatch;
+  const Value* index = nullptr;
+  std::uint64_t bits = 0;
+  return match(&instruction, m_LShr(m_Value(index), m_ConstantInt(bits))) &&
+         called_primitive(*index) == Primitive::thread_index && bits >= Log2_32(narrow_width) &&
+         bits <= Log2_32(usual_width);
+}
 
 }  // namespace
 
@@ -59,7 +72,19 @@ bool is_for_one_row(Function& body, bool has_own_bound) {
   return has_own_bound && body.getInstructionCount() > library_kernel && !reads_rows(body);
 }
 
-bool has_warps_for_free(Function& body) { return body.getInstructionCount() < short_kernel && !reads_rows(body); }
+bool has_lockstep_for_free(Function& body) { return body.getInstructionCount() < short_kernel && !reads_rows(body); }
+
+bool has_lockstep_best_by_width(Function& body) {
+  if (reads_rows(body) || none_of(instructions(body), may_race) || any_of(instructions(body), makes_short_rows))
+    return false;
+  const DominatorTree tree(body);
+  const LoopInfo loops(tree);
+  // Beside a loop, a suspension outside it weighs little.
+  if (loops.empty()) return body.getInstructionCount() < long_kernel;
+  return any_of(instructions(body), [&](const Instruction& access) {
+    return may_race(access) && access.mayWriteToMemory() && loops[access.getParent()];
+  });
+}
 
 // Two registers a value hide the latency of a chain of operations. A long kernel has other work to overlap, and would
 // only spill more and take longer to compile.

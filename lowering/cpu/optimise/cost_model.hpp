@@ -93,8 +93,11 @@ bool only_streams(llvm::Function& body);
 // It is long and has its own launch bound, as a library's kernels do, and is hardly ever launched with several rows.
 bool is_for_one_row(llvm::Function& body, bool has_own_bound);
 
-// It is so short that gangs of a whole warp cost nothing, and needs no variant for them that spans rows.
-bool has_warps_for_free(llvm::Function& body);
+// It is so short that gangs as wide as a warp cost nothing, and it reads no rows that such gangs would have to span.
+bool has_lockstep_for_free(llvm::Function& body);
+
+// It has racing accesses, for which gangs as wide as a warp are faster than narrower ones that suspend.
+bool has_lockstep_best_by_width(llvm::Function& body);
 
 // The best width for gangs that need not be warps.
 unsigned free_width(const llvm::Function& body, bool has_long_registers);

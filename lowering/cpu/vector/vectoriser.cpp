@@ -1,14 +1,15 @@
 // vectorise: prepares a copy of a kernel's body, plans the lanes' way through it, and emits vector code in its place.
 // It assumes nothing of the kernel, and refuses one that it cannot do. Without it a kernel has only its scalar variant.
 #include "lowering/cpu/vector/vectoriser.hpp"
-#include "lowering/cpu/ir/private_sums.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <optional>
 
+#include "lowering/compat/passes.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/ir/private_sums.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
@@ -49,6 +50,9 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   passes::Runner& runner = context.runner;
   Function& function = *variant.function;
   if (variant.traits & abi::trait_avx512) function.addFnAttr("target-cpu", "x86-64-v4");
+  // In a kernel that reads only threadIdx.x, every row does the same, so a warp's rows have nothing to say.
+  const bool holds_warp = variant.facts.whole_warps || (style.width >= warp_size && !reads_rows(function));
+  if (!holds_warp) runner.run("step-gangs", function, step_gangs);
   if (style.spans_rows) runner.run("look-up-thread-indices", function, look_up_thread_indices);
   if (warps_divide) runner.run("divide-warps", function, [&](auto& unit) { divide_warps(unit, warp_size); });
   runner.run("expand-for-lanes", function,

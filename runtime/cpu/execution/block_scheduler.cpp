@@ -91,6 +91,20 @@ bool resolve_steps(std::span<Gang> warp, bool others_released) {
   return released;
 }
 
+// The same among the gangs of a block. One that has only paused may be further behind than any of them.
+bool resolve_numbered_steps(std::span<Gang> gangs, std::uint32_t waits) {
+  const bool polling = waits & (wait_spin | wait_yield);
+  if ((waits & wait_ready) && !polling) return false;
+  std::uint32_t earliest = std::numeric_limits<std::uint32_t>::max();
+  for (const Gang& gang : gangs) {
+    if (gang.wait & wait_step) earliest = std::min(earliest, gang.wait);
+  }
+  for (Gang& gang : gangs) {
+    if (polling ? gang.wait & wait_step : gang.wait == earliest) gang.wait = wait_ready;
+  }
+  return true;
+}
+
 bool resolve_warp(std::span<Gang> warp, std::uint32_t waits) {
   const bool met = (waits & collective_waits) && resolve_collectives(warp);
   const bool stepped = (waits & wait_step) && resolve_steps(warp, met);
@@ -116,7 +130,9 @@ std::span<Gang> BlockScheduler::warp_at(std::size_t first) const {
 bool BlockScheduler::resolve(std::uint32_t waits) {
   bool released = waits & wait_split;
   if (released) split_gangs();
-  if (waits & (collective_waits | wait_step)) {
+  if (waits >> step_number_shift) {
+    released |= resolve_numbered_steps(gangs(), waits);
+  } else if (waits & (collective_waits | wait_step)) {
     const std::uint32_t threads = block_->size[0] * block_->size[1] * block_->size[2];
     for (std::uint32_t rank = 0; rank < threads; rank += warp_size_) {
       released |= gangs_per_warp_ == 1 ? resolve_split_warp(rank, waits) : resolve_warp(warp_at(rank), waits);

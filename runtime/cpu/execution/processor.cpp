@@ -92,7 +92,7 @@ bool uses_avx512() {
 }
 
 std::string why_unusable(const Module& module) {
-  if (module.version != abi_version) {
+  if (!is_readable(module.version)) {
     return "the device code has format version " + std::to_string(module.version) +
            ", and this runtime reads version " + std::to_string(abi_version) + ": rebuild it";
   }

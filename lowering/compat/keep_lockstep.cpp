@@ -1,17 +1,15 @@
-// keep-lockstep and step-racing-accesses: a warp that has not parted does each access in all its lanes before the next,
-// and older programs count on that with no barrier and no `volatile`. A gang gives the same if it holds the whole warp.
-// So a kernel gets such gangs unless this analysis rules out that threads talk so, and its scalar variant suspends
-// before each access that is not ruled out.
+// keep-lockstep: a warp that has not parted does each access in all its lanes before the next, and older programs count
+// on that with no barrier and no `volatile`. This pass assumes the optimised body of a kernel, with packed parameters.
+// It marks each access for which it cannot rule out that threads talk so. A kernel with marks gets gangs that are whole
+// warps, or suspensions from step-gangs and step-racing-accesses.
 //
 // Two accesses cannot talk if a barrier is between them, if neither writes, if both are atomic, if they are to
 // different variables, or if they stay with the thread's own cells. The last means one address, but for the fields of a
 // record, which is a sum of multiples of the thread's indices and changes in a loop only by the size of the block or
-// the grid. Different pointer parameters are taken to be different arrays, unless the kernel is short.
+// the grid. Different pointer parameters are taken to be different arrays, unless `parameters_may_alias`.
 //
-//   row[x] = row[31 - x];   // Gangs are warps.
-//   row[x] = 2 * row[x];    // Gangs may be of any width.
-#include "lowering/compat/lockstep.hpp"
-
+//   row[x] = row[31 - x];   // Both are marked.
+//   row[x] = 2 * row[x];    // Neither is.
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -21,11 +19,11 @@
 #include <optional>
 #include <vector>
 
+#include "lowering/compat/lockstep.hpp"
 #include "lowering/compat/passes.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/analysis/own_cells.hpp"
-#include "lowering/cpu/ir/gang.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -93,10 +91,14 @@ bool may_talk(ArrayRef<Access> accesses) {
          !all_of(accesses, [](const Access& access) { return access.instruction->isAtomic(); });
 }
 
+void mark(ArrayRef<Access> accesses) {
+  for (const Access& access : accesses)
+    access.instruction->setMetadata(races_metadata, MDNode::get(access.instruction->getContext(), {}));
+}
+
 }  // namespace
 
-Races find_races(Function& body) {
-  Races races;
+void keep_lockstep(Function& body, bool parameters_may_alias) {
   OwnCells own_cells(body);
   for (Interval& interval : find_intervals(body)) {
     const SmallVector<Access> anywhere = interval.lookup(nullptr);
@@ -104,20 +106,10 @@ Races find_races(Function& body) {
     for (auto& [object, accesses] : interval) {
       if (object && !isa<GlobalVariable>(object)) append_range(through_parameters, accesses);
       if (object) append_range(accesses, anywhere);
-      if (!may_talk(accesses) || own_cells.has_all(accesses)) continue;
-      for (const Access& access : accesses) races.accesses.push_back(access.instruction);
+      if (may_talk(accesses) && !own_cells.has_all(accesses)) mark(accesses);
     }
-    races.through_parameters |= may_talk(through_parameters);
-  }
-  return races;
-}
-
-void step_racing_accesses(Function& body) {
-  SmallPtrSet<Instruction*, 16> done;
-  for (Instruction* access : find_races(body).accesses) {
-    if (is_warp_step(*access) || !done.insert(access).second) continue;
-    IRBuilder<> builder(access);
-    emit_marker(builder, Marker::suspend, builder.getInt32(abi::wait_step));
+    if (parameters_may_alias && may_talk(through_parameters) && !own_cells.has_all(through_parameters))
+      mark(through_parameters);
   }
 }
 
