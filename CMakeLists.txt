@@ -22,7 +22,7 @@ include(cmake/Cccl.cmake)
 
 add_subdirectory(driver)
 if(CUFERRY_WITH_LLVM)
-  foreach(part openmp passes dialect tuning lowering overlay check)
+  foreach(part openmp coverage passes dialect tuning lowering overlay check)
     add_subdirectory(${part})
   endforeach()
   add_dependencies(toolkits dialect_configuration)

@@ -11,7 +11,13 @@ using enum Kind;
 constexpr Pass rows[] = {
     {"dialect", "define-wrong-side-functions", required},
 
+    {"dialect-host", "apply-optimize-options", required},
     {"dialect-host", "drop-unreferenced", required},
+    {"dialect-host", "extend-targets-to-regions", required},
+    {"dialect-host", "pass-vectors-in-registers", required},
+    {"dialect-host", "share-critical-locks", required},
+    {"dialect-host", "distinguish-stubs", required},
+    {"dialect-host", "export-kernel-names", required},
     {"dialect-host", "register-before-constructors", required},
     {"dialect-host", "protect-image", required},
     {"dialect-host", "separate-template-stubs", required},
@@ -29,6 +35,7 @@ constexpr Pass rows[] = {
     {"dialect-device", "drop-source-offsets", required},
     {"dialect-device", "define-sized-shared-variables", required},
     {"dialect-device", "drop-unused-functions", required},
+    {"dialect-device", "narrow-long-double", required},
     {"dialect-device", "widen-narrow-conversions", required},
     {"dialect-device", "read-builtin-variables", required},
     {"dialect-device", "weaken-restrict", required},

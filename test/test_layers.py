@@ -21,7 +21,7 @@ SHARED = {
     "overlay": "dialect/(rewrite|plugin)/|lowering/|passes/",
     "vendors": "driver/(support|config)/|runtime/include/|runtime/api/error_texts.hpp",
 }
-PARTS = sorted({*STAGES, *SHARED, "abi", "openmp", "passes", "tuning"})
+PARTS = sorted({*STAGES, *SHARED, "abi", "coverage", "openmp", "passes", "tuning"})
 INCLUDES = {
     str(path.relative_to(ROOT)): re.findall(rf'^# *include "((?:{"|".join(PARTS)}|test)/.+)"', path.read_text(), re.M)
     for part in PARTS

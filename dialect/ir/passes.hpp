@@ -14,10 +14,26 @@ namespace cuferry::dialect {
 inline constexpr int registration_priority = 65533;
 inline constexpr int managed_address_priority = 65534;
 
+// It starts the annotation that holds one of a function's own options of g++.
+inline constexpr llvm::StringLiteral optimize_annotation = "gcc.optimize:";
+
+// What the command line asks of host code.
+struct HostOptimisation {
+  unsigned level = 0;
+  // Fast math comes from -Ofast, and so ends with any other level.
+  bool is_ofast = false;
+};
+
 void define_wrong_side_functions(llvm::Module& module, bool device);
 
 // Host side.
+void apply_optimize_options(llvm::Module& module, const HostOptimisation& file);
 void drop_unreferenced(llvm::Module& module);
+void extend_targets_to_regions(llvm::Module& module);
+void pass_vectors_in_registers(llvm::Module& module);
+void share_critical_locks(llvm::Module& module);
+void distinguish_stubs(llvm::Module& module);
+void export_kernel_names(llvm::Module& module);
 void register_before_constructors(llvm::Module& module);
 void protect_image(llvm::Module& module);
 void separate_template_stubs(llvm::Module& module);
@@ -37,6 +53,7 @@ void annotate_managed_variables(llvm::Module& module);
 void drop_source_offsets(llvm::Module& module);
 void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);
+void narrow_long_double(llvm::Module& module);
 void widen_narrow_conversions(llvm::Module& module);
 void read_builtin_variables(llvm::Module& module);
 void weaken_restrict(llvm::Module& module);

@@ -9,7 +9,13 @@ namespace cuferry::dialect {
 namespace {
 
 void run_host_passes(llvm::Module& module, const PassOptions& options, passes::Runner& runner) {
+  runner.run("apply-optimize-options", module, [&](auto& unit) { apply_optimize_options(unit, options.optimisation); });
   runner.run("drop-unreferenced", module, drop_unreferenced);
+  runner.run("extend-targets-to-regions", module, extend_targets_to_regions);
+  runner.run("pass-vectors-in-registers", module, pass_vectors_in_registers);
+  runner.run("share-critical-locks", module, share_critical_locks);
+  runner.run("distinguish-stubs", module, distinguish_stubs);
+  runner.run("export-kernel-names", module, export_kernel_names);
   runner.run("register-before-constructors", module, register_before_constructors);
   runner.run("protect-image", module, protect_image);
   if (options.relocatable) {
@@ -36,6 +42,7 @@ void run_device_passes(llvm::Module& module, const PassOptions& options, passes:
     runner.run("define-sized-shared-variables", module, define_sized_shared_variables);
     runner.run("drop-unused-functions", module, drop_unused_functions);
   }
+  runner.run("narrow-long-double", module, narrow_long_double);
   runner.run("widen-narrow-conversions", module, widen_narrow_conversions);
   runner.run("read-builtin-variables", module, read_builtin_variables);
   runner.run("weaken-restrict", module, weaken_restrict);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "dialect/ir/passes.hpp"
 #include "passes/runner.hpp"
 
 namespace llvm {
@@ -19,6 +20,7 @@ struct PassOptions {
   // nvcc's -static-global-template-stub=false.
   bool share_template_stubs = false;
   std::string unit_id;
+  HostOptimisation optimisation;
 };
 
 // Runs the passes that come before all of LLVM's.

@@ -4,15 +4,14 @@
 #include <llvm/IR/Module.h>
 
 #include "dialect/ir/passes.hpp"
+#include "dialect/ir/registrations.hpp"
 
 namespace cuferry::dialect {
 
 void separate_template_stubs(llvm::Module& module) {
-  const llvm::Function* registrar = module.getFunction("__cudaRegisterFunction");
-  if (!registrar) return;
-  for (const llvm::User* registration : registrar->users()) {
-    auto* stub = llvm::dyn_cast<llvm::Function>(registration->getOperand(1));
-    if (!stub || !stub->hasLinkOnceLinkage()) continue;
+  for (const llvm::CallBase* registration : kernel_registrations(module)) {
+    auto* stub = llvm::cast<llvm::Function>(registration->getArgOperand(1));
+    if (!stub->hasLinkOnceLinkage()) continue;
     auto* alias = llvm::GlobalAlias::create(llvm::GlobalValue::WeakODRLinkage, "", stub);
     alias->setVisibility(stub->getVisibility());
     alias->takeName(stub);

@@ -17,10 +17,13 @@
 #include "dialect/plugin/argument_order.hpp"
 #include "dialect/plugin/byte_copies.hpp"
 #include "dialect/plugin/deferral.hpp"
+#include "dialect/plugin/function_options.hpp"
 #include "dialect/plugin/lambdas.hpp"
 #include "dialect/plugin/launch_lookup.hpp"
+#include "dialect/plugin/mangling.hpp"
 #include "dialect/plugin/observations.hpp"
 #include "dialect/plugin/preprocessing.hpp"
+#include "dialect/plugin/record_passing.hpp"
 #include "dialect/plugin/repair_finder.hpp"
 
 namespace cuferry::dialect {
@@ -67,6 +70,7 @@ class Compilation : public clang::MultiplexConsumer {
     }
     add_pragma_handlers(compiler_.getPreprocessor(), [this] { declarations_->disable_next_call_check(); });
     answer_closure_traits(sema);
+    if (!sema.getLangOpts().CUDAIsDevice) function_options_.emplace(compiler_);
   }
 
   // Waiting also lets clang know, before it names a static __device__ variable, whether the host uses it.
@@ -105,6 +109,7 @@ class Compilation : public clang::MultiplexConsumer {
     recorder_->replay();
     if (!compiler_.getDiagnostics().hasErrorOccurred()) {
       if (compiler_.getPreprocessor().isMacroDefined("__CUDACC_EXTENDED_LAMBDA__")) renumber_extended_lambdas(context);
+      if (compiler_.getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) match_host_compiler(context);
       if (compiler_.getCodeGenOpts().hasReducedDebugInfo()) announce_loaded_usings(*context.getTranslationUnitDecl());
       // Code generation can bring more declarations in.
       for (size_t i = 0; i < waiting_.size(); ++i) std::function(std::move(waiting_[i]))();
@@ -113,6 +118,15 @@ class Compilation : public clang::MultiplexConsumer {
   }
 
  private:
+  void match_host_compiler(clang::ASTContext& context) {
+    if (function_options_) function_options_->apply();
+    // The device pass has had the host's sanitizers only so that __has_feature agrees.
+    if (context.getLangOpts().CUDAIsDevice) compiler_.getLangOpts().Sanitize.clear();
+    if (compiler_.getPreprocessor().isMacroDefined("__clang__")) return;
+    mangle_like_gcc(context);
+    pass_records_like_gcc(context, *this);
+  }
+
   // Debug information lists these, but clang does not hand them over from a precompiled prelude.
   void announce_loaded_usings(const clang::DeclContext& scope) {
     for (clang::Decl* declaration : scope.decls()) {
@@ -155,6 +169,7 @@ class Compilation : public clang::MultiplexConsumer {
   TokenFilter tokens_;
   std::optional<Recorder> recorder_;
   std::optional<Declarations> declarations_;
+  std::optional<FunctionOptions> function_options_;
   std::vector<std::function<void()>> waiting_;
 };
 
@@ -173,13 +188,21 @@ class Installer : public clang::ASTConsumer {
   std::shared_ptr<clang::CompilerInvocation> invocation_;
 };
 
-// nvcc computes `long double` as `double` on the device, but gives it the host's size, so that layouts agree.
-void match_host_layout(clang::CompilerInstance& compiler) {
+// `long double` has the host's size and constants, so that the passes agree. The pass narrow-long-double then has the
+// device compute it as `double`.
+void match_host_long_double(clang::CompilerInstance& compiler) {
   const clang::TargetInfo* host = compiler.getAuxTarget();
-  if (!host || !compiler.getLangOpts().CUDAIsDevice) return;
+  const clang::LangOptions& language = compiler.getLangOpts();
+  if (!host || !language.CUDAIsDevice || language.LongDoubleSize == 64) return;
   clang::TransferrableTargetInfo& device = compiler.getTarget();
   device.LongDoubleWidth = host->getLongDoubleWidth();
   device.LongDoubleAlign = host->getLongDoubleAlign();
+  if (host->getTriple().isX86()) device.LongDoubleFormat = &host->getLongDoubleFormat();
+  // Without this, clang refuses every floating type of that size in device code.
+  struct Target : clang::TargetInfo {
+    using TargetInfo::HasFloat128;
+  };
+  compiler.getTarget().*& Target::HasFloat128 = true;
 }
 
 class DialectPlugin : public clang::PluginASTAction {
@@ -193,15 +216,17 @@ class DialectPlugin : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     auto installer = std::make_unique<Installer>(compiler);
     const clang::LangOptions& language = compiler.getLangOpts();
-    const PassOptions options{.device = language.CUDAIsDevice != 0,
-                              .relocatable = language.GPURelocatableDeviceCode != 0,
-                              .nvidia = llvm::is_contained(arguments_, "nvidia"),
-                              .share_template_stubs = llvm::is_contained(arguments_, "share-template-stubs"),
-                              .unit_id = language.CUID};
+    const PassOptions options{
+        .device = language.CUDAIsDevice != 0,
+        .relocatable = language.GPURelocatableDeviceCode != 0,
+        .nvidia = llvm::is_contained(arguments_, "nvidia"),
+        .share_template_stubs = llvm::is_contained(arguments_, "share-template-stubs"),
+        .unit_id = language.CUID,
+        .optimisation = {compiler.getCodeGenOpts().OptimizationLevel, llvm::is_contained(arguments_, "ofast")}};
     for (const std::string& argument : arguments_) apply_diagnostic_option(compiler.getDiagnostics(), argument);
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
-    match_host_layout(compiler);
+    match_host_long_double(compiler);
     rewrite_files(compiler.getPreprocessor());
     if (compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH) record_observations(compiler);
     return installer;

@@ -23,7 +23,6 @@ constexpr std::array shared_groups = {
     "comment",
     "deprecated-declarations",
     "division-by-zero",
-    "double-promotion",
     "float-equal",
     "format",
     "format-extra-args",
@@ -70,12 +69,16 @@ Recorder::Recorder(clang::Sema& sema)
 }
 
 bool Recorder::is_wanted_warning(const clang::Diagnostic& diagnostic) const {
+  // g++ would heed the attribute, so the user must hear that clang does not.
+  if (diagnostic.getID() == clang::diag::warn_unsupported_target_attribute) return !sema_.getLangOpts().CUDAIsDevice;
   const llvm::StringRef group = sema_.Diags.getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
   if (!llvm::is_contained(shared_groups, group)) return false;
   if (diagnostic.getID() == clang::diag::warn_diagnose_if_succeeded) return true;
   const clang::Decl* subject = subject_of(diagnostic, sema_.getCurFunctionDecl(/*AllowLambda=*/true));
   const bool device_pass = sema_.getLangOpts().CUDAIsDevice;
   if (!subject) return true;
+  const auto* function = llvm::dyn_cast<clang::FunctionDecl>(subject);
+  if (group == "unused-function" && function && function->isInlined()) return false;
   const Spaces spaces = declared_spaces(*subject);
   return device_pass ? spaces.on_device() : spaces.on_host();
 }

@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "driver/commands/commands.hpp"
+#include "driver/steps/coverage_notes.hpp"
 #include "driver/steps/embed.hpp"
 #include "driver/steps/fingerprint.hpp"
 #include "driver/steps/make_rule.hpp"
@@ -53,6 +54,10 @@ int step_command(const Home& home, Words words) {
     write_file(words[2], read_file(words[1]) + merge_record({words.begin() + 3, words.end()}));
   } else if (is("mend-ptx", 3)) {  // PTX TARGET OUTPUT
     write_file(words[3], mend_ptx(read_file(words[1]), words[2]));
+  } else if (is("coverage-notes", 3)) {  // NOTES GCC-VERSION OUTPUT
+    // clang writes none for a file without functions.
+    if (!is_present(words[1])) return 0;
+    write_file(words[3], convert_coverage_notes(read_file(words[1]), std::stoi(words[2]), fs::current_path()));
   } else if (is("save-input", 1)) {  // OUTPUT
     write_file(words[1], read_file("-"));
   } else if (is("list-targets", 0)) {

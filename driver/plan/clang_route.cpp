@@ -1,5 +1,6 @@
 #include "driver/plan/clang_route.hpp"
 
+#include "driver/plan/coverage.hpp"
 #include "driver/plan/pass_command.hpp"
 
 namespace cuferry::driver {
@@ -41,8 +42,10 @@ StepId ClangRoute::object(Unit& unit) {
     draft_.plan.steps[host].after.push_back(checked);
     return host;
   }
-  const StepId host =
-      host_pass(unit, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder, "-c", "-o", host_object});
+  const Coverage coverage(draft_, unit);
+  const Words embedding{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder};
+  const StepId host = host_pass(unit, coverage.flags() + embedding + Words{"-c", "-o", host_object});
+  coverage.add_notes(host);
   const std::string image = unit.prefix + ".fatbin";
   const StepId device = device_code(unit, Phase::compile, image);
   return draft_.plan.add(

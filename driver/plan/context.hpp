@@ -32,6 +32,7 @@ struct Context {
   Words unknown_host_flags;
   /// The flags that give clang's passes the host compiler's macros.
   MacroFlags macro_flags;
+  GccVersion gcc_version;
   /// The architectures of the devices present, for -arch=native.
   Words native_architectures;
   /// Those of the requested names that some other target's toolchain file knows.

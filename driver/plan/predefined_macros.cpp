@@ -96,11 +96,21 @@ Words flags_that_set_macros(const Words& flags) {
   return kept;
 }
 
+GccVersion gcc_version(const std::string& listing) {
+  Variables macros = read_macros(listing);
+  if (macros.contains("__clang__") || !macros.contains("__GNUC__")) return {};
+  return {std::stoi(macros["__GNUC__"]), std::stoi(macros["__GNUC_MINOR__"])};
+}
+
 MacroFlags flags_to_match_host(const MacroListings& listings) {
   const Variables host_pass = read_macros(listings.host_pass);
   Variables wanted = read_macros(listings.host_compiler);
   keep_common_features(wanted, host_pass);
-  return {difference(host_pass, wanted), difference(read_macros(listings.device_pass), wanted)};
+  MacroFlags flags{difference(host_pass, wanted), difference(read_macros(listings.device_pass), wanted)};
+  // Source also asks __has_feature about these. The plugin keeps them from device code.
+  if (wanted.contains("__SANITIZE_ADDRESS__")) append(flags.device_pass, {"-Xclang", "-fsanitize=address"});
+  if (wanted.contains("__SANITIZE_THREAD__")) append(flags.device_pass, {"-Xclang", "-fsanitize=thread"});
+  return flags;
 }
 
 }  // namespace cuferry::driver

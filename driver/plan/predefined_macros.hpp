@@ -24,4 +24,12 @@ struct MacroFlags {
 /// The -U and -D flags that turn each pass's macros into the host compiler's.
 MacroFlags flags_to_match_host(const MacroListings& listings);
 
+struct GccVersion {
+  int major = 0;
+  int minor = 0;
+};
+
+/// Zero if the listing is clang's.
+GccVersion gcc_version(const std::string& listing);
+
 }  // namespace cuferry::driver

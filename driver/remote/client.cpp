@@ -13,7 +13,8 @@ namespace {
 
 /// These mean the processor, or a file other than a header, of this machine.
 bool must_stay_here(const std::string& word) {
-  return word.ends_with("=native") || word.starts_with("@") || word.find("list=") != std::string::npos;
+  return word.ends_with("=native") || word.starts_with("@") || word.find("list=") != std::string::npos ||
+         word.starts_with("-coverage-");
 }
 
 /// clang ignores an -I that is also a system folder. A worker cannot tell that two paths led to one folder here.
@@ -53,7 +54,7 @@ Words configured_launcher() {
 
 bool run_through_launcher(const Words& launcher, const PassCommand& pass, const Home& home,
                           std::string& fallback_reason) {
-  if (std::ranges::any_of(pass.flags, must_stay_here)) return false;
+  if (std::ranges::any_of(pass.flags + pass.action, must_stay_here)) return false;
   const TemporaryFolder scratch;
   const Words command = Words{pass.compiler} + pass.flags + pass.action;
   const auto scan = [&](const std::string& flag, const std::string& rule) {

@@ -73,12 +73,14 @@ Words flags_unknown_to(const std::string& compiler, Words flags) {
   return flags;
 }
 
-MacroFlags macro_flags(const Invocation& invocation, const Context& context) {
+void learn_host_macros(Context& context, const Invocation& invocation) {
   const Translation translation = translate(invocation, context);
   // Planning has the better message for a refused flag.
   const auto is_refused = [](const Outcome& outcome) { return outcome.mapping->kind == Mapping::Kind::refused; };
-  if (std::ranges::any_of(translation.outcomes, is_refused)) return {};
-  return flags_to_match_host(list_predefined_macros(context, translation));
+  if (std::ranges::any_of(translation.outcomes, is_refused)) return;
+  const MacroListings listings = list_predefined_macros(context, translation);
+  context.macro_flags = flags_to_match_host(listings);
+  context.gcc_version = gcc_version(listings.host_compiler);
 }
 
 Words foreign_architectures(const Words& requested, const Catalog& catalog, const Toolchain& own) {
@@ -169,7 +171,7 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   if (invocation.has("compiler-options") && std::ranges::any_of(inputs, is_cuda)) {
     context.unknown_host_flags = flags_unknown_to(context.compiler, translate(invocation, context).doubtful_host_flags);
   }
-  if (has_passes) context.macro_flags = macro_flags(invocation, context);
+  if (has_passes) learn_host_macros(context, invocation);
   context.environment =
       environment_matching(compiler_variables + toolchain.jobs.compiler_variables + Words{own_variables});
   context.working_folder = fs::current_path();

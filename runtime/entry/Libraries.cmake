@@ -1,3 +1,6 @@
+# For objcopy. The C++ library's probes for SystemTap refer to a section that gold drops under --gc-sections.
+set(CUFERRY_DROP_PROBES -R .note.stapsdt -R .stapsdt.base)
+
 # cuferry_runtime_libraries(PLATFORM OBJECT_LIBRARY...): the files of a toolkit's lib64, in the folder PLATFORM.
 #
 # The runtime is merged with the C++ library into one object, in which only the API stays global. So a C compiler can
@@ -13,7 +16,7 @@ function(cuferry_runtime_libraries platform)
   add_custom_command(OUTPUT "${work}/cudart.o" "${work}/cuda.o" DEPENDS ${ARGN} ${objects}
     COMMAND ${merge} -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o all.o
     # g++ makes inline variables "unique", which objcopy can hide only once they are weak.
-    COMMAND ${keep} "--weaken-symbol=_Z*" all.o
+    COMMAND ${keep} "--weaken-symbol=_Z*" ${CUFERRY_DROP_PROBES} all.o
     COMMAND ${keep} "-Gcuda[A-Z]*" "-G__cuda[A-Z]*" all.o whole-cudart.o
     COMMAND ${keep} "-Gcu[A-Z]*" all.o whole-cuda.o
     COMMAND ${prune} whole-cudart.o -o cudart.o

@@ -30,7 +30,7 @@ function(cuferry_library_archive name platform place runtime)
   list(TRANSFORM library_EXPORTS PREPEND -G OUTPUT_VARIABLE exports)
   add_custom_command(OUTPUT "${merged}" DEPENDS ${ARGN} ${objects}
     COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o "${merged}.all"
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--weaken-symbol=_Z*" "${merged}.all"
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--weaken-symbol=_Z*" ${CUFERRY_DROP_PROBES} "${merged}.all"
     COMMAND "${CMAKE_OBJCOPY}" --wildcard ${exports} "${merged}.all"
     COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--gc-sections,--gc-keep-exported "${merged}.all" -o "${merged}"
     COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,0 +1,252 @@
+// On x86-64 each eight bytes of a small structure go in an integer or a vector register, by the members in them. g++
+// also counts unnamed bit-fields and arrays of length 0, which clang skips, and it passes nothing for an empty
+// structure of any size. Such a structure gets a stand-in that clang passes as g++ passes the original. clang decides
+// once for each signature, so the decision for a signature is overwritten by that for the same one with stand-ins.
+#include "dialect/plugin/record_passing.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/CodeGen/CGFunctionInfo.h>
+#include <clang/CodeGen/CodeGenABITypes.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "dialect/plugin/traversal.hpp"
+
+namespace clang {
+
+// clang's library exports this class, but its header is not installed.
+class BackendConsumer : public ASTConsumer {
+  virtual void anchor();
+
+ public:
+  CodeGenerator* getCodeGenerator();
+};
+
+}  // namespace clang
+
+namespace cuferry::dialect {
+namespace {
+
+using clang::CodeGen::CGFunctionInfo;
+
+clang::CodeGenerator* find_generator(clang::ASTConsumer& consumer) {
+  struct Multiplexer : clang::MultiplexConsumer {
+    using MultiplexConsumer::Consumers;
+  };
+  if (auto* back_end = dynamic_cast<clang::BackendConsumer*>(&consumer)) return back_end->getCodeGenerator();
+  auto* multiplexer = dynamic_cast<clang::MultiplexConsumer*>(&consumer);
+  if (!multiplexer) return nullptr;
+  for (const auto& inner : multiplexer->*&Multiplexer::Consumers) {
+    if (clang::CodeGenerator* generator = find_generator(*inner)) return generator;
+  }
+  return nullptr;
+}
+
+// Where two members share eight bytes, the later class in this list prevails.
+enum class Class { none, vector, integer };
+using Classes = std::array<Class, 2>;
+
+// The classes of a structure of at most 16 bytes, by each compiler.
+class Classifier {
+ public:
+  explicit Classifier(const clang::ASTContext& context) : context_(context) {}
+
+  // Offsets and sizes are in bits. What starts at `end` or later is outside the object.
+  void add(clang::QualType type, uint64_t offset, uint64_t end = 128, bool only_for_gcc = false) {
+    if (offset >= end) return;
+    if (const clang::ConstantArrayType* array = context_.getAsConstantArrayType(type)) {
+      const clang::QualType element = array->getElementType();
+      const uint64_t step = context_.getTypeSize(element);
+      // An array of nothing counts as its first element, in what is left of its eight bytes.
+      if (step == 0 || array->isZeroSize()) return add(element, offset, llvm::alignTo(offset, 64), true);
+      for (uint64_t i = 0; i < array->getZExtSize(); ++i) add(element, offset + i * step, end, only_for_gcc);
+    } else if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl()) {
+      add_members(*record, offset, end, only_for_gcc);
+    } else {
+      const uint64_t size = context_.getTypeSize(type);
+      const bool is_vector = type->isVectorType() ? size >= 64 : type->isFloatingType();
+      mark(is_vector ? Class::vector : Class::integer, offset, std::min(offset + size, end), only_for_gcc);
+    }
+  }
+
+  Classes by_clang{};
+  Classes by_gcc{};
+
+ private:
+  void add_members(const clang::CXXRecordDecl& record, uint64_t offset, uint64_t end, bool only_for_gcc) {
+    const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&record);
+    for (const clang::CXXBaseSpecifier& base : record.bases()) {
+      const clang::CharUnits at = layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl());
+      add(base.getType(), offset + context_.toBits(at), end, only_for_gcc);
+    }
+    for (const clang::FieldDecl* field : record.fields()) {
+      const uint64_t at = offset + layout.getFieldOffset(field->getFieldIndex());
+      if (!field->isBitField()) {
+        add(field->getType(), at, end, only_for_gcc);
+        continue;
+      }
+      // In a union g++ counts even one of width 0.
+      const uint64_t width = std::max(field->getBitWidthValue(), record.isUnion() ? 1U : 0U);
+      mark(Class::integer, at, std::min(at + width, end), only_for_gcc || field->isUnnamedBitField());
+    }
+  }
+
+  void mark(Class kind, uint64_t from, uint64_t to, bool only_for_gcc) {
+    for (uint64_t i = from / 64; from < to && i * 64 < to && i < by_gcc.size(); ++i) {
+      by_gcc[i] = std::max(by_gcc[i], kind);
+      if (!only_for_gcc) by_clang[i] = std::max(by_clang[i], kind);
+    }
+  }
+
+  const clang::ASTContext& context_;
+};
+
+bool holds_nothing(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record && llvm::all_of(record->bases(), [](const auto& base) { return holds_nothing(base.getType()); }) &&
+         llvm::all_of(record->fields(), [](const clang::FieldDecl* field) {
+           return field->isUnnamedBitField() || holds_nothing(field->getType());
+         });
+}
+
+class Signatures {
+ public:
+  Signatures(clang::ASTContext& context, clang::CodeGen::CodeGenModule& code) : context_(context), code_(code) {}
+
+  // `owner` is the class of a member function, or null. Returns whether the signature has such a structure.
+  bool mend(const clang::FunctionProtoType& signature, const clang::CXXRecordDecl* owner) {
+    const auto is_complete = [](clang::QualType type) { return !type->isIncompleteType() || type->isVoidType(); };
+    // Each call of a variadic function has a signature of its own.
+    if (signature.isDependentType() || signature.isVariadic() || signature.getReturnType()->isUndeducedType() ||
+        !is_complete(signature.getReturnType()) || !llvm::all_of(signature.param_types(), is_complete)) {
+      return false;
+    }
+    std::vector<clang::QualType> parameters;
+    for (const clang::QualType parameter : signature.param_types()) parameters.push_back(stand_in(parameter));
+    const clang::QualType result = stand_in(signature.getReturnType());
+    if (result == signature.getReturnType() && llvm::equal(parameters, signature.param_types())) return false;
+
+    auto& real = const_cast<CGFunctionInfo&>(arrange(signature, owner));
+    const CGFunctionInfo& model = arrange(with_types(signature, result, parameters), owner);
+    real.getReturnInfo() = model.getReturnInfo();
+    for (auto [argument, modelled] : llvm::zip(real.arguments(), model.arguments())) argument.info = modelled.info;
+    return true;
+  }
+
+  // The constructor of a base class with virtual bases also takes a table of their vtables.
+  void mend_constructor(const clang::FunctionProtoType& signature, const clang::CXXRecordDecl& owner) {
+    std::vector<clang::QualType> parameters{context_.getPointerType(context_.VoidPtrTy)};
+    llvm::append_range(parameters, signature.param_types());
+    mend(with_types(signature, signature.getReturnType(), parameters), &owner);
+  }
+
+ private:
+  const clang::FunctionProtoType& with_types(const clang::FunctionProtoType& signature, clang::QualType result,
+                                             llvm::ArrayRef<clang::QualType> parameters) const {
+    clang::FunctionProtoType::ExtProtoInfo details;
+    details.ExtInfo = signature.getExtInfo();
+    return *context_.getFunctionType(result, parameters, details)->castAs<clang::FunctionProtoType>();
+  }
+
+  const CGFunctionInfo& arrange(const clang::FunctionProtoType& signature, const clang::CXXRecordDecl* owner) const {
+    const auto canonical = signature.getCanonicalTypeUnqualified().getAs<clang::FunctionProtoType>();
+    return owner ? clang::CodeGen::arrangeCXXMethodType(code_, owner, canonical.getTypePtr(), nullptr)
+                 : clang::CodeGen::arrangeFreeFunctionType(code_, canonical);
+  }
+
+  // The type itself if the compilers agree on it.
+  clang::QualType stand_in(clang::QualType type) {
+    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (!record || record->isInvalidDecl() || !record->canPassInRegisters()) return type;
+    const auto [known, is_new] = stand_ins_.try_emplace(record);
+    if (is_new) known->second = make_stand_in(type);
+    return known->second.isNull() ? type : known->second;
+  }
+
+  clang::QualType make_stand_in(clang::QualType type) const {
+    const uint64_t size = context_.getTypeSizeInChars(type).getQuantity();
+    if (size > 16) return holds_nothing(type) ? structure_of({}) : clang::QualType();
+    Classifier classes(context_);
+    classes.add(type, 0);
+    if (classes.by_gcc == classes.by_clang || goes_in_memory(type)) return {};
+    std::vector<clang::QualType> members;
+    for (uint64_t offset = 0; offset < size; offset += 8) {
+      const uint64_t bytes = std::min<uint64_t>(8, size - offset);
+      const Class kind = classes.by_gcc[offset / 8];
+      const clang::QualType byte = kind == Class::integer ? context_.UnsignedCharTy : structure_of({});
+      members.push_back(kind == Class::vector ? (bytes > 4 ? context_.DoubleTy : context_.FloatTy)
+                                              : context_.getConstantArrayType(byte, llvm::APInt(64, bytes), nullptr,
+                                                                              clang::ArraySizeModifier::Normal, 0));
+    }
+    return structure_of(members, context_.getTypeAlignInChars(type).getQuantity());
+  }
+
+  // That is for members that are not aligned, and for `long double`.
+  bool goes_in_memory(clang::QualType type) const {
+    const clang::QualType taker = context_.getFunctionType(context_.VoidTy, type.getUnqualifiedType(), {});
+    return arrange(*taker->castAs<clang::FunctionProtoType>(), nullptr).arg_begin()->info.isIndirect();
+  }
+
+  clang::QualType structure_of(llvm::ArrayRef<clang::QualType> members, uint64_t alignment = 1) const {
+    clang::RecordDecl* record = context_.buildImplicitRecord("__cuferry_stand_in");
+    record->startDefinition();
+    // Its size must not grow to a multiple of a member's alignment.
+    record->addAttr(clang::MaxFieldAlignmentAttr::CreateImplicit(context_, alignment * 8));
+    clang::Expr* bytes = clang::IntegerLiteral::Create(context_, llvm::APInt(32, alignment), context_.IntTy, {});
+    record->addAttr(clang::AlignedAttr::CreateImplicit(context_, /*IsAlignmentExpr=*/true, bytes));
+    for (const clang::QualType member : members) {
+      clang::FieldDecl* field = clang::FieldDecl::Create(context_, record, {}, {}, &context_.Idents.get("part"), member,
+                                                         nullptr, nullptr, /*Mutable=*/false, clang::ICIS_NoInit);
+      field->setAccess(clang::AS_public);
+      record->addHiddenDecl(field);
+    }
+    record->completeDefinition();
+    record->setArgPassingRestrictions(clang::RecordArgPassingKind::CanPassInRegs);
+    return context_.getCanonicalTagType(record);
+  }
+
+  clang::ASTContext& context_;
+  clang::CodeGen::CodeGenModule& code_;
+  llvm::DenseMap<const clang::CXXRecordDecl*, clang::QualType> stand_ins_;
+};
+
+}  // namespace
+
+void pass_records_like_gcc(clang::ASTContext& context, clang::ASTConsumer& consumer) {
+  clang::CodeGenerator* generator = find_generator(consumer);
+  if (!generator || context.getTargetInfo().getTriple().getArch() != llvm::Triple::x86_64) return;
+  Signatures signatures(context, generator->CGM());
+  bool has_any = false;
+  // Mending adds types.
+  for (const clang::Type* type : std::vector(context.getTypes().begin(), context.getTypes().end())) {
+    if (!type->isCanonicalUnqualified() || type->isDependentType()) continue;
+    if (const auto* signature = llvm::dyn_cast<clang::FunctionProtoType>(type)) {
+      has_any |= signatures.mend(*signature, nullptr);
+    } else if (const auto* member = llvm::dyn_cast<clang::MemberPointerType>(type);
+               member && member->isMemberFunctionPointer()) {
+      signatures.mend(*member->getPointeeType()->castAs<clang::FunctionProtoType>(),
+                      member->getMostRecentCXXRecordDecl());
+    }
+  }
+  if (!has_any) return;
+  // The templates of the prelude have instances with such members too.
+  for_each_declaration(*context.getTranslationUnitDecl(), [&](clang::Decl& declaration) {
+    const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration);
+    if (!method || method->isDependentContext()) return;
+    const auto& signature = *method->getType()->castAs<clang::FunctionProtoType>();
+    const clang::CXXRecordDecl& owner = *method->getParent();
+    if (signatures.mend(signature, &owner) && llvm::isa<clang::CXXConstructorDecl>(method)) {
+      signatures.mend_constructor(signature, owner);
+    }
+  });
+}
+
+}  // namespace cuferry::dialect
