@@ -6,12 +6,18 @@ set_target_properties(cuferry_lowering_common PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(math)
 
+# The tuning passes read PTX too.
+add_library(cuferry_ptx_syntax STATIC ptx/lexer.cpp ptx/parser.cpp)
+target_include_directories(cuferry_ptx_syntax SYSTEM PUBLIC "${CUFERRY_LLVM_includedir}")
+set_target_properties(cuferry_ptx_syntax PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp)
+list(FILTER other_sources EXCLUDE REGEX "/ptx/(lexer|parser)[.]cpp$")
 file(GLOB portable_sources CONFIGURE_DEPENDS portable/*.cpp)
 add_library(cuferry_lowering_portable STATIC ${portable_sources} compat/wrap_shared_indices.cpp ${other_sources})
 set_target_properties(cuferry_lowering_portable PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 set_source_files_properties(${other_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(cuferry_lowering_portable PUBLIC cuferry_lowering_math)
+target_link_libraries(cuferry_lowering_portable PUBLIC cuferry_ptx_syntax cuferry_lowering_math)
 
 add_subdirectory(amd)
 add_subdirectory(cpu)

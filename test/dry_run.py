@@ -9,7 +9,7 @@ from command_line_generator import FILES
 MACROS = re.compile(r"USER_|__NVCC__|__CUDACC_(VER|RDC|DEBUG|EXTENDED|RELAXED)|__CUDA_ARCH_LIST|CUDA_API_PER_THREAD")
 HOST_FLAGS = {"-fPIC", "-Wall", "-pthread", "-g", "-fno-strict-aliasing"}
 # Which operand of each of our own steps is its output.
-STEP_OUTPUTS = {"embed": -1, "mend-ptx": -1, "merge-rules": 3, "fingerprint": 4}
+STEP_OUTPUTS = {"embed": -1, "merge-rules": 3, "fingerprint": 4}
 
 
 def commands_in(text):

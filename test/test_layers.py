@@ -19,6 +19,7 @@ SHARED = {
     "dialect": "passes/",
     "lowering": "passes/|dialect/ir/pipeline.hpp|runtime/include/|vendors/common/",
     "overlay": "dialect/(rewrite|plugin)/|lowering/|passes/",
+    "tuning": r"lowering/ptx/(lexer|syntax)\.hpp",
     "vendors": "driver/(support|config)/|runtime/include/|runtime/api/error_texts.hpp",
 }
 PARTS = sorted({*STAGES, *SHARED, "abi", "coverage", "openmp", "passes", "tuning"})

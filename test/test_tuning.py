@@ -6,7 +6,7 @@ import random
 import re
 
 import pytest
-from harness import BUILD, CUDA, PRIVATE, ROOT, need_program, needs_cuda, nvcc, run
+from harness import BUILD, CASES, CUDA, PRIVATE, ROOT, need_program, needs_cuda, nvcc, run
 
 DATA = ROOT / "test/data/tuning"
 BENCH = ROOT / "bench"
@@ -21,6 +21,26 @@ def opt(passes, source):
 def test_pass(source):
     passes = source.read_text().partition("\n")[0].removeprefix("; passes: ")
     run(need_program("FileCheck-22"), source, stdin=opt(passes, source))
+
+
+def test_every_pass_has_a_test():
+    names = re.findall(r"^\w+Transform (\w+);", (ROOT / "tuning/passes.hpp").read_text(), re.MULTILINE)
+    assert len(names) > 20
+    assert [name for name in names if not (DATA / f"{name}.ll").exists()] == []
+
+
+def test_ptx_is_fixed_up():
+    source = DATA / "fix_up.ptx"
+    fixed = run(PRIVATE / "cuferry-fix-ptx", source, "sm_100f", "-o", "-").stdout
+    run(need_program("FileCheck-22"), source, stdin=re.sub("//.*", "", fixed))
+
+
+def test_malformed_ptx_is_refused(tmp_path):
+    source = tmp_path / "in.ptx"
+    source.write_text(".entry k() { /* never closed")
+    result = run(PRIVATE / "cuferry-fix-ptx", source, "sm_90", "-o", tmp_path / "out.ptx", status=1)
+    assert "a comment is not closed" in result.stderr
+    assert list(tmp_path.iterdir()) == [source]
 
 
 def lanes(word, count, kind):
@@ -85,6 +105,26 @@ def test_cliff_is_avoided(tmp_path, name, wanted, unwanted):
     text = re.sub("//.*", "", ptx(BENCH / "cliffs" / f"{name}.cu", tmp_path))
     assert re.search(wanted, text)
     assert not re.search(unwanted, text)
+
+
+@needs_cuda
+@pytest.mark.parametrize("flags", [[], ["-G"]], ids=["optimised", "debug"])
+def test_asm_statements_keep_their_order(tmp_path, flags):
+    text = ptx(CASES / "execution/asm_named_register_sunk.cu", tmp_path, *flags)
+    assert re.findall(r"(setp|selp).*positive", text) == ["setp", "selp"] * 2
+
+
+@needs_cuda
+def test_narrow_stores_in_asm_go_through_a_move(tmp_path):
+    text = ptx(CASES / "execution/narrow_store_in_asm.cu", tmp_path)
+    assert re.findall(r"st\.global\.u8 \[.*\], (%[a-z]+)", text) == ["%bits"] * 3
+
+
+@needs_cuda
+@pytest.mark.parametrize(("flags", "store"), [([], "st.global.b32"), (["-rdc=true"], "st.b32")], ids=["whole", "rdc"])
+def test_loaded_pointers_are_global_only_in_a_whole_program(tmp_path, flags, store):
+    (tmp_path / "rows.cu").write_text("__global__ void k(int** rows) { **rows = 1; }")
+    assert store in ptx(tmp_path / "rows.cu", tmp_path, *flags)
 
 
 @needs_cuda

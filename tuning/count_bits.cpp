@@ -1,10 +1,15 @@
-// Gives a loop that only counts how often `x &= x - 1` leaves bits its trip count, the population count of x. The
-// passes that follow then replace the loop by that. LLVM knows the idiom, but not that the GPU has the instruction.
+// count-bits: LLVM knows the loop that repeats `x &= x - 1` until no bit is left, but not that the GPU can count bits.
+// This pass assumes a rotated loop of one block whose only exit is that test. It leaves the body as it is, and gives
+// the loop a counter that starts at the number of trips. The passes that follow delete a loop that did nothing but
+// count.
+//
+//   do { x &= x - 1; ++n; } while (x);   ->   left = max(popc(x), 1); do { x &= x - 1; ++n; } while (--left);
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -13,14 +18,12 @@ using namespace llvm;
 
 namespace {
 
-// The word, its counter, three steps, the test and the branch, with room for a conversion.
-constexpr size_t longest_body = 8;
-
 bool count_trips(Loop& loop) {
   using namespace PatternMatch;
   BasicBlock *body = loop.getHeader(), *before = loop.getLoopPredecessor();
   ICmpInst* test = loop.getLatchCmpInst();
-  if (loop.getNumBlocks() != 1 || !before || !test || !test->isEquality() || !hasNItemsOrLess(*body, longest_body))
+  if (loop.getNumBlocks() != 1 || !before || !test || !test->isEquality() ||
+      !hasNItemsOrLess(*body, cost::longest_bit_counting_loop))
     return false;
   auto* branch = cast<BranchInst>(body->getTerminator());
   const bool repeats_if_true = branch->getSuccessor(0) == body;

@@ -1,6 +1,9 @@
-// Turns memcpy, memmove and memset of a constant size into loads and stores as wide as their alignment allows.
-// Left to the back end, a struct that is only ever copied whole stays in local memory, and anything from 128 bytes up
-// is copied by a loop over bytes.
+// expand-copies: left to the back end, a struct that is only ever copied whole stays in local memory, and anything from
+// 128 bytes up is copied by a loop over bytes. This pass turns memcpy, memmove and memset of a constant size into loads
+// and stores, and first copies a kernel's parameter that may be written. It assumes only the alignment that the call
+// states or that LLVM proves. It leaves volatile calls, and a memmove too long to be held in registers.
+//
+//   memcpy(align 4 %to, align 4 %from, 8)   ->   two loads of i32, and then two stores
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -8,6 +11,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -15,10 +19,6 @@ namespace cuferry::tuning {
 using namespace llvm;
 
 namespace {
-
-// The back end joins neighbouring words into vector accesses.
-constexpr uint64_t widest_word = 8;
-constexpr uint64_t most_words_unrolled = 64;
 
 class Expansion {
  public:
@@ -29,14 +29,14 @@ class Expansion {
     };
     to_ = known(call.getRawDest(), call.getDestAlign());
     from_ = transfer_ ? known(transfer_->getRawSource(), transfer_->getSourceAlign()) : to_;
-    word_ = std::min({widest_word, to_.value(), from_.value()});
+    word_ = std::min({cost::widest_copied_word, to_.value(), from_.value()});
   }
 
   bool run() {
     uint64_t looped = 0;
-    if (size_ / word_ > most_words_unrolled) {
+    if (size_ / word_ > cost::most_words_copied_in_line) {
       if (isa<MemMoveInst>(call_)) return false;
-      const uint64_t step = 4 * word_;
+      const uint64_t step = cost::words_copied_an_iteration * word_;
       looped = size_ / step * step;
       IRBuilder<> builder(&call_);
       const auto [body, index] = SplitBlockAndInsertSimpleForLoop(builder.getInt64(looped / step), call_.getIterator());

@@ -1,5 +1,9 @@
-// Turns PTX's video instructions on packed bytes or halves, which clang's __vadd4 and its family use, into arithmetic
-// on the whole word. No current GPU has them, and ptxas emulates them a lane at a time.
+// expand-video: clang's __vadd4 and its family use PTX's video instructions on packed bytes or halves. No current GPU
+// has them, and ptxas emulates them a lane at a time. This pass turns them into arithmetic on the whole word. It takes
+// only a statement that is one such instruction, is not volatile, has one type throughout and selects no lanes, since
+// the third operand then plays no part. It leaves every other statement to ptxas.
+//
+//   vadd4.u32.u32.u32 d, a, b, c;   ->   d = ((a & 0x7f7f7f7f) + (b & 0x7f7f7f7f)) ^ ((a ^ b) & 0x80808080)
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>

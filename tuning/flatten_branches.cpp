@@ -1,5 +1,9 @@
-// Replaces a branch around a few cheap instructions by selections, however many values merge after it; SimplifyCFG
-// gives up beyond three. ptxas must assume that a warp diverges at a branch, and guards each later shuffle against it.
+// flatten-branches: ptxas must assume that a warp diverges at a branch, and guards each later shuffle against it. This
+// pass replaces a branch around a few cheap instructions by selections, however many values merge after it; SimplifyCFG
+// gives up beyond three. It moves only what LLVM proves safe to run on either side, and never a call or an access, so
+// every convergent operation keeps its threads. Branches that carry a loop's pragmas stay.
+//
+//   if (c) { a += 1; b = a; }   ->   t = a + 1; a = c ? t : a; b = c ? t : b;
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -8,6 +12,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -15,9 +20,6 @@ namespace cuferry::tuning {
 using namespace llvm;
 
 namespace {
-
-constexpr size_t longest_arm = 4;
-constexpr size_t most_selections = 32;
 
 bool is_cheap(const Instruction& instruction) {
   return !instruction.mayReadOrWriteMemory() && !instruction.isIntDivRem() && !instruction.getType()->isDoubleTy() &&
@@ -28,8 +30,8 @@ bool is_cheap(const Instruction& instruction) {
 // The branch at the end of a loop's body holds the loop's pragmas.
 bool is_cheap_arm(BasicBlock& block) {
   return block.getSinglePredecessor() && block.getSingleSuccessor() && !block.hasAddressTaken() &&
-         !block.getTerminator()->hasMetadata(LLVMContext::MD_loop) && hasNItemsOrLess(block, longest_arm + 1) &&
-         all_of(drop_end(block), is_cheap);
+         !block.getTerminator()->hasMetadata(LLVMContext::MD_loop) &&
+         hasNItemsOrLess(block, cost::longest_flattened_arm + 1) && all_of(drop_end(block), is_cheap);
 }
 
 // Other paths may reach the merge too, as after an `else if`.
@@ -39,7 +41,7 @@ bool flatten_after(BasicBlock& head) {
   const auto past_arm = [](BasicBlock* side) { return is_cheap_arm(*side) ? side->getSingleSuccessor() : side; };
   BasicBlock* merge = past_arm(branch->getSuccessor(0));
   if (merge != past_arm(branch->getSuccessor(1)) || branch->getSuccessor(0) == branch->getSuccessor(1)) return false;
-  if (merge == &head || merge->phis().empty() || !hasNItemsOrLess(merge->phis(), most_selections)) return false;
+  if (merge == &head || merge->phis().empty() || !hasNItemsOrLess(merge->phis(), cost::most_selections)) return false;
   // A selected pointer could lose its address space, and would keep a local array out of registers.
   if (any_of(merge->phis(), [](const PHINode& phi) { return phi.getType()->isPointerTy(); })) return false;
 

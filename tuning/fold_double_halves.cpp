@@ -1,5 +1,8 @@
-// Folds the intrinsics that split a constant double into its words, or join one. libdevice tests for special cases
-// through them, so without this pow(x, 2.5) keeps the tests of its exponent.
+// fold-double-halves: libdevice tests for special cases through intrinsics that split a double into its words, or join
+// one. LLVM does not fold them, so pow(x, 2.5) would keep the tests of its exponent. This pass assumes nothing. It
+// replaces each such call on constants by the same bits, and leaves the others.
+//
+//   call i32 @llvm.nvvm.d2i.hi(double 2.5)   ->   i32 0x40040000
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>

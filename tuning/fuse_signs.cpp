@@ -1,5 +1,8 @@
-// Turns y + (c ? x : -x) into fma(c ? 1 : -1, x, y), which rounds the same. InstCombine makes the first from a
-// multiplication by a sign, as in a butterfly, at the cost of a selection for each x; the sign is selected once.
+// fuse-signs: InstCombine turns a multiplication by a sign, as in a butterfly, into a selection for each value. This
+// pass selects the sign once, and fuses it with the addition. A product with 1 or -1 is exact, so the sum rounds as
+// before, also under --fmad=false. It assumes that no InstCombine follows, and leaves a condition that has one use.
+//
+//   y + (c ? x : -x)   ->   fma(c ? 1 : -1, x, y)
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

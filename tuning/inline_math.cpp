@@ -1,4 +1,7 @@
-// Inlines the calls that hold_math kept, so that constant arguments and loop-invariant parts simplify.
+// inline-math: inlines the calls that hold-math kept, and those inside them, so that constant arguments and
+// loop-invariant parts simplify. It assumes that they do not recurse, as libdevice's do not. It leaves other calls.
+//
+//   call float @__nv_powf(float %x, float 2.0)   ->   the body of __nv_powf
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>

@@ -6,13 +6,13 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 
+#include "tuning/cost_model.hpp"
+
 namespace cuferry::tuning {
 
 using namespace llvm;
 
 namespace {
-
-constexpr int most_steps = 48;
 
 // The ways of extending a value that give the number wanted. Both do for one that is not negative.
 struct Extensions {
@@ -29,7 +29,7 @@ class Decomposer {
       const unsigned index_bits = layout_.getIndexTypeSizeInBits(step->getType());
       SmallMapVector<Value*, APInt, 4> indices;
       APInt offset(index_bits, 0);
-      if (++steps_ > most_steps || !step->collectOffset(layout_, index_bits, indices, offset)) break;
+      if (++steps_ > cost::most_address_steps || !step->collectOffset(layout_, index_bits, indices, offset)) break;
       address_.constant += offset.getSExtValue();
       for (const auto& [index, scale] : indices) add(index, scale.getSExtValue(), {true, false});
       pointer = step->getPointerOperand();
@@ -53,7 +53,7 @@ class Decomposer {
       return;
     }
     auto* instruction = dyn_cast<Instruction>(value);
-    if (instruction && ++steps_ <= most_steps && add_operands(*instruction, scale, ways)) return;
+    if (instruction && ++steps_ <= cost::most_address_steps && add_operands(*instruction, scale, ways)) return;
 
     const bool is_signed = ways.by_sign || isKnownNonNegative(value, layout_);
     for (LinearAddress::Term& term : address_.terms) {

@@ -1,17 +1,23 @@
-// Marks a kernel's loads from memory that it provably never writes, so that they become ld.global.nc, which ptxas may
-// move across stores. The back end knows only of parameters that are themselves __restrict__; this also finds data
-// that is safe because every store goes through another such parameter, the kernel's or an inlined function's.
+// mark-read-only-loads: marks a kernel's loads from memory that no thread of it writes, so that they become
+// ld.global.nc, which ptxas may move across stores. The back end knows only of `noalias` parameters. This pass also
+// finds a __restrict__ one that weaken-restrict could not follow, and data that is safe because every store goes
+// through another __restrict__ parameter, the kernel's or an inlined function's. It assumes that the program keeps
+// those promises. For the second kind, a write that it cannot place, or any sign of a writer outside the kernel, stops
+// it.
+//
+//   void k(const int* in, int* __restrict__ out) { *out = *in; }   ->   load i32, ptr %in, !invariant.load
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 
+#include "abi/attributes.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -35,39 +41,68 @@ SmallVector<Access> accesses(const Instruction& instruction, const Value* pointe
 
 bool is_global_object(const Value* object) {
   if (const auto* argument = dyn_cast<Argument>(object)) return !argument->hasByValAttr();
-  return isa<GlobalVariable>(object) && object->getType()->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL;
+  // The back end puts a generic variable in global memory too.
+  return isa<GlobalVariable>(object) && object->getType()->getPointerAddressSpace() <= ADDRESS_SPACE_GLOBAL;
+}
+
+bool is_restrict(const Value* object) {
+  const auto* parameter = dyn_cast<Argument>(object);
+  if (!parameter) return false;
+  const AttributeList marks = parameter->getParent()->getAttributes();
+  return parameter->hasNoAliasAttr() || marks.hasParamAttr(parameter->getArgNo(), attributes::restrict_parameter);
 }
 
 bool are_distinct(const Value* read, const Value* written) {
   if (read == written || !isa<Argument, GlobalVariable, AllocaInst>(written)) return false;
-  const auto is_restrict = [](const Value* value) {
-    return isa<Argument>(value) && cast<Argument>(value)->hasNoAliasAttr();
-  };
   return !is_global_object(written) || is_restrict(read) || is_restrict(written) ||
          (isa<GlobalVariable>(read) && isa<GlobalVariable>(written));
 }
 
-// It waits for the block, or reports.
+bool is_barrier(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  const StringRef name = call ? call->getCalledFunction()->getName() : "";
+  return name.starts_with("llvm.nvvm.barrier.cta.") || name == "llvm.nvvm.bar.warp.sync";
+}
+
 bool leaves_memory_alone(const CallBase& call) {
-  const StringRef name = call.getCalledFunction() ? call.getCalledFunction()->getName() : "";
-  return name.starts_with("llvm.nvvm.barrier.cta.") ||
-         is_contained({"llvm.nvvm.bar.warp.sync", "vprintf", "__assertfail"}, name);
+  return call.onlyAccessesInaccessibleMemory() || call.isLifetimeStartOrEnd() || is_barrier(call) ||
+         is_contained({"vprintf", "__assertfail"}, call.getCalledOperand()->getName());
+}
+
+// A scope speaks of one call of an inlined function. Two buffers may swap roles from one iteration to the next, and a
+// barrier may put one thread's call after another's.
+bool scopes_hold_throughout(const Function& kernel, const CycleInfo& cycles) {
+  SetVector<const BasicBlock*> after_barrier;
+  for (const BasicBlock& block : kernel) {
+    bool has_waited = false;
+    for (const Instruction& instruction : block) {
+      has_waited |= is_barrier(instruction);
+      if (isa<NoAliasScopeDeclInst>(instruction) && (has_waited || cycles.getCycle(&block))) return false;
+    }
+    if (has_waited) after_barrier.insert_range(successors(&block));
+  }
+  for (size_t i = 0; i < after_barrier.size(); ++i) {
+    if (any_of(*after_barrier[i], IsaPred<NoAliasScopeDeclInst>)) return false;
+    after_barrier.insert_range(successors(after_barrier[i]));
+  }
+  return true;
 }
 
 class KernelWrites {
  public:
-  KernelWrites(const Function& kernel, const CycleInfo& cycles) {
+  KernelWrites(const Function& kernel, const CycleInfo& cycles)
+      : trust_scopes_(scopes_hold_throughout(kernel, cycles)) {
     for (const Instruction& instruction : instructions(kernel)) {
-      // A scope in a loop promises nothing across iterations: two buffers may swap roles.
-      if (isa<NoAliasScopeDeclInst>(instruction) && cycles.getCycle(instruction.getParent())) trust_scopes_ = false;
       if (instruction.mayWriteToMemory()) add(instruction);
     }
   }
 
   bool spare(const Access& read) {
+    const Value* object = std::get<0>(read);
+    if (is_restrict(object) && cast<Argument>(object)->onlyReadsMemory()) return true;
     const auto [known, is_new] = spared_.try_emplace(read);
     if (is_new) {
-      known->second = !unknown_ && is_global_object(std::get<0>(read)) &&
+      known->second = !unknown_ && is_global_object(object) &&
                       all_of(writes_, [&](const Access& write) { return are_apart(read, write); });
     }
     return known->second;
@@ -83,8 +118,7 @@ class KernelWrites {
       writes_.insert_range(accesses(instruction, store->getPointerOperand()));
     } else if (atomic && atomic->use_empty()) {
       writes_.insert_range(accesses(instruction, atomic->getPointerOperand()));
-    } else if (!call || !(call->onlyAccessesInaccessibleMemory() || call->isLifetimeStartOrEnd() ||
-                          leaves_memory_alone(*call))) {
+    } else if (!call || !leaves_memory_alone(*call)) {
       unknown_ = true;
     }
   }
@@ -101,7 +135,7 @@ class KernelWrites {
   SetVector<Access> writes_;
   DenseMap<Access, bool> spared_;
   bool unknown_ = false;
-  bool trust_scopes_ = true;
+  bool trust_scopes_;
 };
 
 }  // namespace

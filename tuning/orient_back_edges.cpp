@@ -1,5 +1,8 @@
-// Makes each loop branch back when its test is true. ptxas unrolls further, and so overlaps more loads, only in loops
-// of that shape; InstCombine prefers to leave on equality. Assumes that no InstCombine follows.
+// orient-back-edges: ptxas unrolls further, and so overlaps more loads, only in loops that branch back when their test
+// is true, and InstCombine prefers to leave on equality. This pass inverts such a test of integers, together with its
+// branch. It assumes that no InstCombine follows, and leaves other users of the test their own.
+//
+//   br (icmp eq %i, %n), label %exit, label %loop   ->   br (icmp ne %i, %n), label %loop, label %exit
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>

@@ -1,5 +1,4 @@
-// The tuning passes, one to a file of the same name, but for the two in select_atomics.cpp.
-// Each returns whether it changed the IR.
+// The tuning passes, one to a file of the same name. Each returns whether it changed the IR.
 #pragma once
 
 #include <llvm/IR/PassManager.h>
@@ -12,7 +11,14 @@ inline constexpr llvm::StringLiteral held_attribute = "cuferry-held";
 // The metadata of the local copy of a kernel's parameter.
 inline constexpr llvm::StringLiteral parameter_copy_metadata = "cuferry.parameter";
 
-bool hold_math(llvm::Module& module);
+// The metadata of a compare-and-swap that comes from atomicCAS, and so needs no fence.
+inline constexpr llvm::StringLiteral plain_atomic_metadata = "cuferry.plain";
+
+using ModuleTransform = bool(llvm::Module& module);
+
+ModuleTransform hold_math;
+ModuleTransform pin_assembly;
+ModuleTransform separate_operands;
 
 using FunctionTransform = bool(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
 

@@ -4,6 +4,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -15,8 +16,10 @@ PreservedAnalyses preserved_after(bool changed) {
   return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
-struct HoldMathPass : PassInfoMixin<HoldMathPass> {
-  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) { return preserved_after(hold_math(module)); }
+struct ModuleTransformPass : PassInfoMixin<ModuleTransformPass> {
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const { return preserved_after(transform(module)); }
+
+  ModuleTransform* transform;
 };
 
 // Runs a transform, and `cleanup` only if it changed something; again, up to `rounds` times, while it does.
@@ -38,6 +41,12 @@ struct TransformPass : PassInfoMixin<TransformPass> {
   FunctionTransform* transform_;
   FunctionPassManager cleanup_;
   int rounds_;
+};
+
+constexpr std::pair<StringLiteral, ModuleTransform*> module_transforms[] = {
+    {"hold-math", hold_math},
+    {"pin-assembly", pin_assembly},
+    {"separate-operands", separate_operands},
 };
 
 constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
@@ -67,9 +76,12 @@ constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
 
 void register_names(PassBuilder& builder) {
   builder.registerPipelineParsingCallback([](StringRef name, ModulePassManager& passes, auto) {
-    if (name != "hold-math") return false;
-    passes.addPass(HoldMathPass());
-    return true;
+    for (const auto& [known, transform] : module_transforms) {
+      if (name != known) continue;
+      passes.addPass(ModuleTransformPass{{}, transform});
+      return true;
+    }
+    return false;
   });
   builder.registerPipelineParsingCallback([](StringRef name, FunctionPassManager& passes, auto) {
     for (const auto& [known, transform] : transforms) {
@@ -90,10 +102,9 @@ FunctionPassManager parsed(PassBuilder& builder, StringRef text) {
 // With everything inlined, trip counts and address spaces are as well known as they will be.
 FunctionPassManager after_inlining(PassBuilder& builder) {
   // Unrolling one loop can make the trip count of another constant.
-  constexpr int unroll_rounds = 6;
   const StringRef promote = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
   FunctionPassManager passes;
-  passes.addPass(TransformPass(unroll_fully, parsed(builder, promote), unroll_rounds));
+  passes.addPass(TransformPass(unroll_fully, parsed(builder, promote), cost::unroll_rounds));
   passes.addPass(TransformPass(expand_copies, parsed(builder, promote)));
   passes.addPass(parsed(builder, "mark-global-pointers,resolve-address-spaces,count-bits"));
   passes.addPass(TransformPass(inline_math, parsed(builder, "sroa,sccp,fold-double-halves")));
@@ -112,9 +123,13 @@ void extend_pipeline(PassBuilder& builder) {
   const auto add = [](ModulePassManager& passes, FunctionPassManager added) {
     passes.addPass(createModuleToFunctionPassAdaptor(std::move(added)));
   };
+  // These are needed for right results, and so run under -G too.
+  builder.registerPipelineStartEPCallback([&](ModulePassManager& passes, auto) {
+    cantFail(builder.parsePassPipeline(passes, "pin-assembly,separate-operands"));
+  });
   builder.registerPipelineEarlySimplificationEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
-    passes.addPass(HoldMathPass());
+    passes.addPass(ModuleTransformPass{{}, hold_math});
     add(passes, parsed(builder, "mark-plain-atomics,expand-video,relax-assembly,resolve-address-spaces,thread-jumps"));
   });
   builder.registerOptimizerEarlyEPCallback([&, add](ModulePassManager& passes, auto level, auto) {

@@ -1,6 +1,9 @@
-// Runs LLVM's address-space inference long before the back end does, for all memory but local. Accesses to different
-// spaces are then known not to alias, and are not merged into one that could be to either.
-// Local memory must wait: InstCombine may yet replace a local copy by the constant that it was copied from.
+// resolve-address-spaces: runs LLVM's address-space inference long before the back end does. Accesses to different
+// spaces are then known not to alias, and are not merged into one that could be to either. It assumes what the back end
+// does: a kernel's pointer parameters point to global memory. It leaves local memory and parameters generic, since
+// InstCombine may yet replace a local copy by the constant that it was copied from.
+//
+//   store i32 1, ptr addrspacecast (ptr addrspace(3) @tile to ptr)   ->   store i32 1, ptr addrspace(3) @tile
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

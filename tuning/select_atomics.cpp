@@ -1,6 +1,9 @@
-// Makes CUDA's atomic functions the plain instructions that nvcc emits. clang's are sequentially consistent, so memory
-// is read again after each, and atomicCAS costs a fence across the system; its _block and _system functions do not say
-// which memory they are in. mark_plain_atomics must run before inlining, select_atomics once addresses are resolved.
+// select-atomics: makes CUDA's atomic functions the plain instructions that nvcc emits. With LLVM, atomicCAS costs a
+// fence across the system, and the _block and _system functions do not say which memory they are in. This pass assumes
+// that addresses are resolved and that LLVM has finished moving accesses. It names a memory only if every object that
+// the pointer may be based on is in it. It leaves a compare-and-swap that mark-plain-atomics did not mark.
+//
+//   cmpxchg ptr addrspace(1) %p, i32 %a, i32 %b seq_cst, !cuferry.plain   ->   atom.global.cas.b32 r, [p], a, b;
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -8,7 +11,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
-#include <llvm/Support/Regex.h>
 
 #include "tuning/passes.hpp"
 
@@ -19,8 +21,6 @@ using namespace llvm;
 namespace {
 
 using namespace NVPTXAS;
-
-constexpr StringLiteral plain_mark = "cuferry.plain";
 
 unsigned space_of_object(const Value* object) {
   const auto* argument = dyn_cast<Argument>(object);
@@ -69,7 +69,8 @@ Value* emit(Instruction& place, StringRef scope, const Twine& operation, Value* 
 Value* plain_exchange(AtomicCmpXchgInst& exchange) {
   Value* expected = exchange.getCompareOperand();
   const bool is_word = expected->getType()->isIntegerTy(32) || expected->getType()->isIntegerTy(64);
-  if (!exchange.hasMetadata(plain_mark) || !(is_word || expected->getType()->isIntegerTy(16))) return nullptr;
+  if (!exchange.hasMetadata(plain_atomic_metadata) || !(is_word || expected->getType()->isIntegerTy(16)))
+    return nullptr;
   Value* old = emit(exchange, "", "cas.b", exchange.getPointerOperand(), {expected, exchange.getNewValOperand()});
   IRBuilder<> builder(&exchange);
   Value* pair = builder.CreateInsertValue(PoisonValue::get(exchange.getType()), old, 0);
@@ -91,19 +92,6 @@ Value* scoped_atomic(IntrinsicInst& call) {
 }
 
 }  // namespace
-
-bool mark_plain_atomics(Function& function, FunctionAnalysisManager&) {
-  // clang's __iAtomicAdd and so on. Every other atomic has the order that its author asked for.
-  static const Regex plain_name("^_ZL[0-9]+__[a-z]+Atomic(CAS|Add|And|Dec|Inc|Max|Min|Or|Xor)P");
-  if (!function.getName().contains("Atomic") || !plain_name.match(function.getName())) return false;
-  for (Instruction& instruction : instructions(function)) {
-    // Locks are made of exchanges, often without the fences that they need. So those stay ordered while LLVM optimises.
-    if (isa<AtomicCmpXchgInst>(instruction))
-      instruction.setMetadata(plain_mark, MDNode::get(function.getContext(), {}));
-    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) update->setOrdering(AtomicOrdering::Monotonic);
-  }
-  return true;
-}
 
 bool select_atomics(Function& function, FunctionAnalysisManager&) {
   bool changed = false;

@@ -1,5 +1,8 @@
-// Makes each saturating conversion to an integer the one cvt.rzi that nvcc emits, which saturates by itself; the back
-// end would add three comparisons and selections. A NaN then also converts as it does with nvcc.
+// select-conversions: makes each saturating conversion to an integer the one cvt.rzi that nvcc emits, which saturates
+// by itself; the back end would add three comparisons and selections. The two differ only for a NaN, which C++ leaves
+// undefined, and which then converts as with nvcc. It assumes that LLVM has finished folding, and leaves other widths.
+//
+//   call i32 @llvm.fptosi.sat(float %x)   ->   call i32 @llvm.nvvm.f2i.rz(float %x)
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,6 +1,9 @@
-// Gives accesses whose addresses differ by a constant one base register, so that each has only an immediate offset.
-// Shared, constant and local memory are so small that 32 bits decide an address, which lets even arithmetic that may
-// wrap be taken apart. Assumes that address spaces are resolved, and that no InstCombine follows to undo the work.
+// share-addresses: gives accesses whose addresses differ by a constant one base register, so that each has only an
+// immediate offset. In global memory it looks only through arithmetic that cannot wrap. Shared, constant and local
+// memory are so small that two valid addresses which agree in 32 bits are equal, so there it looks through any. It
+// assumes that address spaces are resolved, and that no InstCombine follows to undo the work. No access moves.
+//
+//   tile[i] = 1; tile[i - 3] = 2;   ->   p = &tile[i]; p[0] = 1; p[-3] = 2;
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
@@ -11,6 +14,7 @@
 
 #include <map>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/linear_address.hpp"
 #include "tuning/passes.hpp"
 
@@ -20,7 +24,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned immediate_bits = 24;
 constexpr unsigned small_address_bits = 32;
 
 struct Access {
@@ -89,7 +92,7 @@ Value* common_base(const Family& family, const DominatorTree& dominators) {
 
 bool rebase(const Access& access, Value* base, uint64_t base_constant, unsigned bits) {
   const int64_t offset = SignExtend64(access.constant - base_constant, bits);
-  if (!isInt<immediate_bits>(offset)) return false;
+  if (!isInt<cost::immediate_bits>(offset)) return false;
   IRBuilder<> builder(access.instruction());
   access.pointer->set(offset == 0 ? base : builder.CreatePtrAdd(base, builder.getInt64(offset)));
   return true;

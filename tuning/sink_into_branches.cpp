@@ -1,5 +1,9 @@
-// Moves arithmetic that only one side of a branch needs to that side, where other threads skip it. It stands in for
-// the sinking of InstCombine and of the back end, which also move work to blocks that every thread reaches.
+// sink-into-branches: moves arithmetic that only one side of a branch needs to that side, where other threads skip it.
+// It stands in for the sinking of InstCombine and of the back end, which also move work to blocks that every thread
+// reaches. It moves only what depends on its operands alone and is not convergent, and so assumes that pin-assembly has
+// run. Everything stays in its own loop.
+//
+//   q = a / b; if (c) *p = q;   ->   if (c) *p = a / b;
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -8,6 +12,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -15,10 +20,6 @@ namespace cuferry::tuning {
 using namespace llvm;
 
 namespace {
-
-// These two keep the time linear.
-constexpr int longest_way = 64;
-constexpr int deepest_operand = 6;
 
 bool is_movable(const Instruction& instruction) {
   const auto* call = dyn_cast<CallBase>(&instruction);
@@ -51,7 +52,7 @@ class Sinker {
     BasicBlock* side = nullptr;
     int distance = 0;
     for (const DomTreeNode* node = dominators_.getNode(needed); node->getBlock() != home; node = node->getIDom()) {
-      if (++distance > longest_way) return nullptr;
+      if (++distance > cost::longest_way_to_sink) return nullptr;
       BasicBlock* block = node->getBlock();
       const BasicBlock* branch = block->getSinglePredecessor();
       if (branch && succ_size(branch) > 1 && loops_.getLoopFor(block) == loops_.getLoopFor(home) &&
@@ -62,7 +63,8 @@ class Sinker {
     if (!side || side->getSinglePredecessor() == home) return side;
     // Past other work, the operands must not need more registers than the result did.
     unsigned held = 0;
-    for (const Value* operand : instruction.operands()) held += held_registers(operand, home, deepest_operand);
+    for (const Value* operand : instruction.operands())
+      held += held_registers(operand, home, cost::deepest_sunk_operand);
     return held <= 1 ? side : nullptr;
   }
 

@@ -1,6 +1,9 @@
-// Walks a few pointers through a counted innermost loop, in place of building each address from a 32-bit index, as in
-// `matrix[row * columns + column]`. Unrolled, here or by ptxas, the loop then has only offsets and additions, and the
-// registers saved hold more loads in flight. It stands in for LLVM's strength reduction.
+// step-pointers: walks a few pointers through a counted innermost loop, in place of building each address from a 32-bit
+// index. Unrolled, here or by ptxas, the loop then has only offsets and additions, and the registers saved hold more
+// loads in flight. It stands in for LLVM's strength reduction, and assumes loops in simplified form. It takes only an
+// index whose every operation is known not to wrap, so it leaves most unsigned ones.
+//
+//   for (int i = 0; i < n; ++i) sum += m[i * w + c];   ->   p = m + c; for (...; p += w) sum += *p;
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -9,6 +12,7 @@
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/linear_address.hpp"
 #include "tuning/passes.hpp"
 
@@ -17,10 +21,6 @@ namespace cuferry::tuning {
 using namespace llvm;
 
 namespace {
-
-// Each pointer holds two registers.
-constexpr size_t most_pointers = 4;
-constexpr int deepest_index = 8;
 
 // A 64-bit number that is `start` in the first iteration, and grows by `step`.
 struct Progression {
@@ -39,7 +39,7 @@ class Stepper {
       if (!dominators.dominates(block, loop_.getLoopLatch())) continue;
       for (Instruction& instruction : *block) collect(instruction);
     }
-    if (walks_.empty() || walks_.size() > most_pointers) return false;
+    if (walks_.empty() || walks_.size() > cost::most_stepped_pointers) return false;
     SCEVExpander expander(evolution_, "walk");
     Instruction* before = loop_.getLoopPreheader()->getTerminator();
     const auto is_expandable = [&](const auto& walk) {
@@ -65,7 +65,7 @@ class Stepper {
     if (!loop_.isLoopInvariant(address.base)) return;
     Progression offset{evolution_.getZero(wide_), evolution_.getZero(wide_)};
     for (const LinearAddress::Term& term : address.terms) {
-      const auto index = progression(term.value, term.is_signed, deepest_index);
+      const auto index = progression(term.value, term.is_signed, cost::deepest_stepped_index);
       if (!index) return;
       offset = sum(offset, scaled(*index, evolution_.getConstant(wide_, term.scale)));
     }

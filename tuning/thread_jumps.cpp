@@ -1,6 +1,9 @@
-// Jump threading, which LLVM turns off for GPUs because copying a block delays reconvergence. Only blocks that do
-// next to nothing are copied here. Above all these are the ones through which clang routes a `break`, `continue` or
-// `return` that leaves a scope: unthreaded, they cost a loop a second test of its condition and its known trip count.
+// thread-jumps: clang routes a `break`, `continue` or `return` that leaves a scope through a block that only
+// dispatches, which costs a loop a second test of its condition and its known trip count. LLVM turns jump threading off
+// for GPUs, because copying a block delays reconvergence. This pass runs it for blocks that do next to nothing. It
+// assumes that whatever involves other threads is marked convergent, since LLVM never copies that.
+//
+//   goes_on = c ? (work(), true) : false; if (goes_on) more();   ->   if (c) { work(); more(); }
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LazyValueInfo.h>
@@ -10,6 +13,7 @@
 #include <llvm/Transforms/Scalar/JumpThreading.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 
 namespace cuferry::tuning {
@@ -22,8 +26,7 @@ bool thread_jumps(Function& function, FunctionAnalysisManager& analyses) {
   for (BasicBlock& block : make_early_inc_range(function)) joined |= MergeBlockIntoPredecessor(&block);
   if (joined) analyses.invalidate(function, PreservedAnalyses::none());
 
-  constexpr int most_instructions_copied = 1;
-  JumpThreadingPass threading(most_instructions_copied);
+  JumpThreadingPass threading(cost::longest_threaded_block);
   auto updater = std::make_unique<DomTreeUpdater>(analyses.getResult<DominatorTreeAnalysis>(function),
                                                   DomTreeUpdater::UpdateStrategy::Lazy);
   const bool changed = threading.runImpl(

@@ -1,9 +1,14 @@
-// Unrolls loops of a constant trip count completely, within the limits that nvcc was measured to have. The limit is
-// higher where that makes the indices into a local array constant, so that it can live in registers.
+// unroll-fully: unrolls loops completely, within the limits that nvcc was measured to have. The limit is higher where
+// that makes the indices into a local array constant, so that it can live in registers. It takes only a loop whose
+// greatest trip count LLVM proves, and keeps each exit that may come earlier. Threads in one iteration are in one copy,
+// so barriers need no care. It leaves a loop under `#pragma unroll 1`, and expects a clean-up to follow.
+//
+//   for (int i = 0; i < 2; ++i) a[i] = i;   ->   a[0] = 0; a[1] = 1;
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 #include "tuning/unroller.hpp"
 
@@ -12,13 +17,6 @@ namespace cuferry::tuning {
 using namespace llvm;
 
 namespace {
-
-constexpr uint64_t usual_limit = 420;
-constexpr uint64_t local_array_limit = 3000;
-constexpr uint64_t pragma_limit = 40000;
-constexpr unsigned most_uncounted_trips = 8;
-// The comparison, the increment and the branch, which unrolling removes.
-constexpr uint64_t loop_overhead = 3;
 
 bool indexes_local_array(const Loop& loop) {
   for (const BasicBlock* block : loop.blocks()) {
@@ -40,16 +38,17 @@ unsigned trip_count(const Loop& loop, ScalarEvolution& evolution) {
   loop.getExitingBlocks(exits);
   const auto is_counted = [&](const BasicBlock* exit) { return evolution.getSmallConstantTripCount(&loop, exit) != 0; };
   const unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
-  return most <= most_uncounted_trips || any_of(exits, is_counted) ? most : 0;
+  return most <= cost::most_uncounted_trips || any_of(exits, is_counted) ? most : 0;
 }
 
 uint64_t size_limit(const Loop& loop, unsigned trips) {
   if (const auto count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count")) {
-    return static_cast<unsigned>(*count) >= trips ? pragma_limit : 0;
+    return static_cast<unsigned>(*count) >= trips ? cost::pragma_unroll_limit : 0;
   }
   const bool is_forced = hasUnrollTransformation(&loop) == TM_ForcedByUser;
-  if (indexes_local_array(loop)) return is_forced ? 2 * pragma_limit : local_array_limit;
-  return is_forced ? pragma_limit : usual_limit;
+  if (indexes_local_array(loop))
+    return is_forced ? cost::pragma_local_array_unroll_limit : cost::local_array_unroll_limit;
+  return is_forced ? cost::pragma_unroll_limit : cost::full_unroll_limit;
 }
 
 }  // namespace
@@ -62,7 +61,7 @@ bool unroll_fully(Function& function, FunctionAnalysisManager& analyses) {
   SmallPtrSet<const Loop*, 8> postponed;
   for (Loop* loop : unroller.candidates()) {
     const unsigned trips = trip_count(*loop, unroller.evolution());
-    const uint64_t size = std::max(loop_size(*loop), loop_overhead + 1) - loop_overhead;
+    const uint64_t size = std::max(loop_size(*loop), cost::loop_overhead + 1) - cost::loop_overhead;
     if (trips == 0 || postponed.contains(loop) || size * trips > size_limit(*loop, trips)) continue;
     for (const Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop()) postponed.insert(outer);
     unroller.unroll(*loop, trips, /*remainder=*/false);

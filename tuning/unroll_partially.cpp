@@ -1,12 +1,16 @@
-// Unrolls the remaining innermost loops as nvcc does: by four if the body is small, or as `#pragma unroll N` says.
-// Unlike LLVM's unroller it leaves the result open to ptxas, which unrolls further where registers allow,
-// unless the loop has few trips.
+// unroll-partially: unrolls the remaining innermost loops as nvcc does: by four if the body is small, or as `#pragma
+// unroll N` says. Unlike LLVM's unroller it leaves the result open to ptxas, which unrolls further where registers
+// allow, unless the loop has few trips. It guesses only at how many copies pay. A second loop runs the iterations left
+// over, unless the trip count is proved a multiple; a loop with a convergent operation needs that proof.
+//
+//   for (i = 0; i < n; ++i) f(i);   ->   for (left = n / 4; left; --left, i += 4) { f(i); ... f(i + 3); } and the rest
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 #include "tuning/unroller.hpp"
 
@@ -16,17 +20,12 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t size_limit = 200;
-constexpr uint64_t pragma_limit = 40000;
-constexpr unsigned usual_count = 4;
-constexpr unsigned most_without_remainder = 16;
-
 // With a remainder loop, threads whose trip counts differ would wait at different copies of a barrier.
 bool synchronises(const Loop& loop) {
   return any_of(loop.blocks(), [](const BasicBlock* block) {
     return any_of(*block, [](const Instruction& instruction) {
       const auto* call = dyn_cast<CallBase>(&instruction);
-      return call && call->isConvergent() && (!call->isInlineAsm() || call->mayHaveSideEffects());
+      return call && call->isConvergent();
     });
   });
 }
@@ -68,11 +67,12 @@ unsigned chosen_count(const Loop& loop, unsigned trip_multiple, ScalarEvolution&
   if (!loop.isInnermost()) return 1;
   const SCEV* repeats = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
   if (strides_by_launch_size(repeats) && !walks_a_row(loop, repeats)) return 1;
-  unsigned count = most_without_remainder;
-  while (count > usual_count && trip_multiple % count != 0) count /= 2;
+  unsigned count = cost::most_copies_without_remainder;
+  while (count > cost::usual_unroll_count && trip_multiple % count != 0) count /= 2;
   const uint64_t size = loop_size(loop);
   const unsigned most_trips = evolution.getSmallConstantMaxTripCount(&loop);
-  while (count > 1 && (size * count > size_limit || (most_trips != 0 && count >= most_trips))) count /= 2;
+  while (count > 1 && (size * count > cost::partial_unroll_limit || (most_trips != 0 && count >= most_trips)))
+    count /= 2;
   return count;
 }
 
@@ -113,7 +113,7 @@ bool unroll_partially(Function& function, FunctionAnalysisManager& analyses) {
       loop->setLoopID(
           makePostTransformationMetadata(function.getContext(), loop->getLoopID(), {"llvm.loop.unroll."}, {}));
     }
-    if (count < 2 || loop_size(*loop) * count > pragma_limit) continue;
+    if (count < 2 || loop_size(*loop) * count > cost::pragma_unroll_limit) continue;
     const bool remainder = trip_multiple % count != 0;
     if (remainder && synchronises(*loop)) continue;
     const bool is_final = asked || is_shared_by_threads(unroller.evolution().getSymbolicMaxBackedgeTakenCount(loop));

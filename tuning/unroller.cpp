@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
+#include "tuning/cost_model.hpp"
 #include "tuning/passes.hpp"
 #include "tuning/unroller.hpp"
 
@@ -18,30 +19,21 @@ using namespace llvm;
 
 namespace {
 
-// These weights make the limits fall about where nvcc's do.
-constexpr uint64_t access_size = 2;
-constexpr uint64_t division_size = 4;
-constexpr uint64_t call_size = 20;
-constexpr uint64_t matrix_operation_size = 16;
-constexpr uint64_t widest_access = 16;
-// Inside another loop, the few iterations left over are run often enough to be worth straight code.
-constexpr unsigned most_with_straight_remainder = 4;
-
 uint64_t instruction_size(const Instruction& instruction) {
   if (isa<SIToFPInst, UIToFPInst, FPExtInst, FPTruncInst>(instruction)) return 1;
   if (isa<PHINode, CastInst, ExtractValueInst, InsertValueInst, FreezeInst>(instruction)) return 0;
-  if (isa<LoadInst, StoreInst>(instruction)) return access_size;
+  if (isa<LoadInst, StoreInst>(instruction)) return cost::access_size;
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return address->hasAllConstantIndices() ? 0 : 1;
   if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isConditional() ? 1 : 0;
   if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
-    if (intrinsic->getCalledFunction()->getName().starts_with("llvm.nvvm.wmma.")) return matrix_operation_size;
+    if (intrinsic->getCalledFunction()->getName().starts_with("llvm.nvvm.wmma.")) return cost::matrix_operation_size;
     return intrinsic->isAssumeLikeIntrinsic() ? 0 : 1;
   }
   if (const auto* call = dyn_cast<CallBase>(&instruction); call && !call->isInlineAsm()) {
     const Function* callee = call->getCalledFunction();
-    return callee && callee->hasFnAttribute(held_attribute) ? callee->getInstructionCount() : call_size;
+    return callee && callee->hasFnAttribute(held_attribute) ? callee->getInstructionCount() : cost::call_size;
   }
-  return instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ? division_size : 1;
+  return instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ? cost::division_size : 1;
 }
 
 // The fields of a float4 are separate accesses here, but one instruction. The first one's alignment says how wide.
@@ -55,7 +47,7 @@ class WideAccesses {
     auto& [start, end] = spans_[{base, instruction.getOpcode()}];
     if (start < offset && offset < end) return true;
     start = offset;
-    end = offset + static_cast<int64_t>(std::min(getLoadStoreAlignment(&instruction).value(), widest_access));
+    end = offset + static_cast<int64_t>(std::min(getLoadStoreAlignment(&instruction).value(), cost::widest_access));
     return false;
   }
 
@@ -98,11 +90,12 @@ SmallVector<Loop*> Unroller::candidates() const {
 }
 
 bool Unroller::unroll(Loop& loop, unsigned count, bool remainder) {
-  const UnrollLoopOptions options{.Count = count,
-                                  .Runtime = remainder,
-                                  .AllowExpensiveTripCount = true,
-                                  .UnrollRemainder = !loop.isOutermost() && count <= most_with_straight_remainder,
-                                  .SCEVExpansionBudget = 4};
+  const UnrollLoopOptions options{
+      .Count = count,
+      .Runtime = remainder,
+      .AllowExpensiveTripCount = true,
+      .UnrollRemainder = !loop.isOutermost() && count <= cost::most_copies_with_straight_remainder,
+      .SCEVExpansionBudget = cost::trip_count_budget};
   OptimizationRemarkEmitter remarks(&function_);
   const LoopUnrollResult result =
       UnrollLoop(&loop, options, &loops_, &evolution_, &analyses_.getResult<DominatorTreeAnalysis>(function_),

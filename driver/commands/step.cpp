@@ -6,7 +6,6 @@
 #include "driver/steps/embed.hpp"
 #include "driver/steps/fingerprint.hpp"
 #include "driver/steps/make_rule.hpp"
-#include "driver/steps/mend_ptx.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/held_object.hpp"
 #include "driver/toolkit/maker.hpp"
@@ -52,8 +51,6 @@ int step_command(const Home& home, Words words) {
     write_file(words[4], read_part(words[1], std::stoull(words[2]), std::stoull(words[3])));
   } else if (is("record-merge", 2)) {  // OBJECT OUTPUT DIGEST...
     write_file(words[2], read_file(words[1]) + merge_record({words.begin() + 3, words.end()}));
-  } else if (is("mend-ptx", 3)) {  // PTX TARGET OUTPUT
-    write_file(words[3], mend_ptx(read_file(words[1]), words[2]));
   } else if (is("coverage-notes", 3)) {  // NOTES GCC-VERSION OUTPUT
     // clang writes none for a file without functions.
     if (!is_present(words[1])) return 0;

@@ -95,8 +95,9 @@ class PtxasRoute final : public ClangRoute {
     if (unit.input.kind == Input::Kind::ptx) return unit.text;
     const std::string raw = unit.prefix + ".compute_" + source.text() + ".s";
     const StepId pass = device_pass(unit, source, {"-S", "-o", raw});
-    const Words command = draft_.own_command("mend-ptx") + Words{raw, "sm_" + source.text(), output};
-    return {output, {draft_.plan.add({"mending of PTX", command, {pass}})}};
+    const Words command{draft_.context.home.private_folder() / "cuferry-fix-ptx", raw, "sm_" + source.text(), "-o",
+                        output};
+    return {output, {draft_.plan.add({"fix-up of PTX", command, {pass}})}};
   }
 
   StepId ptxas(const Product& ptx, const Image& image, const Words& action) {

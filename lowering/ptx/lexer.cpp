@@ -57,12 +57,13 @@ Token first_token(llvm::StringRef text) {
     return {Token::Kind::word, text.take_front(word_length(text))};
   }
   if (first == '"') {
-    const std::size_t close = text.find('"', 1);
-    if (close == llvm::StringRef::npos) throw Error("a string is not closed");
+    std::size_t close = 1;
+    while (close < text.size() && text[close] != '"') close += text[close] == '\\' ? 2 : 1;
+    if (close >= text.size()) throw Error("a string is not closed");
     return {Token::Kind::string, text.take_front(close + 1)};
   }
   for (const llvm::StringRef pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"}) {
-    if (text.starts_with(pair)) return {Token::Kind::punctuation, pair};
+    if (text.starts_with(pair)) return {Token::Kind::punctuation, text.take_front(2)};
   }
   if (!llvm::isPunct(first)) throw Error("stray byte 0x" + llvm::toHex(text.take_front()));
   return {Token::Kind::punctuation, text.take_front()};

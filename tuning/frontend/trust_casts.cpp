@@ -1,6 +1,10 @@
 // A clang plugin that gives an access through a cast the alignment of the type cast to, as nvcc does. Where clang sees
 // the variable behind a cast it keeps the variable's: `*(float4*)&tile[i]` is four accesses, and `((float*)bytes)[i]`
-// is four as well. The tuning pass align-variables makes the variables live up to it.
+// is four as well. The plugin assumes what CUDA demands, that the offset suits the type; nvcc's code faults otherwise.
+// The dialect's align-for-casts makes the variable itself live up to it, on every target and under -G. Casts of local
+// variables and parameters stay as they are.
+//
+//   *(float4*)&tile[i]   ->   *(float4*)(void*)&tile[i]
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>

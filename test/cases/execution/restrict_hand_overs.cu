@@ -83,7 +83,7 @@ __device__ void rotate(int* __restrict__ from, int* __restrict__ to, int steps) 
 
 __global__ void rotate_four_times(int* cells) { rotate(cells, cells + n, 4); }
 
-// The lock is all that orders the blocks, which each add twice.
+// The lock is all that orders the blocks, which each add twice. nvcc 13.0 loses some of these additions.
 __global__ void add_under_lock(int* __restrict__ total, int* __restrict__ lock) {
   for (int turn = 0; turn < 2; ++turn) {
     while (atomicCAS(lock, 0, 1) != 0) {

@@ -1,5 +1,6 @@
 // nvcc: -G -arch=sm_90
 // An array that is read through a cast to a wider type is aligned for it, behind an odd neighbour and unoptimised too.
+// With nvcc that is a matter of luck, and this program faults.
 #include "check.h"
 
 __device__ char odd_global[3];

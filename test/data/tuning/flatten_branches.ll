@@ -70,3 +70,31 @@ merge:
   %x = phi i32 [ %a, %head ], [ %a, %second ], [ %up, %arm ]
   ret i32 %x
 }
+
+; CHECK-LABEL: @divides(
+; CHECK-NOT: select
+; CHECK: phi
+define i32 @divides(i1 %c, i32 %a, i32 %b) {
+head:
+  br i1 %c, label %arm, label %merge
+arm:
+  %quotient = sdiv i32 %a, %b
+  br label %merge
+merge:
+  %x = phi i32 [ 0, %head ], [ %quotient, %arm ]
+  ret i32 %x
+}
+
+; CHECK-LABEL: @votes(
+; CHECK-NOT: select
+; CHECK: phi
+define i32 @votes(i1 %c) {
+head:
+  br i1 %c, label %arm, label %merge
+arm:
+  %lanes = call i32 asm "activemask.b32 $0;", "=r"() convergent nounwind willreturn memory(none)
+  br label %merge
+merge:
+  %x = phi i32 [ 0, %head ], [ %lanes, %arm ]
+  ret i32 %x
+}

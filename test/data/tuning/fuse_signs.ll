@@ -14,3 +14,16 @@ define float @butterfly(i1 %c, float %x, float %y) {
   %total = fadd float %sum, %second
   ret float %total
 }
+
+; CHECK-LABEL: @not_a_sign(
+; CHECK-NOT: fma
+; CHECK: ret
+define float @not_a_sign(i1 %c, float %x, float %y) {
+  %negated = fneg float %y
+  %other = select i1 %c, float %x, float %negated
+  %sum = fadd float %other, %y
+  %magnitude = call float @llvm.fabs.f32(float %x)
+  %second = select i1 %c, float %magnitude, float %x
+  %total = fadd float %sum, %second
+  ret float %total
+}

@@ -12,3 +12,6 @@ define ptx_kernel void @reads(ptr %out) {
   store i32 %value, ptr %out
   ret void
 }
+
+!llvm.module.flags = !{!0}
+!0 = !{i32 8, !"cuferry.whole-program", i32 1}

@@ -23,6 +23,18 @@ merge:
   ret i32 %both
 }
 
+; CHECK-LABEL: @reads_register(
+; CHECK-NEXT: call i32 asm sideeffect
+define void @reads_register(i1 %c, ptr %p) {
+  %value = call i32 asm sideeffect "selp.s32 $0, 1, 0, flag;", "=r"() nounwind memory(inaccessiblemem: readwrite)
+  br i1 %c, label %side, label %merge
+side:
+  store i32 %value, ptr %p
+  br label %merge
+merge:
+  ret void
+}
+
 ; Past a loop goes what frees as many registers as it holds.
 ; CHECK-LABEL: @past_loop(
 ; CHECK: %sum = add

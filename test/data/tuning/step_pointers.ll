@@ -27,3 +27,21 @@ loop:
 exit:
   ret void
 }
+
+; CHECK-LABEL: @counter_wraps(
+; CHECK-NOT: phi ptr
+; CHECK: ret void
+define void @counter_wraps(ptr addrspace(1) %cells, i32 %first, i32 %end) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  %wide = zext i32 %i to i64
+  %address = getelementptr i32, ptr addrspace(1) %cells, i64 %wide
+  store i32 1, ptr addrspace(1) %address
+  %next = add nsw i32 %i, 1
+  %again = icmp ne i32 %next, %end
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
