@@ -14,6 +14,8 @@ CASES = ROOT / "test/cases"
 BUILD = Path(os.environ.get("CUFERRY_BUILD", ROOT / "build"))
 PRIVATE = BUILD / "lib/cuferry"
 CUDA = Path("/usr/local/cuda")
+# An environment in which LLVM's verifier runs between the passes.
+VERIFIED = {"CUFERRY_PASSES": "verify"}
 
 needs_cuda = pytest.mark.skipif(not (CUDA / "bin/ptxas").exists(), reason="no CUDA toolkit is installed")
 needs_gpu = pytest.mark.skipif(not Path("/dev/nvidiactl").exists(), reason="no NVIDIA GPU")

@@ -9,7 +9,19 @@ from pathlib import Path
 
 import pytest
 from code_objects import dump, entries, kernels
-from harness import BUILD, CASES, PRIVATE, case_flags, chosen, need_program, nvcc, run, skip_without_cccl, write
+from harness import (
+    BUILD,
+    CASES,
+    PRIVATE,
+    VERIFIED,
+    case_flags,
+    chosen,
+    need_program,
+    nvcc,
+    run,
+    skip_without_cccl,
+    write,
+)
 
 needs_ocml = pytest.mark.skipif(not (PRIVATE / "ocml.bc").exists(), reason="ROCm's device libraries are not installed")
 WAVES = {"gfx906": 64, "gfx90a": 64, "gfx942": 64, "gfx1100": 32}
@@ -43,7 +55,7 @@ def test_case_builds(source, tmp_path):
     flags = case_flags(source)
     # The host side is the cpu target's, and is built there.
     phase = [] if "-rdc=true" in flags else ["-fatbin"]
-    result = nvcc("amd", *flags, *phase, source, "-o", tmp_path / "app", status=None)
+    result = nvcc("amd", *flags, *phase, source, "-o", tmp_path / "app", env=VERIFIED, status=None)
     if source.stem == "device_side_launch":
         assert re.search(r"device_side_launch.cu\(6\): error: .*cannot launch a kernel", result.stderr), result.stderr
         assert result.returncode != 0

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from harness import (
     CASES,
+    VERIFIED,
     assert_passes,
     case_flags,
     chosen,
@@ -34,7 +35,8 @@ def name_of(path):
 @pytest.mark.parametrize("source", PROGRAMS, ids=name_of)
 def test_program_runs_on_cpu(source, tmp_path):
     skip_without_cccl("cpu", source)
-    run(*without_cuda(), toolkit("cpu") / "bin/nvcc", *case_flags(source), source, "-o", tmp_path / "app")
+    command = [toolkit("cpu") / "bin/nvcc", *case_flags(source), source, "-o", tmp_path / "app"]
+    run(*without_cuda(), *command, env=VERIFIED)
     assert_passes(tmp_path / "app", cwd=tmp_path)
 
 

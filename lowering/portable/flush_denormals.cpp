@@ -2,6 +2,7 @@
 // covers both. This pass assumes the attributes of record-options, and PTX that is not yet translated. A kernel that
 // provably cannot tell the difference gets the attribute "cuferry-flush-denormals", which asks the back end for that
 // mode. In the functions that any other kernel reaches, each operation flushes its own operands and result.
+// The library's functions that a GPU does not flush, such as bfloat16's arithmetic, lose their attribute first.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
@@ -127,11 +128,21 @@ void flush_each_operation(llvm::Function& function) {
   }
 }
 
+void spare_exempt_functions(llvm::Module& module, const Calls& calls) {
+  llvm::Function* marker = module.getFunction("__cuferry_keep_denormals");
+  if (!marker) return;
+  for (llvm::User* call : marker->users()) {
+    for (llvm::Function* spared : calls.reachable_from(*llvm::cast<llvm::Instruction>(call)->getFunction()))
+      spared->removeFnAttr(ftz_attribute);
+  }
+}
+
 }  // namespace
 
 void flush_denormals(llvm::Module& module, const Options& options) {
   if (llvm::none_of(module, flushes_denormals)) return;
   const Calls calls(module);
+  spare_exempt_functions(module, calls);
   Functions without_mode;
   for (llvm::Function& kernel : module) {
     if (kernel.getCallingConv() != llvm::CallingConv::PTX_Kernel) continue;

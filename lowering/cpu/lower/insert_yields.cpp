@@ -94,10 +94,19 @@ std::uint32_t wait_for(const Loop& loop, const Effects& effects, const Dominator
   return (only_polls ? abi::wait_spin : abi::wait_yield) | abi::wait_split;
 }
 
+// Whether the value comes from a variable of the loop. One that is only loaded anew, as under -G, may well be the same.
+bool moves(const Value* value, const Loop& loop, SmallPtrSetImpl<const Value*>& seen) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !loop.contains(instruction) || !seen.insert(value).second) return false;
+  return isa<PHINode>(instruction) ||
+         any_of(instruction->operands(), [&](const Value* operand) { return moves(operand, loop, seen); });
+}
+
 bool searches(const Loop& loop, const Effects& effects) {
   const auto may_watch_one_cell = [&](const Instruction& instruction) {
     if (!(effects.of(instruction) & effect_polls) || isa<FenceInst>(instruction)) return false;
-    return isa<CallBase>(instruction) || loop.isLoopInvariant(instruction.getOperand(0));
+    SmallPtrSet<const Value*, 16> seen;
+    return isa<CallBase>(instruction) || !moves(instruction.getOperand(0), loop, seen);
   };
   return none_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, may_watch_one_cell); });
 }

@@ -1,5 +1,7 @@
 // nvcc: --use_fast_math
-// Fast math flushes the denormals of float arithmetic, and no others: however a double or a PTX instruction gets one.
+// Fast math flushes the denormals of float arithmetic, and no others: however a double, a bfloat16 or a PTX instruction gets one.
+#include <cuda_bf16.h>
+
 #include "check.h"
 
 __global__ void from_floats(const float* in, float* out) {
@@ -18,6 +20,16 @@ __global__ void in_ptx(const long long* in, long long* out) {
 __global__ void unflushed_ptx(const float* in, float* out) {
   asm("add.f32 %0, %1, %1;" : "=f"(out[0]) : "f"(*in));
   out[1] = *in + *in;
+}
+
+__global__ void unflushed_fma(const float* in, float* out) {
+  out[0] = __fmaf_ieee_rn(*in, 2, *in);
+  out[1] = __fmaf_rn(*in, 2, *in);
+}
+
+__global__ void in_bfloat16(__nv_bfloat16* x) {
+  x[1] = x[0] + x[0];
+  x[2] = __hfma(x[0], __float2bfloat16(2), x[0]);
 }
 
 int main() {
@@ -39,5 +51,14 @@ int main() {
   unflushed_ptx<<<1, 1>>>(reinterpret_cast<float*>(words), reinterpret_cast<float*>(words + 1));
   FINISH();
   EXPECT(words[1] == 42 && words[2] == 0);
+  unflushed_fma<<<1, 1>>>(reinterpret_cast<float*>(words), reinterpret_cast<float*>(words + 1));
+  FINISH();
+  EXPECT(words[1] == 63 && words[2] == 0);
+
+  short* codes = zeroed<short>(3);
+  codes[0] = 21;
+  in_bfloat16<<<1, 1>>>(reinterpret_cast<__nv_bfloat16*>(codes));
+  FINISH();
+  EXPECT(codes[1] == 42 && codes[2] == 63);
   puts("PASSED");
 }

@@ -38,6 +38,7 @@ struct UntilChanged {
   }
 };
 
+// This is stricter than nvcc, whose build of it starves on a GPU.
 struct Counting {
   __device__ void operator()(int* turn, int mine, int) const {
     for (unsigned tries = 0; tries < 2'000'000'000 && atomicOr(turn, 0) != mine; ++tries) turn[1 + mine] = tries;

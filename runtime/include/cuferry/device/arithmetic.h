@@ -13,8 +13,8 @@
   __CUFERRY_INTRINSIC T __##t##div_##mode(T __a, T __b) { return __nvvm_div_##ptx##_##t(__a, __b); }  \
   __CUFERRY_INTRINSIC T __##t##rcp_##mode(T __x) { return __nvvm_rcp_##ptx##_##t(__x); }              \
   __CUFERRY_INTRINSIC T __##t##sqrt_##mode(T __x) { return __nvvm_sqrt_##ptx##_##t(__x); }
-#define __CUFERRY_FMA(name, T, builtin) \
-  __CUFERRY_INTRINSIC T name(T __a, T __b, T __c) { return builtin(__a, __b, __c); }
+#define __CUFERRY_FMA(name, T, ...) \
+  __CUFERRY_INTRINSIC T name(T __a, T __b, T __c) { return __VA_ARGS__(__a, __b, __c); }
 #define __CUFERRY_CONVERSION(name, From, To, builtin) \
   __CUFERRY_INTRINSIC To name(From __x) { return builtin(__x); }
 // `word` and `letters` are the integer type in CUDA's names and in the builtins'.
@@ -23,16 +23,16 @@
   __CUFERRY_CONVERSION(__double2##word##_##mode, double, Int, __nvvm_d2##letters##_##ptx) \
   __CUFERRY_CONVERSION(__##word##2float_##mode, Int, float, __nvvm_##letters##2f_##ptx)   \
   __CUFERRY_CONVERSION(__##word##2double_##mode, Int, double, __nvvm_##letters##2d_##ptx)
-#define __CUFERRY_ROUNDED(mode, ptx)                                           \
-  __CUFERRY_ARITHMETIC(mode, ptx, float, f)                                    \
-  __CUFERRY_ARITHMETIC(mode, ptx, double, d)                                   \
-  __CUFERRY_FMA(__fmaf_##mode, float, __nvvm_fma_##ptx##_f)                    \
-  __CUFERRY_FMA(__fmaf_ieee_##mode, float, __nvvm_fma_##ptx##_f)               \
-  __CUFERRY_FMA(__fma_##mode, double, __nvvm_fma_##ptx##_d)                    \
-  __CUFERRY_CONVERSION(__double2float_##mode, double, float, __nvvm_d2f_##ptx) \
-  __CUFERRY_INTEGER(mode, ptx, int, int, i)                                    \
-  __CUFERRY_INTEGER(mode, ptx, unsigned, uint, ui)                             \
-  __CUFERRY_INTEGER(mode, ptx, long long, ll, ll)                              \
+#define __CUFERRY_ROUNDED(mode, ptx)                                                         \
+  __CUFERRY_ARITHMETIC(mode, ptx, float, f)                                                  \
+  __CUFERRY_ARITHMETIC(mode, ptx, double, d)                                                 \
+  __CUFERRY_FMA(__fmaf_##mode, float, __nvvm_fma_##ptx##_f)                                  \
+  __CUFERRY_FMA(__fmaf_ieee_##mode, float, __cuferry_keep_denormals(), __nvvm_fma_##ptx##_f) \
+  __CUFERRY_FMA(__fma_##mode, double, __nvvm_fma_##ptx##_d)                                  \
+  __CUFERRY_CONVERSION(__double2float_##mode, double, float, __nvvm_d2f_##ptx)               \
+  __CUFERRY_INTEGER(mode, ptx, int, int, i)                                                  \
+  __CUFERRY_INTEGER(mode, ptx, unsigned, uint, ui)                                           \
+  __CUFERRY_INTEGER(mode, ptx, long long, ll, ll)                                            \
   __CUFERRY_INTEGER(mode, ptx, unsigned long long, ull, ull)
 __CUFERRY_ROUNDED(rn, rn)
 __CUFERRY_ROUNDED(rz, rz)

@@ -3,6 +3,9 @@
 
 #include "../../host_defines.h"
 
+// --ftz spares a function that calls this, and all that it calls. The lowering knows it by its name.
+extern "C" __host__ __device__ __CUFERRY_INLINE void __cuferry_keep_denormals() {}
+
 namespace __cuferry {
 
 template <class _To, class _From>

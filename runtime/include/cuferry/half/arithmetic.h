@@ -2,6 +2,9 @@
 // A float has more than twice their precision, so rounding first to float and then again changes no basic operation.
 
 #define __CUFERRY_NARROWED __cuferry::__CUFERRY_NAME(narrowed_to_, )
+#define __CUFERRY_RETURN(value)                                            \
+  if (__CUFERRY_FORMAT::__has_float_denormals) __cuferry_keep_denormals(); \
+  return value
 
 namespace __cuferry {
 
@@ -23,17 +26,17 @@ __CUFERRY_HOST_DEVICE __CUFERRY_ONE extreme(__CUFERRY_ONE __a, __CUFERRY_ONE __b
 }  // namespace __cuferry
 
 // Each macro defines a function of single values, and its counterpart for pairs.
-#define __CUFERRY_UNARY(one, pair, value)                                         \
-  __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE one(__CUFERRY_ONE __a) { return value; } \
+#define __CUFERRY_UNARY(one, pair, value)                                                    \
+  __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE one(__CUFERRY_ONE __a) { __CUFERRY_RETURN(value); } \
   __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR pair(__CUFERRY_PAIR __a) { return {one(__a.x), one(__a.y)}; }
-#define __CUFERRY_BINARY(one, pair, value)                                                           \
-  __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE one(__CUFERRY_ONE __a, __CUFERRY_ONE __b) { return value; } \
-  __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR pair(__CUFERRY_PAIR __a, __CUFERRY_PAIR __b) {             \
-    return {one(__a.x, __b.x), one(__a.y, __b.y)};                                                   \
+#define __CUFERRY_BINARY(one, pair, value)                                                                      \
+  __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE one(__CUFERRY_ONE __a, __CUFERRY_ONE __b) { __CUFERRY_RETURN(value); } \
+  __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR pair(__CUFERRY_PAIR __a, __CUFERRY_PAIR __b) {                        \
+    return {one(__a.x, __b.x), one(__a.y, __b.y)};                                                              \
   }
 #define __CUFERRY_TERNARY(one, pair, value)                                                                  \
   __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE one(__CUFERRY_ONE __a, __CUFERRY_ONE __b, __CUFERRY_ONE __c) {      \
-    return value;                                                                                            \
+    __CUFERRY_RETURN(value);                                                                                 \
   }                                                                                                          \
   __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR pair(__CUFERRY_PAIR __a, __CUFERRY_PAIR __b, __CUFERRY_PAIR __c) { \
     return {one(__a.x, __b.x, __c.x), one(__a.y, __b.y, __c.y)};                                             \
@@ -86,7 +89,7 @@ __CUFERRY_MATH(tanh_approx, __builtin_tanhf)
 #define __CUFERRY_COMPARISON(name, holds)                                                         \
   __CUFERRY_HOST_INTRINSIC bool __h##name(__CUFERRY_ONE __a, __CUFERRY_ONE __b) {                 \
     const float __x = __cuferry::widened(__a), __y = __cuferry::widened(__b);                     \
-    return holds;                                                                                 \
+    __CUFERRY_RETURN(holds);                                                                      \
   }                                                                                               \
   __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR __h##name##2(__CUFERRY_PAIR __a, __CUFERRY_PAIR __b) {  \
     return __CUFERRY_NAME(__floats2, 2_rn)(__h##name(__a.x, __b.x), __h##name(__a.y, __b.y));     \
@@ -114,6 +117,7 @@ __CUFERRY_HOST_INTRINSIC int __hisinf(__CUFERRY_ONE __a) {
 }
 
 #undef __CUFERRY_NARROWED
+#undef __CUFERRY_RETURN
 #undef __CUFERRY_UNARY
 #undef __CUFERRY_BINARY
 #undef __CUFERRY_TERNARY

@@ -37,6 +37,7 @@ template <int _ExponentBits>
 struct Format16 {
   typedef Magnitude<_ExponentBits, 15 - _ExponentBits> Unsigned;
   static constexpr unsigned __infinity = ((1u << _ExponentBits) - 1) << (15 - _ExponentBits), __nan = 0x7fff;
+  static constexpr bool __has_float_denormals = _ExponentBits == 8;
 
   template <Rounding _Mode>
   __CUFERRY_HOST_DEVICE unsigned short encode_in_software(float __x) {
