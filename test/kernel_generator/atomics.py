@@ -35,9 +35,11 @@ def global_atomic(s):
 @statement("atomics", 1, where=lambda s: s.cell)
 def atomics_on_own_word(s):
     """One thread's accesses to a word happen in order, whatever their types and kinds."""
-    word = f"&{s.kernel.region('zeros', 2 * s.cell.high + 2)}[2 * {s.cell}]"
+    stride = s.pick(1, 2)
+    word = f"&{s.kernel.region('zeros', 2 * s.cell.high + 2)}[{stride} * {s.cell}]"
+    reset = "" if s.once else f"*{word} = 0;\n"
     mixed = [
-        f"*{word} = 0;\natomicAdd({word}, 0x3f800000u);\natomicAdd((float*){word}, {term(s, 'float')});",
+        f"{reset}atomicAdd({word}, 0x3f800000u);\natomicAdd((float*){word}, {term(s, 'float')});",
         f"atomicAdd({word}, {value(s, 0)});\natomicAdd((U64*){word}, 0xfffffff0ull);",
     ]
     plain = [
@@ -48,7 +50,7 @@ def atomics_on_own_word(s):
         absorb(s, f"((U8*){word})[1]"),
         f"*{word} ^= {value(s, 0)};",
     ]
-    return "\n".join([s.pick(*mixed, plain[0]), *s.rng.sample(plain, s.pick(0, 1, 2))])
+    return "\n".join([s.pick(*mixed[:stride], plain[0]), *s.rng.sample(plain, s.pick(0, 1, 2))])
 
 
 @statement("atomics", 0.6)
