@@ -10,11 +10,13 @@ from kernel_generator.batches import source, write_batches
 
 SEED, COUNT = 1, 200
 CHECK = ROOT / "scripts/check-kernels"
+# One process builds the corpus for all.
+pytestmark = pytest.mark.xdist_group("corpus")
 
 
-def optional_passes():
+def optimisations():
     rows = [line.split() for line in run(PRIVATE / "cuferry-lower", "list").stdout.splitlines()]
-    return {name for stage, name, kind in rows if stage in ("cpu", "cpu-vector") and kind != "required"}
+    return {name for stage, name, kind in rows if stage in ("cpu", "cpu-vector") and kind == "optimisation"}
 
 
 class Corpus:
@@ -28,11 +30,14 @@ class Corpus:
         twin = programs.Twin(folder)
         for path in write_batches(folder, SEED, COUNT):
             twin.build(path, folder / "twin")
-            self.answers |= programs.run(folder / "twin", programs.kernels_in(path))
+            expected = programs.run(folder / "twin", programs.kernels_in(path))
+            self.answers |= expected
             report, faults = self.check(path, "report,verify")
             self.faults += faults
-            for name, number in re.findall(r"^fired (\S+): .*?kernel(\d+)", report, re.M):
-                self.fired[name][path].add(int(number))
+            for name, subject in re.findall(r"^fired (\S+): (.*)", report, re.M):
+                # A pass over the module names its file.
+                kernels = " ".join(expected) if subject == str(path) else subject
+                self.fired[name][path].update(map(int, re.findall(r"kernel(\d+)", kernels)))
 
     def check(self, path, passes):
         report = self.device.build(path, self.folder / "program", env={"CUFERRY_PASSES": passes})
@@ -55,13 +60,13 @@ def test_kernels_are_right_on_cpu(corpus):
 
 
 def test_every_optimisation_and_variant_fires(corpus):
-    assert len(optional_passes()) > 20
-    assert optional_passes() - corpus.fired.keys() == set()
+    assert len(optimisations()) > 20
+    assert optimisations() - corpus.fired.keys() == set()
 
 
 def test_kernels_are_right_without_an_optimisation_that_changed_them(corpus, tmp_path):
     faults = []
-    for name in sorted(optional_passes() & corpus.fired.keys()):
+    for name in sorted(optimisations() & corpus.fired.keys()):
         numbers = sorted(max(corpus.fired[name].values(), key=len))[:4]
         write(tmp_path, {"some.cu": source(SEED, numbers)})
         report, found = corpus.check(tmp_path / "some.cu", f"report,skip={name}")
