@@ -4,6 +4,7 @@
 //   cuferry-rewrite SOURCE... [OPTION...] -o OVERLAY [-- COMMAND]...
 //
 // Each command is the vendor's preprocessor for the device side of one architecture; with none, PTX stays as it is.
+// It prints the flags that the compiler then needs, one a line.
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
@@ -11,6 +12,7 @@
 #include <optional>
 
 #include "overlay/ptx/translation.hpp"
+#include "overlay/repairs.hpp"
 
 namespace cuferry::overlay {
 namespace {
@@ -30,6 +32,8 @@ cl::opt<bool> native_warps("native-warps", cl::desc("Warps have the hardware's w
 cl::opt<bool> no_doubles("no-doubles", cl::desc("The GPU has no real double"), cl::cat(category));
 cl::opt<bool> after_failure("after-failure", cl::cat(category),
                             cl::desc("The compilation failed: do all that may help, and fail if nothing changes"));
+cl::list<std::string> front_end("front-end", cl::cat(category),
+                                cl::desc("A word of the command that parses the source to find its repairs"));
 
 Overlay with_ptx_translated(const Overlay& overlay, const std::vector<Command>& commands, bool is_thorough) {
   // Only the compiler finds the system's headers, so PTX in those shows when it has failed.
@@ -62,8 +66,11 @@ std::string written_text() {
 
 int rewrite(const std::vector<Command>& commands) {
   const std::string before = after_failure ? written_text() : "";
-  with_ptx_translated(Overlay(sources, forced_headers, folders), commands, after_failure).write(overlay_file);
-  return after_failure && written_text() == before ? 1 : 0;
+  Overlay overlay(sources, forced_headers, folders);
+  if (!front_end.empty()) overlay = repair_dialect(overlay, front_end, overlay_file);
+  with_ptx_translated(overlay, commands, after_failure).write(overlay_file);
+  for (const std::string& flag : overlay.flags) llvm::outs() << flag << "\n";
+  return after_failure && written_text() == before && overlay.flags.empty() ? 1 : 0;
 }
 
 }  // namespace

@@ -56,6 +56,11 @@ std::string on_one_line(llvm::StringRef raw) {
   return text.append(raw.substr(raw.rfind('"')));
 }
 
+std::string by_pass(llvm::StringRef device, llvm::StringRef host) {
+  return "#ifdef __CUDA_ARCH__\n#line 1\n" + without_byte_order_mark(device) + "\n\n#else\n#line 1\n" +
+         without_byte_order_mark(host) + "\n\n#endif\n";
+}
+
 }  // namespace
 
 std::string read_file(const std::string& path) {
@@ -70,6 +75,11 @@ void write_file(const std::string& path, llvm::StringRef text) {
     return llvm::Error::success();
   });
   if (error) throw Failure(llvm::toString(std::move(error)));
+}
+
+std::string without_byte_order_mark(llvm::StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  return text.str();
 }
 
 std::string overlay_name(llvm::StringRef path) {
@@ -145,6 +155,12 @@ std::string Overlay::text(const std::string& path) const {
   return changed == changed_.end() ? read_file(path) : changed->second;
 }
 
+void Overlay::replace(Pass pass, const std::string& path, std::string text) {
+  const std::string name = overlay_name(path);
+  on_host_.try_emplace(name, changed_.try_emplace(name, this->text(path)).first->second);
+  (pass == Pass::host ? on_host_ : changed_)[name] = std::move(text);
+}
+
 void Overlay::write(const std::string& path) const {
   llvm::vfs::YAMLVFSWriter overlay;
   overlay.setUseExternalNames(false);
@@ -155,7 +171,8 @@ void Overlay::write(const std::string& path) const {
   for (const auto& [original, text] : changed_) {
     if (const std::error_code code = fs::create_directories(folder)) throw Failure(folder + ": " + code.message());
     const std::string copy = folder + "/" + std::to_string(number++);
-    write_file(copy, text);
+    const auto host = on_host_.find(original);
+    write_file(copy, host == on_host_.end() || host->second == text ? text : by_pass(text, host->second));
     overlay.addFileMapping(original, copy);
   }
   std::string description;

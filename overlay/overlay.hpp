@@ -21,8 +21,12 @@ class Failure : public std::runtime_error {
 std::string read_file(const std::string& path);
 void write_file(const std::string& path, llvm::StringRef text);
 
+std::string without_byte_order_mark(llvm::StringRef text);
+
 // The name by which the compiler looks a file up in an overlay: absolute, and with its dots removed.
 std::string overlay_name(llvm::StringRef path);
+
+enum class Pass { host, device };
 
 class Overlay {
  public:
@@ -39,14 +43,19 @@ class Overlay {
   // The same, with each raw string of several lines as an ordinary one. Preprocessors miscount those lines.
   Overlay with_one_line_literals() const;
 
-  // A file as the compiler gets it.
+  // A file as the device pass gets it.
   std::string text(const std::string& path) const;
   void replace(const std::string& path, std::string text) { changed_[overlay_name(path)] = std::move(text); }
+  // The same for one pass, while the other keeps its text.
+  void replace(Pass pass, const std::string& path, std::string text);
 
   // The changed files go to the folder `path`.files.
   void write(const std::string& path) const;
 
-  bool operator==(const Overlay& other) const { return changed_ == other.changed_; }
+  // What the compiler needs for the new text.
+  std::vector<std::string> flags;
+
+  bool operator==(const Overlay& other) const { return changed_ == other.changed_ && on_host_ == other.on_host_; }
 
  private:
   void find_header(llvm::StringRef header, llvm::StringRef beside, std::vector<std::string>& found) const;
@@ -55,7 +64,7 @@ class Overlay {
   std::vector<std::string> folders_;
   llvm::StringSet<> files_, words_, recursive_macros_;
   std::vector<std::string> files_with_long_literals_;
-  std::map<std::string, std::string> changed_;
+  std::map<std::string, std::string> changed_, on_host_;
 };
 
 }  // namespace cuferry::overlay

@@ -35,10 +35,6 @@ bool is_marker(const Directive& directive) {
   return directive.tokens.size() > 2 && directive.tokens[1].kind == tok::numeric_constant;
 }
 
-std::string without_byte_order_mark(std::string text) {
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
-}
-
 }  // namespace
 
 std::string literal_value(llvm::StringRef literal) {

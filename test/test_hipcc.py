@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import CASES, ROOT, case_flags, chosen, nvcc, run, toolkit, write
-from mocks import sdks
+from mocks import dialect_cases, sdks
 
 TARGET = "amd-hipcc"
 DATA = ROOT / "test/data/vendors"
@@ -26,24 +26,11 @@ def amds_defaults():
 REFUSED = {
     "device_side_launch": "note: a kernel cannot launch",
     "cluster_group": "clusters are not supported",
-    "extended_lambda": "does not refer to a value",
     "library_gaps": "undeclared identifier",
-    "extern_shared_sized": "cannot be 'extern'",
-    "shared_with_constructor": "initialization is not supported",
-    "lax_device_cpp": "loses information",
-    "lax_host_cpp": "may not be initialized",
-    "space_on_declaration_only": "cannot overload",
-    "space_on_specialization": "no function template matches",
-    "template_checked_late": "incomplete type",
-    "template_dependent_base": "dependent base",
-    "wrong_side_exec_check": "reference to __host__ function",
-    "wrong_side_host_call": "reference to __host__ function",
-    "wrong_side_unevaluated": "no matching function",
 }
-# The files of variants try out the dialect's plugin, which hipcc cannot load.
-USERS_CASES = sorted(
-    path for folder in ("programs", "dialect") for path in (CASES / folder).glob("*.cu") if "variants" not in path.stem
-)
+USERS_CASES = sorted((CASES / "programs").glob("*.cu"))
+USERS_CASES += [CASES / f"dialect/{name}.cu" for name in dialect_cases.ACCEPTED + dialect_cases.APART]
+USERS_CASES += [path for name in REFUSED if (path := CASES / f"dialect/{name}.cu").exists()]
 
 
 @pytest.mark.parametrize("source", USERS_CASES, ids=lambda path: path.stem)
@@ -59,6 +46,34 @@ def test_case_builds_or_says_why_not(source, tmp_path):
     else:
         assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "app").read_bytes()
         assert "--warp-size" not in result.stderr
+
+
+def test_cases_that_need_repairs_build(tmp_path):
+    sources = [*dialect_cases.paths(dialect_cases.REPAIRED), *dialect_cases.VARIANTS]
+    flags = dialect_cases.write_together(tmp_path, sources)
+    nvcc(TARGET, *flags, "cases.cu", cwd=tmp_path)
+    assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "a.out").read_bytes()
+
+
+def test_repairs_and_ptx_in_a_header_as_people_save_it(tmp_path):
+    header = """#pragma once
+        __device__ int lane();
+        int lane() { int n; asm("mov.u32 %0, %%laneid;" : "=r"(n)); return n; }
+        static_assert(__LINE__ == 4, "");
+        #warning in its place
+    """
+    folder = tmp_path / "a b 中"
+    text = b"\xef\xbb\xbf/* " + "中文".encode("gbk") + b" */" + header.replace("\n", "\r\n").encode()
+    source = '#include "a.h"\n#include "a.h"\n__global__ void k(void* x) { *(int*)(x + 4) = lane(); }'
+    write(folder, {"a.h": text, "a.cu": source})
+    assert "a.h(5): warning: in its place" in nvcc(TARGET, "-fatbin", "-MMD", "a.cu", cwd=folder).stderr
+    assert sorted(path.name for path in folder.iterdir()) == ["a.cu", "a.d", "a.fatbin", "a.h"]
+    assert (folder / "a.h").read_bytes() == text
+
+
+def test_an_error_that_nvcc_has_too_is_shown_once(tmp_path):
+    write(tmp_path, {"a.cu": "int host();\n__global__ void k(int* x) { *x = host(); }\n"})
+    assert nvcc(TARGET, "-fatbin", "a.cu", cwd=tmp_path, status=1).stderr.count("a.cu(2): error") == 1
 
 
 @pytest.mark.parametrize(

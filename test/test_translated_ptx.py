@@ -1,6 +1,7 @@
 """The C++ that vendors' compilers get for inline PTX, with NVIDIA's nvcc as that compiler."""
 
 import os
+import re
 
 import pytest
 from harness import CASES, ROOT, assert_passes, case_flags, chosen, need_program, needs_cuda, needs_gpu, write
@@ -23,10 +24,10 @@ def test_no_instruction_is_left_as_written(tmp_path):
 
 
 @needs_gpu
-@pytest.mark.parametrize("name", ["integers", "floats", "conversions", "warps_and_memory", "syntax"])
+@pytest.mark.parametrize("name", ["integers", "floats", "conversions", "warps_and_memory", "syntax", "synchronisation"])
 def test_the_gpu_gives_the_checksums_of_the_real_instructions(name, tmp_path):
-    lines = (CASES / f"ptx/{name}.cu").read_text().splitlines(keepends=True)
-    # No vendor has a known way to read this register.
-    write(tmp_path, {"a.cu": "".join("\n" if "dynamic_smem_size" in line else line for line in lines)})
+    # These need what docs/overlay.md lists as errors.
+    refused = r"(?m)^.*(dynamic_smem_size|(barriers|leaving)<<<).*$|^__\w+ .*(barriers|leav\w+)\(.*\n(.*\n)*?}"
+    write(tmp_path, {"a.cu": re.sub(refused, "", (CASES / f"ptx/{name}.cu").read_text())})
     build(tmp_path, tmp_path / "a.cu", f"-I{CASES}/ptx")
     assert_passes(tmp_path / "a.out")

@@ -1,12 +1,13 @@
 """The targets whose compilers cannot be had, through strict mocks of them; and the page that adds a vendor."""
 
 import json
+import os
 import re
 import shutil
 
 import pytest
 from harness import BUILD, CASES, ROOT, chosen, need_program, run, write
-from mocks import sdks
+from mocks import dialect_cases, sdks
 
 DATA = ROOT / "test/data/vendors"
 SCALE = CASES / "projects/common/scale.cu"
@@ -93,6 +94,22 @@ def test_the_capability_is_the_one_that_kernels_are_built_for(mock, name, tmp_pa
 )
 def test_inline_ptx_runs(mock, name, source, tmp_path):
     assert mock(name).shell('nvcc "$1" && ./a.out', source, cwd=tmp_path).stdout == "PASSED\n"
+
+
+@pytest.mark.parametrize("name", LAYERED)
+def test_the_dialect_runs(mock, name, tmp_path):
+    every = [*dialect_cases.paths(dialect_cases.ACCEPTED + dialect_cases.REPAIRED), *dialect_cases.VARIANTS]
+    # Each mock takes a quarter, unless all are asked for.
+    sources = every if os.environ.get("CUFERRY_TEST_ALL_MOCKS") else every[LAYERED.index(name) :: len(LAYERED)]
+    flags = dialect_cases.write_together(tmp_path, sources)
+    output = mock(name).shell('nvcc "$@" cases.cu && ./a.out', *flags, cwd=tmp_path).stdout
+    assert output == "".join(f"{source.stem}: PASSED\n" for source in sources)
+
+
+def test_the_mock_refuses_the_dialect(mock, tmp_path):
+    source = CASES / "dialect/space_on_declaration_only.cu"
+    result = run(mock("musa").root / "bin/mcc", "-mtgpu", "--offload-arch=mp_31", source, cwd=tmp_path, status=2)
+    assert "cannot overload" in result.stderr
 
 
 def test_the_mock_refuses_ptx(mock, tmp_path):

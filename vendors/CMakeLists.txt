@@ -10,8 +10,9 @@ target_link_libraries(make_names PRIVATE cuferry_planning)
 
 configure_file(hip-device-link.sh "${built}/hip-device-link.sh" COPYONLY)
 # The folder `source` is for CUDA source alone, which finds it by a flag and not through a toolkit.
-configure_file("${PROJECT_SOURCE_DIR}/dialect/include/cuferry/atomic_builtins.h"
-  "${built}/source/cuferry/atomic_builtins.h" COPYONLY)
+foreach(header atomic_builtins.h repairs.h)
+  configure_file("${PROJECT_SOURCE_DIR}/dialect/include/cuferry/${header}" "${built}/source/cuferry/${header}" COPYONLY)
+endforeach()
 
 foreach(layer common bridge hip musa source)
   cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh)

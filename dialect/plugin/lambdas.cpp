@@ -73,6 +73,14 @@ void answer_closure_traits(clang::Sema& sema) {
       std::make_unique<TraitAnswers>(sema.Context.Idents.get("__cuferry_closure_trait")));
 }
 
+unsigned closure_traits(const clang::CXXRecordDecl& closure) {
+  unsigned bits = 0;
+  for (const Trait trait : {Trait::device, Trait::host_device, Trait::preserved_return_type}) {
+    if (holds(trait, &closure)) bits |= 1U << static_cast<unsigned>(trait);
+  }
+  return bits;
+}
+
 void renumber_extended_lambdas(clang::ASTContext& context) {
   // Above any number that clang gave.
   constexpr unsigned first_number = 10000;

@@ -22,6 +22,7 @@
 #include "dialect/plugin/launch_lookup.hpp"
 #include "dialect/plugin/mangling.hpp"
 #include "dialect/plugin/observations.hpp"
+#include "dialect/plugin/parse.hpp"
 #include "dialect/plugin/preprocessing.hpp"
 #include "dialect/plugin/record_passing.hpp"
 #include "dialect/plugin/repair_finder.hpp"
@@ -61,11 +62,15 @@ class Compilation : public clang::MultiplexConsumer {
 
   void InitializeSema(clang::Sema& sema) override {
     MultiplexConsumer::InitializeSema(sema);
-    for (const unsigned error : recovered_errors) sema.Diags.setSeverity(error, clang::diag::Severity::Ignored, {});
+    const auto severity = parse_observer ? clang::diag::Severity::Remark : clang::diag::Severity::Ignored;
+    for (const unsigned error : recovered_errors) sema.Diags.setSeverity(error, severity, {});
     recorder_.emplace(sema);
     declarations_.emplace(sema, tokens_);
     if (compiler_.getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) {
-      defer_errors_about_sides(sema, [this] { declarations_->finish(); });
+      defer_errors_about_sides(sema, [this, &sema] {
+        if (parse_observer) parse_observer({sema, tokens_, attempt_.repairs, *declarations_, recorder_->recorded()});
+        declarations_->finish();
+      });
       look_up_kernels_like_functions(sema, tokens_, *declarations_);
     }
     add_pragma_handlers(compiler_.getPreprocessor(), [this] { declarations_->disable_next_call_check(); });
@@ -227,8 +232,10 @@ class DialectPlugin : public clang::PluginASTAction {
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
     match_host_long_double(compiler);
-    rewrite_files(compiler.getPreprocessor());
     if (compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH) record_observations(compiler);
+    // The mocks of vendors' compilers read source as a stock clang does.
+    if (llvm::is_contained(arguments_, "passes-only")) return std::make_unique<clang::ASTConsumer>();
+    rewrite_files(compiler.getPreprocessor());
     return installer;
   }
 

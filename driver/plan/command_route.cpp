@@ -49,7 +49,7 @@ class CommandRoute final : public Route {
       if (compiles) {
         Words& command = draft_.plan.steps[text.after.front()].command;
         const Words preprocessors = device_preprocessors(flags, text, overlay + ".i", unit.prefix);
-        recovery = command + Words{"--after-failure"} + preprocessors;
+        recovery = command + Words{"--after-failure"} + front_end_options(flags, unit.text.path) + preprocessors;
         append(command, preprocessors);
       }
     }
@@ -111,6 +111,32 @@ class CommandRoute final : public Route {
     return options;
   }
 
+  /// The command with which our own clang reads the source as the vendor's does, but with cuferry's CUDA headers.
+  Words front_end_options(const Words& flags, const std::string& source) const {
+    const Context& context = draft_.context;
+    const std::string own = context.home.private_folder().string();
+    Words command{context.variables.at("llvm") + "/clang++",
+                  "-x",
+                  "cuda",
+                  "--config=" + own + "/dialect.cfg",
+                  "--config=" + own + "/frontend.cfg",
+                  "--gcc-install-dir=" + context.gcc_folder,
+                  "--offload-arch=sm_" + std::to_string(toolchain_.architectures.capability),
+                  "-I" + own + "/include",
+                  "-isystem",
+                  own + "/openmp-include"};
+    for (const auto& [option, value] :
+         users_values(flags, {"-D", "-U", "-I", "-isystem", "-iquote", "-include", "-std="})) {
+      append(command, option == "-std=" ? Words{option + value} : Words{option, value});
+    }
+    if (draft_.invocation.relocatable()) command.emplace_back("-fgpu-rdc");
+    Words options;
+    for (const std::string& word : command + draft_.version_macros() + Words{source}) {
+      options.push_back("--front-end=" + word);
+    }
+    return options;
+  }
+
   /// For each architecture, "--" and the command that preprocesses its device side.
   Words device_preprocessors(const Words& flags, const Products& text, const std::string& output,
                              const std::string& prefix) const {
@@ -127,18 +153,24 @@ class CommandRoute final : public Route {
   /// The user's folders of headers and forced headers, as cuferry-rewrite takes them.
   Words search_flags(const Words& flags) const {
     Words search;
-    for (std::size_t i = 0; i < flags.size(); ++i) {
-      for (const std::string option : {"-I", "-isystem", "-iquote", "-include"}) {
-        if (!flags[i].starts_with(option)) continue;
-        const std::string path =
-            flags[i] == option && i + 1 < flags.size() ? flags[++i] : flags[i].substr(option.size());
-        if (!is_ours(path)) {
-          append(search, option == "-include" ? Words{"--include=" + path} : Words{"-I", path});
-        }
-        break;
-      }
+    for (const auto& [option, path] : users_values(flags, {"-I", "-isystem", "-iquote", "-include"})) {
+      append(search, option == "-include" ? Words{"--include=" + path} : Words{"-I", path});
     }
     return search;
+  }
+
+  /// Each use of one of `options` with its value, unless that is a path of cuferry's.
+  std::vector<std::pair<std::string, std::string>> users_values(const Words& flags, const Words& options) const {
+    std::vector<std::pair<std::string, std::string>> values;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+      const auto option =
+          std::ranges::find_if(options, [&](const std::string& name) { return flags[i].starts_with(name); });
+      if (option == options.end()) continue;
+      const std::string value =
+          flags[i] == *option && i + 1 < flags.size() ? flags[++i] : flags[i].substr(option->size());
+      if (!is_ours(value)) values.emplace_back(*option, value);
+    }
+    return values;
   }
 
   /// Each object keeps its copy of the bridge to itself, so any linker takes it, also beside LLVM's own library.

@@ -14,10 +14,12 @@ CPU_LIBRARIES = PRIVATE / "cpu"
 HIP_HEADERS = Path("/usr/include/hip")
 
 # The SDK's headers are cuferry's own, with other inner names so that a layer over them cannot lean on those.
+# They have neither PTX nor the dialect.
 APART = [
     (r"(?s)__asm__( volatile)?\(\s*\"[a-z]+\.[^;]*;\".*?\);", "__builtin_trap();"),
     (r"#include <cuferry/atomic_builtins.h>", ""),
-    (r"\b__cuferry\b", "__sdk"),
+    (r"#include <cuferry/dialect.h>", '#define __managed__ __attribute__((device, section(".cuferry.managed")))'),
+    (r"\b__cuferry(\b|(?=_keep_denormals))", "__sdk"),
     (r"__CUFERRY_(?!WARP_SIZE__|MASK_BITS__)", "__SDK_"),
     (r'(^|["/])cuferry/', r"\1detail/"),
 ]
@@ -75,7 +77,7 @@ def install_compiler(path, include, prelude, lanes=64, bound=1024):
         "layout": {"include": [str(include)]},
     }
     files = {
-        "cfg": config,
+        "cfg": config + "-Xclang -plugin-arg-cuferry -Xclang passes-only\n",
         "first.h": "#pragma clang system_header\n"
         + AS_CLANG
         + prelude

@@ -1,17 +1,37 @@
-// What the plugin's repairs call in the place of constructs that only nvcc accepts.
-#pragma once
+// What the plugin's repairs call in the place of constructs that only nvcc accepts. Vendors' compilers read a copy of
+// it too, so it must suit clang 14.
 #pragma clang system_header
 
-#if __cplusplus >= 201103L
+#if __cplusplus >= 201103L && !defined(__CUFERRY_REPAIRS_H__)
+#define __CUFERRY_REPAIRS_H__
 
 #define __CUFERRY_REPAIR __attribute__((host, device, always_inline, nodebug)) inline
 
 namespace __cuferry_dialect {
 
+// What an operand points to once it has decayed. The C++ library takes the names of the built-in traits for its own.
+template <class _Type>
+struct __pointing {
+  using __pointer = _Type*;
+  static constexpr bool __is_address = true;
+  static constexpr bool __to_void = __is_same(const volatile _Type, const volatile void);
+};
+struct __not_pointing {
+  static constexpr bool __is_address = false, __to_void = false;
+};
+template <class _Type>
+__attribute__((host, device)) __pointing<_Type> __classify(_Type*, int);
+template <class _Type>
+__attribute__((host, device)) __not_pointing __classify(const volatile _Type&, ...);
+template <class _Type>
+__attribute__((host, device)) _Type& __lvalue();
+template <class _Type>
+using __operand_kind = decltype(::__cuferry_dialect::__classify(__lvalue<_Type>(), 0));
+
 // Arithmetic on a void pointer, in bytes. `_Stored` is a reference if the pointer can be assigned.
 template <class _Stored>
 struct __byte_pointer {
-  using __pointer = __remove_cvref(_Stored);
+  using __pointer = typename __operand_kind<_Stored>::__pointer;
   _Stored __value;
 
   __CUFERRY_REPAIR __pointer operator+(__PTRDIFF_TYPE__ __count) const { return (char*)__value + __count; }
@@ -32,7 +52,7 @@ struct __byte_pointer {
 };
 
 // A template may also be instantiated with other types, which pass through.
-template <class _Type, bool = __is_pointer(__remove_cvref(_Type)) && __is_void(__remove_pointer(__remove_cvref(_Type)))>
+template <class _Type, bool = __operand_kind<_Type>::__to_void>
 struct __bytes_of {
   using __type = _Type&&;
 };
@@ -47,7 +67,7 @@ __CUFERRY_REPAIR typename __bytes_of<_Type>::__type __bytes(_Type&& __operand) {
 
 // The operand of a cast from a pointer to a narrower integer. A template may also cast other types, which pass through.
 template <class _To, class _From,
-          bool = __is_integral(_To) && !__is_same(const _To, const bool) && __is_pointer(__decay(_From))>
+          bool = __is_integral(_To) && !__is_same(const _To, const bool) && __operand_kind<_From>::__is_address>
 struct __narrowing {
   static __CUFERRY_REPAIR _From&& __of(_From&& __operand) { return static_cast<_From&&>(__operand); }
 };

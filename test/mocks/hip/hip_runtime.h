@@ -6,6 +6,8 @@
 // What the compiler calls for <<<>>>.
 extern "C" hipError_t __cudaPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = 0);
 
+#define __managed__ __attribute__((device, section(".cuferry.managed")))
+
 // As in HIP, an index is an object that converts to a number.
 #define MOCK_AXIS(reg, axis)                                                               \
   struct {                                                                                 \
