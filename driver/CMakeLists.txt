@@ -47,7 +47,10 @@ configure_file(env.sh.in "${PROJECT_BINARY_DIR}/share/cuferry/env.sh" @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/share/cuferry/env.sh" DESTINATION share/cuferry)
 
 file(GLOB toolchain_files CONFIGURE_DEPENDS ../toolchains/*.json)
-add_custom_command(OUTPUT toolkits.stamp DEPENDS cuferry launcher ${toolchain_files} COMMENT "Making toolkits" VERBATIM
+# A toolkit has a link for each of these.
+file(GLOB_RECURSE vendor_headers CONFIGURE_DEPENDS ../vendors/*.h)
+add_custom_command(OUTPUT toolkits.stamp DEPENDS cuferry launcher ${toolchain_files} ${vendor_headers}
+  COMMENT "Making toolkits" VERBATIM
   COMMAND cuferry step ship-toolkits
   COMMAND "${CMAKE_COMMAND}" -E touch toolkits.stamp)
 add_custom_target(toolkits ALL DEPENDS toolkits.stamp)

@@ -36,9 +36,9 @@ cl::list<std::string> front_end("front-end", cl::cat(category),
                                 cl::desc("A word of the command that parses the source to find its repairs"));
 
 Overlay with_ptx_translated(const Overlay& overlay, const std::vector<Command>& commands, bool is_thorough) {
-  // Only the compiler finds the system's headers, so PTX in those shows when it has failed.
-  const bool may_have_ptx = overlay.has_word("asm") || overlay.has_word("__asm__") || overlay.has_word("__asm");
-  if (!may_have_ptx && !is_thorough) return overlay;
+  // PTX that this look misses, as in a header that only the compiler finds, makes the compiler fail.
+  const bool has_assembly = overlay.has_word("asm") || overlay.has_word("__asm__") || overlay.has_word("__asm");
+  if (!is_thorough && !(has_assembly && overlay.has_ptx_literal())) return overlay;
   constexpr unsigned deepest_templates = 8;
   std::optional<Overlay> result;
   for (const Command& command : commands) {

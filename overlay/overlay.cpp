@@ -4,6 +4,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -45,6 +46,11 @@ bool defines_recursive_macro(const Directive& directive) {
 bool is_long_literal(const Token& token) {
   return clang::tok::isStringLiteral(token.kind) && token.text.split('"').first.ends_with("R") &&
          token.text.contains('\n');
+}
+
+bool looks_like_ptx(const Token& token) {
+  static const llvm::Regex modifier(R"(\.([bsuf](16|32|64)|a?sync))");
+  return clang::tok::isStringLiteral(token.kind) && modifier.match(token.text);
 }
 
 std::string on_one_line(llvm::StringRef raw) {
@@ -108,6 +114,7 @@ void Overlay::visit(const std::string& file, std::vector<std::string>& pending) 
   const auto note_words = [&](dialect::Tokens tokens) {
     for (const Token& token : tokens) {
       if (token.kind == clang::tok::raw_identifier) words_.insert(token.text);
+      has_ptx_literal_ = has_ptx_literal_ || looks_like_ptx(token);
       if (is_long_literal(token) && !llvm::is_contained(files_with_long_literals_, file))
         files_with_long_literals_.push_back(file);
     }

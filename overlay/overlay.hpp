@@ -38,6 +38,7 @@ class Overlay {
   bool has_file(llvm::StringRef path) const { return files_.contains(overlay_name(path)); }
   bool has_word(llvm::StringRef word) const { return words_.contains(word); }
   const llvm::StringSet<>& words() const { return words_; }
+  bool has_ptx_literal() const { return has_ptx_literal_; }
   bool is_recursive_macro(llvm::StringRef word) const { return recursive_macros_.contains(word); }
 
   // The same, with each raw string of several lines as an ordinary one. Preprocessors miscount those lines.
@@ -64,6 +65,7 @@ class Overlay {
   std::vector<std::string> folders_;
   llvm::StringSet<> files_, words_, recursive_macros_;
   std::vector<std::string> files_with_long_literals_;
+  bool has_ptx_literal_ = false;
   std::map<std::string, std::string> changed_, on_host_;
 };
 

@@ -1,5 +1,6 @@
 """Target amd-hipcc with a real hipcc: what builds, what the code objects hold, and what host code does."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -35,7 +36,8 @@ USERS_CASES += [path for name in REFUSED if (path := CASES / f"dialect/{name}.cu
 
 @pytest.mark.parametrize("source", USERS_CASES, ids=lambda path: path.stem)
 def test_case_builds_or_says_why_not(source, tmp_path):
-    if re.search(r"include <(thrust|cub|cuda|nv)/", source.read_text(errors="replace")):
+    needs_cccl = re.search(r"include <(thrust|cub|cuda|nv)/", source.read_text(errors="replace"))
+    if needs_cccl and source.stem != "shared_cuda_barrier":
         pytest.skip("Debian's hipcc has no rocThrust, hipCUB or libhipcxx")
     reason = REFUSED.get(source.stem)
     # One pass reads all of a source's text, in half the time.
@@ -69,6 +71,24 @@ def test_repairs_and_ptx_in_a_header_as_people_save_it(tmp_path):
     assert "a.h(5): warning: in its place" in nvcc(TARGET, "-fatbin", "-MMD", "a.cu", cwd=folder).stderr
     assert sorted(path.name for path in folder.iterdir()) == ["a.cu", "a.d", "a.fatbin", "a.h"]
     assert (folder / "a.h").read_bytes() == text
+
+
+def test_a_file_that_needs_nothing_is_read_by_one_compiler(tmp_path):
+    wrapper = '#!/bin/sh\necho >>"$0.runs"\nexec hipcc "$@"\n'
+    toolchain = {"version": 1, "extends": TARGET, "compiler": [str(tmp_path / "counted")]}
+    source = '#include <cuda_fp4.h>\nvoid f() { asm volatile("pause"); }\n__global__ void k() {}\n'
+    write(tmp_path, {"counted": wrapper, "toolchains/counted.json": json.dumps(toolchain), "a.cu": source})
+    (tmp_path / "counted").chmod(0o755)
+    chosen("counted", ": >counted.runs; nvcc --keep -fatbin a.cu", cwd=tmp_path, env={"CUFERRY_PATH": str(tmp_path)})
+    assert (tmp_path / "counted.runs").read_text() == "\n"
+    assert not list(tmp_path.glob("*.log"))
+
+
+def test_one_shared_array_never_becomes_two(tmp_path):
+    source = "__device__ int get() { extern __shared__ int a[2]; return a[0]; }\n"
+    source += "__global__ void k(int* x) { extern __shared__ int a[2]; a[0] = *x; *x = get(); }\n"
+    write(tmp_path, {"a.cu": source})
+    assert "cannot be 'extern'" in nvcc(TARGET, "-fatbin", "a.cu", cwd=tmp_path, status=1).stderr
 
 
 def test_an_error_that_nvcc_has_too_is_shown_once(tmp_path):
@@ -210,6 +230,8 @@ def test_host_code_against_a_mock_runtime(host_calls, tmp_path):
         "Mock DCU 6.0 32 32 32",
         "called",
         "cudaSuccess",
+        "launch _Z6kerneli<<<3, 64>>>(8)",
+        "cudaSuccess cudaErrorNotSupported",
     ]
 
 

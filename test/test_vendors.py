@@ -106,6 +106,10 @@ def test_the_dialect_runs(mock, name, tmp_path):
     assert output == "".join(f"{source.stem}: PASSED\n" for source in sources)
 
 
+def test_a_blocks_barrier_runs_over_hip(mock, tmp_path):
+    assert mock("hygon").shell('nvcc "$1" && ./a.out', DATA / "block_barrier.cu", cwd=tmp_path).stdout == "PASSED\n"
+
+
 def test_the_mock_refuses_the_dialect(mock, tmp_path):
     source = CASES / "dialect/space_on_declaration_only.cu"
     result = run(mock("musa").root / "bin/mcc", "-mtgpu", "--offload-arch=mp_31", source, cwd=tmp_path, status=2)

@@ -15,7 +15,7 @@ foreach(header atomic_builtins.h repairs.h)
 endforeach()
 
 foreach(layer common bridge hip musa source)
-  cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh)
+  cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh barrier)
   add_dependencies(toolkits vendor_${layer})
 endforeach()
 

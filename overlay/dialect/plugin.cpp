@@ -20,7 +20,7 @@ namespace tok = clang::tok;
 void copy_repairs(const dialect::Parse& parse, Editor& editor) {
   for (const dialect::Insertion& insertion : parse.repairs.insertions) {
     if (insertion.close.empty()) {
-      // Those that name nothing of the program's mean the same in every use of a macro.
+      // This keyword means the same in every use of a macro.
       const bool is_keyword = insertion.open == "template";
       editor.insert_after(insertion.open_after, insertion.open,
                           is_keyword ? Change::Kind::harmless : Change::Kind::exact);
@@ -28,9 +28,7 @@ void copy_repairs(const dialect::Parse& parse, Editor& editor) {
     }
     const bool opens_scope = insertion.close.starts_with("}");
     editor.add({insertion.open_after + 1, insertion.close_after, insertion.open, insertion.close,
-                opens_scope                            ? Change::Kind::vital
-                : insertion.open.ends_with("__bytes(") ? Change::Kind::harmless
-                                                       : Change::Kind::exact});
+                opens_scope ? Change::Kind::vital : Change::Kind::exact});
   }
   for (const Position at : parse.repairs.dropped_tokens) {
     editor.replace(at, at, "", tok::isAnnotation(editor.kind(at)) ? Change::Kind::harmless : Change::Kind::vital);
@@ -58,6 +56,9 @@ void declare_earlier(const dialect::Parse& parse, Editor& editor, const clang::F
   }
   const std::optional<Position> name = editor.end(outermost->getLocation());
   if (!name || !outermost->getLexicalDeclContext()->Equals(function->getDeclContext())) return;
+  // Beside an earlier overload, the new declaration could win a call that lies between.
+  const auto is_earlier = [&](const clang::NamedDecl* other) { return editor.end(other->getLocation()) < name; };
+  if (llvm::any_of(function->getDeclContext()->lookup(function->getDeclName()), is_earlier)) return;
   const std::string spaces = space_attributes(dialect::declared_spaces(*function));
   if (const std::optional<std::string> text = editor.declaration(*function, spaces)) {
     editor.insert_before(editor.statement_start(*name), *text + ";");

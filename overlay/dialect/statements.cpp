@@ -102,7 +102,7 @@ class StatementRepair : public clang::DynamicRecursiveASTVisitor {
     if (is_extern && (type->isIncompleteArrayType() || parse_.sema.LangOpts.GPURelocatableDeviceCode)) return;
     if (is_extern && type->isArrayType()) {
       const Position keyword = editor_.find(first, clang::tok::kw_extern);
-      if (keyword < name) editor_.replace(keyword, keyword, "");
+      if (keyword < name && is_declared_once_for_each_kernel(variable)) editor_.replace(keyword, keyword, "");
     } else if (is_extern && !type->isDependentType()) {
       editor_.insert_after(name, "[]", vital);
       suffixes_[variable.getLocation()] = "[0]";
@@ -116,6 +116,18 @@ class StatementRepair : public clang::DynamicRecursiveASTVisitor {
                            vital);
       suffixes_[variable.getLocation()] = ".__get()";
     }
+  }
+
+  // Otherwise its declarations would become several arrays.
+  static bool is_declared_once_for_each_kernel(const VarDecl& variable) {
+    size_t count = 0;
+    bool only_in_kernels = true;
+    for (const VarDecl* declaration : variable.redecls()) {
+      const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration->getLexicalDeclContext());
+      only_in_kernels &= function && dialect::declared_spaces(*function).global;
+      ++count;
+    }
+    return only_in_kernels || (count == 1 && !variable.getLexicalDeclContext()->isDependentContext());
   }
 
   bool has_code_to_run(const VarDecl& variable) const {

@@ -18,8 +18,8 @@ REPAIRED = """
     shared_with_constructor space_on_declaration_only space_on_specialization template_checked_late
     template_dependent_base wrong_side_exec_check wrong_side_host_call wrong_side_unevaluated
 """.split()
-# These only build with hipcc. The first wants __CUDA_ARCH_LIST__ to follow -arch, and it follows the device.
-APART = ["macros_predefined", "argument_order", "openmp_constructs"]
+# These are only built, by hipcc. The first wants __CUDA_ARCH_LIST__ to follow -arch, and it follows the device.
+APART = ["macros_predefined", "shared_cuda_barrier", "argument_order", "openmp_constructs"]
 
 
 def paths(names):
