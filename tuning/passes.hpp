@@ -35,6 +35,7 @@ FunctionTransform mark_plain_atomics;
 FunctionTransform mark_read_only_loads;
 FunctionTransform orient_back_edges;
 FunctionTransform relax_assembly;
+FunctionTransform release_locks;
 FunctionTransform resolve_address_spaces;
 FunctionTransform select_atomics;
 FunctionTransform select_conversions;

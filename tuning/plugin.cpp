@@ -63,6 +63,7 @@ constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
     {"mark-read-only-loads", mark_read_only_loads},
     {"orient-back-edges", orient_back_edges},
     {"relax-assembly", relax_assembly},
+    {"release-locks", release_locks},
     {"resolve-address-spaces", resolve_address_spaces},
     {"select-atomics", select_atomics},
     {"select-conversions", select_conversions},
@@ -145,8 +146,8 @@ void extend_pipeline(PassBuilder& builder) {
   builder.registerOptimizerLastEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
     add(passes, parsed(builder,
-                       "select-conversions,fuse-signs,mark-read-only-loads,select-atomics,share-addresses,dce,"
-                       "sink-into-branches,orient-back-edges"));
+                       "select-conversions,fuse-signs,mark-read-only-loads,release-locks,select-atomics,"
+                       "share-addresses,dce,sink-into-branches,orient-back-edges"));
   });
 }
 

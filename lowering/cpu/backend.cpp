@@ -98,7 +98,7 @@ class Pipeline {
   void add_yields() {
     const Effects effects(module_);
     on_each_function("pause-before-late-writes", pause_before_late_writes);
-    on_each_function("insert-yields", [&](auto& unit) { insert_yields(unit, effects, machine_); });
+    on_each_function("insert-yields", [&](auto& unit) { insert_yields(unit, effects, machine_, options_.debug); });
     effects_.emplace(module_);
   }
 

@@ -94,7 +94,7 @@ std::uint32_t wait_for(const Loop& loop, const Effects& effects, const Dominator
   return (only_polls ? abi::wait_spin : abi::wait_yield) | abi::wait_split;
 }
 
-// Whether the value comes from a variable of the loop. One that is only loaded anew, as under -G, may well be the same.
+// Whether the value comes from a variable of the loop. One that is only loaded anew may well be the same.
 bool moves(const Value* value, const Loop& loop, SmallPtrSetImpl<const Value*>& seen) {
   const auto* instruction = dyn_cast<Instruction>(value);
   if (!instruction || !loop.contains(instruction) || !seen.insert(value).second) return false;
@@ -128,7 +128,7 @@ void expand_sleep(CallInst& sleep) {
 
 }  // namespace
 
-void insert_yields(Function& function, const Effects& effects, Machine& machine) {
+void insert_yields(Function& function, const Effects& effects, Machine& machine, bool is_debug) {
   if (!(effects.of(function) & effect_polls)) return;
   machine.run("lower-switch,fix-irreducible,loop-simplify", function);
   const DominatorTree tree(function);
@@ -138,9 +138,10 @@ void insert_yields(Function& function, const Effects& effects, Machine& machine)
     const std::uint32_t wait = loop->getLoopLatch() ? wait_for(*loop, effects, tree) : 0;
     if (!wait) continue;
     const bool is_search = searches(*loop, effects);
-    const unsigned period = wait & abi::wait_spin ? 1
-                            : is_search           ? cost::iterations_of_a_search
-                                                  : cost::iterations_between_yields;
+    // Code that is not optimised stores in every loop, so nothing tells a wait from work.
+    const unsigned period = wait & abi::wait_spin || is_debug ? 1
+                            : is_search                       ? cost::iterations_of_a_search
+                                                              : cost::iterations_between_yields;
     waiting.emplace_back(loop->getHeader(), loop->getLoopLatch(), wait, period);
   }
   for (const auto& [header, latch, wait, period] : waiting) suspend_on_back_edge(header, latch, wait, period);

@@ -17,7 +17,7 @@ void retarget_x86(llvm::Module& module, Machine& machine);
 std::vector<Kernel> pack_parameters(llvm::Module& module, const Options& options);
 void expand_conversions(llvm::Function& function);
 void realign_allocas(llvm::Function& function);
-void insert_yields(llvm::Function& function, const Effects& effects, Machine& machine);
+void insert_yields(llvm::Function& function, const Effects& effects, Machine& machine, bool is_debug);
 // Throws Failure if a kernel needs more than the target has.
 void place_shared_variables(llvm::Module& module, std::vector<Kernel>& kernels, const Options& options);
 void insert_warp_steps(llvm::Function& function);
