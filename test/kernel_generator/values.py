@@ -35,7 +35,8 @@ def load(s):
 
 
 def load_past_overflow(s):
-    key = f"(int)((U){s.rng.choice(s.counters)} + big)"
+    counter = s.rng.choice(s.counters)
+    key = f"(int)((U){counter if max(-counter.low, counter.high) < 2 * REACH else 'threadIdx.x'} + big)"
     return f"({key} < 0 ? in[(S64){key} + 2147483648ll - {REACH}] : 1u)"
 
 
