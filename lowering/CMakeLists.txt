@@ -19,6 +19,11 @@ set_target_properties(cuferry_lowering_portable PROPERTIES UNITY_BUILD ON UNITY_
 set_source_files_properties(${other_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(cuferry_lowering_portable PUBLIC cuferry_ptx_syntax cuferry_lowering_math)
 
+file(GLOB waves_sources CONFIGURE_DEPENDS waves/*.cpp)
+add_library(cuferry_lowering_waves STATIC ${waves_sources})
+target_link_libraries(cuferry_lowering_waves PUBLIC cuferry_lowering_common)
+set_target_properties(cuferry_lowering_waves PROPERTIES UNITY_BUILD ON)
+
 add_subdirectory(amd)
 add_subdirectory(cpu)
 

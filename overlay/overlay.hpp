@@ -37,6 +37,7 @@ class Overlay {
   // What was seen on the way.
   bool has_file(llvm::StringRef path) const { return files_.contains(overlay_name(path)); }
   bool has_word(llvm::StringRef word) const { return words_.contains(word); }
+  const llvm::StringSet<>& files() const { return files_; }
   const llvm::StringSet<>& words() const { return words_; }
   bool has_ptx_literal() const { return has_ptx_literal_; }
   bool is_recursive_macro(llvm::StringRef word) const { return recursive_macros_.contains(word); }

@@ -60,7 +60,13 @@ def test_a_build_with_no_llvm_is_planned_without_it(tmp_path):
 
 def test_a_tree_with_no_llvm_says_what_it_lacks(tmp_path):
     lacking = shutil.ignore_patterns(
-        "cuferry-lower", "cuferry-check", "cuferry-rewrite", "cuferry-*.so", "dialect*.cfg", "dialect-include"
+        "cuferry-lower",
+        "cuferry-check",
+        "cuferry-rewrite",
+        "cuferry-hazards",
+        "cuferry-*.so",
+        "dialect*.cfg",
+        "dialect-include",
     )
     for part in ("bin", "lib", "share"):
         shutil.copytree(BUILD / part, tmp_path / part, symlinks=True, ignore=lacking)

@@ -130,7 +130,7 @@ def test_an_unknown_gpu_does_not_get_the_default_architecture(tmp_path):
 
 
 def test_the_same_program_fails_on_bare_waves(mock, tmp_path):
-    script = 'nvcc --warp-size=native "$1" -o app && { ./app || true; }'
+    script = 'nvcc --warp-size=native --accept-risk=waits "$1" -o app && { ./app || true; }'
     assert "sum_from_warp_size: thread 0" in mock("iluvatar").shell(script, DATA / "two_warps.cu", cwd=tmp_path).stdout
 
 
@@ -204,13 +204,13 @@ def test_a_library_is_renamed_in_source_and_for_any_linker(mock, tmp_path):
     vendor.shell('gcc -I"$CUDA_HOME/include" a.c -L"$CUDA_HOME/lib64" -lcublas -lcudart && ./a.out', cwd=tmp_path)
 
 
-def test_explain_gives_sources_and_warnings(mock):
+def test_explain_gives_sources(mock):
     explanation = mock("iluvatar").explain("-O2", "--fmad=false", "-c", "a.cu")
     sources = {row["argument"]: row["source"] for row in explanation["arguments"]}
     assert "flagos-ai/FlagCX" in sources["--optimize=2"]
     assert sources["--fmad=false"].startswith("unverified")
     assert "unverified" in explanation["sources"]["commands"]
-    assert "double" in explanation["warnings"][0]
+    assert explanation["warnings"] == []
 
 
 def test_mock_rejects_what_its_sources_do_not_show(mock):

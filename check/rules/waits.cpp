@@ -101,7 +101,7 @@ void check_waits(const Function& function, const Scope& scope, Hazards& hazards)
     if (std::ranges::any_of(open_ifs, [&](Run guard) { return is_for_leader(guard[0], condition, scope); })) continue;
     hazards.push_back({"thread-wait", token.text,
                        "this loop waits for another thread, and never ends if the two share a program counter",
-                       "wait with __syncthreads(), or do the locked work inside the loop that takes the lock"});
+                       "wait with __syncthreads(), or do the locked work inside a loop that a volatile flag ends"});
     hazards.back().is_plain_race = !reloads(condition, scope);
   }
 }

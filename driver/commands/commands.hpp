@@ -22,6 +22,9 @@ int nvcc_command(const Home& home, Words words);
 /// The small jobs that plans give to the driver itself.
 int step_command(const Home& home, Words words);
 int run_pass(const Home& home, const PassCommand& pass);
+/// Becomes the device pass that `target` has for nvcc's `arguments`.
+[[noreturn]] void write_device_ir(const Home& home, const std::string& target, const std::string& output,
+                                  const Words& arguments);
 
 /// Removes --json from `words`, and says whether it was there.
 inline bool take_json_flag(Words& words) { return std::erase(words, "--json") > 0; }

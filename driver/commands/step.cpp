@@ -35,6 +35,9 @@ int step_command(const Home& home, Words words) {
     return words.size() > operands && words[0] == name;
   };
   if (is("pass", 5)) return run_pass(home, PassCommand::from_operands({words.begin() + 1, words.end()}));
+  if (is("device-ir", 3)) {  // TARGET OUTPUT NVCC-ARGUMENT...
+    write_device_ir(home, words[1], words[2], {words.begin() + 3, words.end()});
+  }
   if (is("embed", 3)) {  // OBJECT IMAGE OUTPUT
     write_file(words[3], embed_image(read_file(words[1]), read_file(words[2])));
   } else if (is("merge-rules", 4)) {  // OUTPUT TARGET STYLE RULE...

@@ -40,7 +40,7 @@ struct Toolchain {
     Variables spellings;
     /// For the "lowering" route: each chosen one is compiled by itself, and an image holds them all.
     bool bundled = false;
-    /// By the beginning of a name, the lanes that --warp-size=native means.
+    /// By the beginning of a name, the lanes of a wave, which --warp-size=native means.
     std::map<std::string, int> wave_sizes;
   };
 
@@ -64,7 +64,7 @@ struct Toolchain {
     Words elsewhere;
   };
 
-  /// What the commands of cuferry tell about the target. None of it changes what is built.
+  /// What the commands of cuferry tell about the target. None of it changes the code that is built.
   struct Notes {
     std::string description;
     std::string verified;

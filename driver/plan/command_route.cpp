@@ -39,6 +39,7 @@ class CommandRoute final : public Route {
     // These are the flags for "cuda", and those of -Xcompiler that the map lets through.
     Words flags = draft_.translation["host-pass"];
     if (!toolchain_.takes_cuda_architectures()) append(flags, draft_.include_flags());
+    if (phase > Phase::preprocess) add_hazard_check(unit, flags);
     Words recovery;
     if (toolchain_.jobs.commands.contains("rewrite")) {
       const std::string overlay = unit.prefix + ".overlay.yaml";
@@ -102,6 +103,49 @@ class CommandRoute final : public Route {
   bool is_ours(const std::string& path) const {
     return path.starts_with(draft_.context.toolkit.root.string()) ||
            path.starts_with(draft_.context.home.private_folder().string());
+  }
+
+  /// The widest of the chosen architectures' waves.
+  int wave_size() const {
+    int widest = 0;
+    for (const std::string& name : draft_.selection.names) {
+      int lanes = std::stoi(toolchain_.limits.at("warp-size"));
+      for (const auto& [start, size] : toolchain_.architectures.wave_sizes) {
+        if (name.starts_with(start)) lanes = size;
+      }
+      widest = std::max(widest, lanes);
+    }
+    return widest;
+  }
+
+  /// It runs beside the compiler, and reads the source as one of our own targets does.
+  void add_hazard_check(const Unit& unit, const Words& flags) {
+    const Invocation& call = draft_.invocation;
+    Words risks;
+    if (!contains(call.values("accept-risk"), "waits")) risks.emplace_back("--waits");
+    if (!contains(call.values("accept-risk"), "doubles") && toolchain_.notes.lacks.contains("double")) {
+      risks.emplace_back("--doubles");
+    }
+    if (risks.empty() || !toolchain_.jobs.commands.contains("hazards")) return;
+    const bool is_native = call.value("warp-size") == "native" || !toolchain_.notes.covers.contains("warp-size");
+    const bool has_wide_warps = is_native && wave_size() > 32;
+    Words options = search_flags(flags) + risks +
+                    Words{has_wide_warps ? "--lanes-per-warp=64" : "--lanes-per-warp=32",
+                          "--lanes-per-wave=" + std::to_string(wave_size())};
+    if (call.has("disable-warnings")) options.emplace_back("--errors-only");
+    const std::string bitcode = unit.prefix + ".hazards.bc";
+    Words front_end =
+        draft_.own_command("device-ir") + Words{has_wide_warps ? "cpu-as-hygon" : "cpu", bitcode, unit.text.path,
+                                                "-arch=sm_" + std::to_string(toolchain_.architectures.capability)};
+    const Words shaping{"include-path",    "system-include",       "pre-include",
+                        "define-macro",    "undefine-macro",       "std",
+                        "compiler-bindir", "compiler-options",     "relocatable-device-code",
+                        "extended-lambda", "expt-extended-lambda", "expt-relaxed-constexpr"};
+    for (const Argument& argument : call.arguments) {
+      if (contains(shaping, argument.option->name)) front_end.push_back(argument.spelling());
+    }
+    const StepId step = add_job("hazards", options, {{unit.text.path}, unit.text.after}, bitcode, unit.prefix);
+    append(draft_.plan.steps[step].command, Words{"--"} + front_end);
   }
 
   Words ptx_options() const {

@@ -155,7 +155,7 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
                 "'. Restore it, or choose again with `source env.sh`.");
   }
   context.compiler = find_compiler(toolchain, context.variables);
-  for (const char* job : {"advice", "rewrite"}) {
+  for (const char* job : {"advice", "hazards", "rewrite"}) {
     // Their tools need clang's libraries, which a machine with only a vendor's SDK may lack.
     const auto found = toolchain.jobs.commands.find(job);
     if (found == toolchain.jobs.commands.end()) continue;
