@@ -27,7 +27,7 @@ cuferry_place_target(launcher ${CUFERRY_PRIVATE_DIR})
 
 cuferry_place_files(placeholder steps ${CUFERRY_PRIVATE_DIR} placeholder.image ccache-notice.h)
 cuferry_place_files(empty_source cache ${CUFERRY_PRIVATE_DIR} empty.cu)
-cuferry_place_files(self_test commands share/cuferry self_test.cu)
+cuferry_place_files(self_test self-tests share/cuferry/self-tests *.cu *.cuh)
 foreach(folder flagmaps toolchains cmake-modules)
   cuferry_place_files(${folder} ../${folder} share/cuferry/${folder} *.json *.cmake)
 endforeach()

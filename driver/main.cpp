@@ -17,7 +17,8 @@ struct Command {
 constexpr Command commands[] = {
     {"targets", targets_command,
      "targets [--json]               each target: usable here or not, and how far it is verified"},
-    {"doctor", doctor_command, "doctor [--json] [TARGET]       check the chosen target end to end"},
+    {"doctor", doctor_command,
+     "doctor [--json] [TARGET]       check the chosen target end to end; also --full, and -o FILE"},
     {"explain", explain_command, "explain [--json] NVCC-ARGS...  what each argument becomes, and the commands"},
     {"options", options_command, "options                        nvcc's options, and the targets that refuse each"},
     {"check", check_command,

@@ -8,8 +8,10 @@
 namespace cuferry::driver {
 
 /// Paths and tools' messages need not be UTF-8; JSON must.
-inline void print_json(const nlohmann::json& value) {
-  print(value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+inline std::string json_text(const nlohmann::json& value) {
+  return value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
+
+inline void print_json(const nlohmann::json& value) { print(json_text(value)); }
 
 }  // namespace cuferry::driver

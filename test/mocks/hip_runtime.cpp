@@ -102,7 +102,7 @@ static hipError_t result(int status) {
 
 // clang-format off
 RUNTIME(DeviceSynchronize) RUNTIME(DeviceReset)
-RUNTIME(DeviceGetPCIBusId) RUNTIME(Memcpy2DAsync) RUNTIME(Memset2DAsync)
+RUNTIME(DeviceGetPCIBusId) RUNTIME(Memcpy2D) RUNTIME(Memcpy2DAsync) RUNTIME(Memset2DAsync)
 RUNTIME(MemGetInfo) RUNTIME(Malloc) RUNTIME(MallocPitch)
 RUNTIME(MallocManaged) RUNTIME(Free) RUNTIME(HostRegister) RUNTIME(HostUnregister) RUNTIME(HostGetDevicePointer)
 RUNTIME(Memcpy) RUNTIME(MemcpyAsync) RUNTIME(Memset) RUNTIME(MemsetAsync) RUNTIME(MemcpyToSymbol)

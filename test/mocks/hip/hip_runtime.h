@@ -37,6 +37,8 @@ __device__ inline void mock_wave_barrier() { __cuferry_warp_sync(__cuferry_activ
 #define __builtin_amdgcn_s_sleep(time)
 
 __device__ inline int __syncthreads_count(int predicate) { return __cuferry_barrier_count(0, 0, predicate); }
+__device__ inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
+__device__ inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 __device__ inline void __threadfence_block() { __nvvm_membar_cta(); }
 __device__ inline void __threadfence() { __nvvm_membar_gl(); }
 __device__ inline void __threadfence_system() { __nvvm_membar_sys(); }
