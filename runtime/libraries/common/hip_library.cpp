@@ -17,8 +17,11 @@ using Folders = std::vector<std::string>;
 
 int add_runtime_folder(dl_phdr_info* object, std::size_t /*size*/, void* folders) {
   const std::string_view path = object->dlpi_name;
-  const std::size_t name = path.rfind("/libamdhip64.so");
-  if (name != std::string_view::npos) static_cast<Folders*>(folders)->emplace_back(path.substr(0, name + 1));
+  // The second is DTK's name for it.
+  for (const char* runtime : {"/libamdhip64.so", "/libgalaxyhip.so"}) {
+    const std::size_t name = path.rfind(runtime);
+    if (name != std::string_view::npos) static_cast<Folders*>(folders)->emplace_back(path.substr(0, name + 1));
+  }
   return 0;
 }
 
