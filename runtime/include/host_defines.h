@@ -78,8 +78,17 @@
 #define __CUFERRY_DEVICE static __device__ __CUFERRY_INLINE
 #define __CUFERRY_HOST_DEVICE static __host__ __device__ __CUFERRY_INLINE
 
-/* Programs define for themselves what their GPU or their toolkit lacked. A template gives way to such a definition. */
+/* Programs define for themselves what their GPU or their toolkit lacked. A template gives way to such a definition.
+   The attribute lets it still win a tie against a program's template, as CUDA's plain function does. No
+   argument that a program writes between angle brackets has the parameter's type. */
+#if defined(__CUDACC__) && __has_attribute(enable_if)
+enum __cuferry_replaceable {};
+#define __CUFERRY_REPLACEABLE                                \
+  template <__cuferry_replaceable = __cuferry_replaceable()> \
+  __attribute__((enable_if(true, "")))
+#else
 #define __CUFERRY_REPLACEABLE template <int = 0>
+#endif
 #define __CUFERRY_INTRINSIC __CUFERRY_REPLACEABLE __CUFERRY_DEVICE
 #define __CUFERRY_HOST_INTRINSIC __CUFERRY_REPLACEABLE __CUFERRY_HOST_DEVICE
 

@@ -4,65 +4,70 @@
 
 #define __CUFERRY_INTRINSIC __device__ __inline__ __attribute__((always_inline, nodebug))
 
-template <class _Type>
-struct __cuferry_not_deduced {
-  typedef _Type __type;
-};
-
 // The registers of one load or store of up to 16 bytes.
 struct __cuferry_words {
   unsigned long long __low, __high;
 };
 
 // Loads and stores with a cache hint. They are volatile, as with nvcc, so that a loop can poll with them.
-#define __CUFERRY_LOAD(hint)                                                                               \
-  template <class _Type>                                                                                   \
-  static __CUFERRY_INTRINSIC _Type __ld##hint(const _Type* __address) {                                    \
-    __cuferry_words __words;                                                                               \
-    unsigned __word;                                                                                       \
-    if (sizeof(_Type) == 1)                                                                                \
-      asm volatile("ld.global." #hint ".u8 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");         \
-    if (sizeof(_Type) == 2)                                                                                \
-      asm volatile("ld.global." #hint ".u16 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");        \
-    if (sizeof(_Type) == 4)                                                                                \
-      asm volatile("ld.global." #hint ".u32 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");        \
-    if (sizeof(_Type) == 8)                                                                                \
-      asm volatile("ld.global." #hint ".u64 %0, [%1];" : "=l"(__words.__low) : "l"(__address) : "memory"); \
-    if (sizeof(_Type) == 16)                                                                               \
-      asm volatile("ld.global." #hint ".v2.u64 {%0, %1}, [%2];"                                            \
-                   : "=l"(__words.__low), "=l"(__words.__high)                                             \
-                   : "l"(__address)                                                                        \
-                   : "memory");                                                                            \
-    _Static_assert(sizeof(_Type) <= 16 && sizeof(_Type) == __alignof__(_Type),                             \
-                   "no load of this type has a cache hint");                                               \
-    _Type __value;                                                                                         \
-    __builtin_memcpy(&__value, sizeof(_Type) <= 4 ? (void*)&__word : (void*)&__words, sizeof(_Type));      \
-    return __value;                                                                                        \
+#define __CUFERRY_LOAD(hint)                                                                                       \
+  static __CUFERRY_INTRINSIC void __cuferry_ld##hint(void* __value, const void* __address, size_t __size) {        \
+    __cuferry_words __words;                                                                                       \
+    unsigned __word;                                                                                               \
+    if (__size == 1) asm volatile("ld.global." #hint ".u8 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory");  \
+    if (__size == 2) asm volatile("ld.global." #hint ".u16 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory"); \
+    if (__size == 4) asm volatile("ld.global." #hint ".u32 %0, [%1];" : "=r"(__word) : "l"(__address) : "memory"); \
+    if (__size == 8)                                                                                               \
+      asm volatile("ld.global." #hint ".u64 %0, [%1];" : "=l"(__words.__low) : "l"(__address) : "memory");         \
+    if (__size == 16)                                                                                              \
+      asm volatile("ld.global." #hint ".v2.u64 {%0, %1}, [%2];"                                                    \
+                   : "=l"(__words.__low), "=l"(__words.__high)                                                     \
+                   : "l"(__address)                                                                                \
+                   : "memory");                                                                                    \
+    __builtin_memcpy(__value, __size <= 4 ? (void*)&__word : (void*)&__words, __size);                             \
+  }                                                                                                                \
+  __CUFERRY_HINTED_TYPES(__CUFERRY_TYPED_LOAD, hint)
+#define __CUFERRY_TYPED_LOAD(hint, Type)                              \
+  static __CUFERRY_INTRINSIC Type __ld##hint(const Type* __address) { \
+    Type __value;                                                     \
+    __cuferry_ld##hint(&__value, __address, sizeof(Type));            \
+    return __value;                                                   \
   }
 
-#define __CUFERRY_STORE(hint)                                                                              \
-  template <class _Type>                                                                                   \
-  static __CUFERRY_INTRINSIC void __st##hint(_Type* __address,                                             \
-                                             typename __cuferry_not_deduced<_Type>::__type __value) {      \
-    _Static_assert(sizeof(_Type) <= 16 && sizeof(_Type) == __alignof__(_Type),                             \
-                   "no store of this type has a cache hint");                                              \
-    __cuferry_words __words = {0, 0};                                                                      \
-    __builtin_memcpy(&__words, &__value, sizeof(_Type));                                                   \
-    const unsigned __word = (unsigned)__words.__low;                                                       \
-    if (sizeof(_Type) == 1)                                                                                \
-      asm volatile("st.global." #hint ".u8 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");         \
-    if (sizeof(_Type) == 2)                                                                                \
-      asm volatile("st.global." #hint ".u16 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");        \
-    if (sizeof(_Type) == 4)                                                                                \
-      asm volatile("st.global." #hint ".u32 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");        \
-    if (sizeof(_Type) == 8)                                                                                \
-      asm volatile("st.global." #hint ".u64 [%0], %1;" : : "l"(__address), "l"(__words.__low) : "memory"); \
-    if (sizeof(_Type) == 16)                                                                               \
-      asm volatile("st.global." #hint ".v2.u64 [%0], {%1, %2};"                                            \
-                   :                                                                                       \
-                   : "l"(__address), "l"(__words.__low), "l"(__words.__high)                               \
-                   : "memory");                                                                            \
+#define __CUFERRY_STORE(hint)                                                                                      \
+  static __CUFERRY_INTRINSIC void __cuferry_st##hint(void* __address, const void* __value, size_t __size) {        \
+    __cuferry_words __words = {0, 0};                                                                              \
+    __builtin_memcpy(&__words, __value, __size);                                                                   \
+    const unsigned __word = (unsigned)__words.__low;                                                               \
+    if (__size == 1) asm volatile("st.global." #hint ".u8 [%0], %1;" : : "l"(__address), "r"(__word) : "memory");  \
+    if (__size == 2) asm volatile("st.global." #hint ".u16 [%0], %1;" : : "l"(__address), "r"(__word) : "memory"); \
+    if (__size == 4) asm volatile("st.global." #hint ".u32 [%0], %1;" : : "l"(__address), "r"(__word) : "memory"); \
+    if (__size == 8)                                                                                               \
+      asm volatile("st.global." #hint ".u64 [%0], %1;" : : "l"(__address), "l"(__words.__low) : "memory");         \
+    if (__size == 16)                                                                                              \
+      asm volatile("st.global." #hint ".v2.u64 [%0], {%1, %2};"                                                    \
+                   :                                                                                               \
+                   : "l"(__address), "l"(__words.__low), "l"(__words.__high)                                       \
+                   : "memory");                                                                                    \
+  }                                                                                                                \
+  __CUFERRY_HINTED_TYPES(__CUFERRY_TYPED_STORE, hint)
+#define __CUFERRY_TYPED_STORE(hint, Type)                                     \
+  static __CUFERRY_INTRINSIC void __st##hint(Type* __address, Type __value) { \
+    __cuferry_st##hint(__address, &__value, sizeof(Type));                    \
   }
+
+// These are overloads and no template, since projects add a template for their other types.
+// clang-format off
+#define __CUFERRY_HINTED_TYPES(each, hint)                                                                      \
+  each(hint, char) each(hint, signed char) each(hint, char2) each(hint, char4)                                  \
+  each(hint, unsigned char) each(hint, uchar2) each(hint, uchar4)                                               \
+  each(hint, short) each(hint, short2) each(hint, short4)                                                       \
+  each(hint, unsigned short) each(hint, ushort2) each(hint, ushort4)                                            \
+  each(hint, int) each(hint, int2) each(hint, int4) each(hint, unsigned) each(hint, uint2) each(hint, uint4)    \
+  each(hint, long) each(hint, long long) each(hint, longlong2)                                                  \
+  each(hint, unsigned long) each(hint, unsigned long long) each(hint, ulonglong2)                               \
+  each(hint, float) each(hint, float2) each(hint, float4) each(hint, double) each(hint, double2)
+// clang-format on
 
 __CUFERRY_LOAD(ca)
 __CUFERRY_LOAD(cg)
@@ -73,6 +78,12 @@ __CUFERRY_STORE(cg)
 __CUFERRY_STORE(cs)
 __CUFERRY_STORE(wb)
 __CUFERRY_STORE(wt)
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+static __CUFERRY_INTRINSIC int __reduce_add_sync(unsigned __mask, int __value) {
+  return __reduce_add_sync(__mask, (unsigned)__value);
+}
+#endif
 
 extern "C" {
 __CUFERRY_INTRINSIC unsigned __nv_isGridConstant_impl(const void* __address) {
@@ -118,7 +129,9 @@ static __device__ double float2double(float, cudaRoundMode = cudaRoundNearest);
 template <class _Type, bool = sizeof(_Type) == 16 && alignof(_Type) >= 16>
 struct __cuferry_wide_atomic {};
 template <class _Type>
-struct __cuferry_wide_atomic<_Type, true> : __cuferry_not_deduced<_Type> {};
+struct __cuferry_wide_atomic<_Type, true> {
+  typedef _Type __type;
+};
 
 #define __CUFERRY_WIDE_ATOMICS(suffix, scope)                                                                   \
   template <class _Type>                                                                                        \
@@ -189,6 +202,9 @@ static __inline__ __device__ cudaError_t cudaOccupancyMaxActiveBlocksPerMultipro
 }
 #endif
 
+#undef __CUFERRY_HINTED_TYPES
+#undef __CUFERRY_TYPED_STORE
+#undef __CUFERRY_TYPED_LOAD
 #undef __CUFERRY_STORE
 #undef __CUFERRY_LOAD
 #undef __CUFERRY_INTRINSIC

@@ -1,4 +1,4 @@
-// The math overloads in which nvcc's headers and clang's differ.
+// The overloads in which nvcc's headers and clang's differ.
 #pragma once
 #pragma clang system_header
 
@@ -26,7 +26,10 @@ static __device__ __forceinline__ float scalbln(float __x, long __n) __attribute
   return scalblnf(__x, __n);
 }
 
+static __device__ __forceinline__ clock_t clock() { return clock64(); }
+
 namespace std {
+using ::clock;
 using ::pow;
 using ::scalbln;
 using ::scalblnf;
@@ -34,8 +37,9 @@ using ::scalblnf;
 
 // On the host. As templates, they give way to a program's own definitions.
 #if __cplusplus >= 201103L
-#define __CUFERRY_ON_HOST \
-  template <int = 0>      \
+enum __cuferry_replaceable {};
+#define __CUFERRY_ON_HOST                                    \
+  template <__cuferry_replaceable = __cuferry_replaceable()> \
   static inline
 #else
 #define __CUFERRY_ON_HOST static inline
@@ -66,6 +70,12 @@ __CUFERRY_REAL_MIN_MAX(double, double, float, )
 
 __CUFERRY_ON_HOST float exp10(float __x) { return exp10f(__x); }
 __CUFERRY_ON_HOST float erfinv(float __x) { return erfinvf(__x); }
+__CUFERRY_ON_HOST float j0(float __x) { return j0f(__x); }
+__CUFERRY_ON_HOST float j1(float __x) { return j1f(__x); }
+__CUFERRY_ON_HOST float y0(float __x) { return y0f(__x); }
+__CUFERRY_ON_HOST float y1(float __x) { return y1f(__x); }
+__CUFERRY_ON_HOST float jn(int __n, float __x) { return jnf(__n, __x); }
+__CUFERRY_ON_HOST float yn(int __n, float __x) { return ynf(__n, __x); }
 __CUFERRY_ON_HOST void sincos(float __x, float* __sine, float* __cosine) { sincosf(__x, __sine, __cosine); }
 
 #undef __CUFERRY_REAL_MIN_MAX

@@ -33,6 +33,10 @@
 #define __ldcv __clang_ldcv
 #define __stwt __clang_stwt
 
+// clang's counts in an int, which wraps within a second or two. nvcc's has 64 bits.
+#include <time.h>
+#define clock() __clang_clock()
+
 #include "scoped_atomics.h"
 
 #undef __CLANG_CUDA_RUNTIME_WRAPPER_H__
@@ -42,6 +46,7 @@
 #undef __ldcs
 #undef __ldcv
 #undef __stwt
+#undef clock
 #undef CUDA_VERSION
 #undef cuuint32_t
 #undef __CUDACC__
@@ -52,7 +57,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 #include <new>
 #include <utility>

@@ -63,6 +63,9 @@ __CUFERRY_OLD_CONVERSIONS(unsigned long long, ull)
 __CUFERRY_OLD_ARITHMETIC(dadd)
 __CUFERRY_OLD_ARITHMETIC(dsub)
 __CUFERRY_OLD_ARITHMETIC(dmul)
+__CUFERRY_INTRINSIC double fma(double __a, double __b, double __c, cudaRoundMode __mode) {
+  return __CUFERRY_BY_MODE(fma, __a, __b, __c);
+}
 __CUFERRY_INTRINSIC double float2double(float __x, cudaRoundMode = cudaRoundNearest) { return __x; }
 
 #undef __CUFERRY_ARITHMETIC

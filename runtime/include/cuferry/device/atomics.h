@@ -60,7 +60,6 @@ struct WideAtomic<_Tp, true> : Identity<_Tp> {};
   __CUFERRY_ATOMICS_OF(scope, unsigned)                                                                                \
   __CUFERRY_ATOMICS_OF(scope, unsigned long long)                                                                      \
   __CUFERRY_ATOMICS_OF_ANY_INTEGER(scope, long long)                                                                   \
-  __CUFERRY_ATOMIC_CAS(scope, unsigned short)                                                                          \
   __CUFERRY_ATOMIC(atomicSub##scope, __CUFERRY_SCOPED##scope, int, __atomic_fetch_sub)                                 \
   __CUFERRY_ATOMIC(atomicSub##scope, __CUFERRY_SCOPED##scope, unsigned, __atomic_fetch_sub)                            \
   __CUFERRY_ATOMIC(atomicAdd##scope, __CUFERRY_SCOPED##scope, float, __atomic_fetch_add)                               \
@@ -95,6 +94,7 @@ struct WideAtomic<_Tp, true> : Identity<_Tp> {};
 __CUFERRY_ATOMICS()
 __CUFERRY_ATOMICS(_block)
 __CUFERRY_ATOMICS(_system)
+__CUFERRY_ATOMIC_CAS(, unsigned short)
 
 #undef __CUFERRY_SCOPED
 #undef __CUFERRY_SCOPED_block

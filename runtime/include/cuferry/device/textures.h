@@ -63,38 +63,48 @@ __CUFERRY_DEVICE float4 as_step(float4 __step) { return __step; }
     const __cuferry_texture& __texture = *reinterpret_cast<const __cuferry_texture*>(__object);        \
     *__result = __CUFERRY_LIST value;                                                                  \
   }
+// The forms that also tell whether a sparse array has memory at the place. Every array here has.
+#define __CUFERRY_SPARSE_READER(name, parameters, value)                   \
+  __CUFERRY_READER(name, parameters, value)                                \
+  __CUFERRY_READER(name, (__CUFERRY_LIST parameters, bool* __is_resident), \
+                   ((*__is_resident = true, __CUFERRY_LIST value)))
 #define __CUFERRY_SAMPLE(how, dimensions, level, place)                                               \
   (__cuferry::texel_as<_Tp>(__cuferry::sample_##how<dimensions, __cuferry::ChannelsOf<_Tp>::__count>( \
       __texture, level, __CUFERRY_LIST place)))
 // The plain form, and those that choose a mipmap level by its number or from two gradients of type Step.
-#define __CUFERRY_READERS(name, dimensions, parameters, place, Step, as_step)       \
-  __CUFERRY_READER(name, parameters, __CUFERRY_SAMPLE(level, dimensions, 0, place)) \
-  __CUFERRY_READER(name##Lod, (__CUFERRY_LIST parameters, float __detail),          \
-                   __CUFERRY_SAMPLE(mipmap, dimensions, __detail, place))           \
-  __CUFERRY_READER(                                                                 \
-      name##Grad, (__CUFERRY_LIST parameters, Step __along_x, Step __along_y),      \
-      __CUFERRY_SAMPLE(mipmap, dimensions,                                          \
-                       __cuferry::detail_for_gradients(__texture, as_step(__along_x), as_step(__along_y)), place))
+#define __CUFERRY_READERS(kind, name, dimensions, parameters, place, Step, as_step)                                  \
+  __CUFERRY_##kind(name, parameters, __CUFERRY_SAMPLE(level, dimensions, 0, place)) __CUFERRY_##kind(                \
+      name##Lod, (__CUFERRY_LIST parameters, float __detail), __CUFERRY_SAMPLE(mipmap, dimensions, __detail, place)) \
+      __CUFERRY_##kind(                                                                                              \
+          name##Grad, (__CUFERRY_LIST parameters, Step __along_x, Step __along_y),                                   \
+          __CUFERRY_SAMPLE(mipmap, dimensions,                                                                       \
+                           __cuferry::detail_for_gradients(__texture, as_step(__along_x), as_step(__along_y)), place))
 #define __CUFERRY_STEP_ON_CUBE(step) __cuferry::step_on_cube(__x, __y, __z, step)
 
 // clang-format off
 __CUFERRY_READER(tex1Dfetch, (int __index), (__cuferry::fetch_element<_Tp>(__texture, __index)))
 __CUFERRY_READER(tex2Dgather, (float __x, float __y, int __channel = 0),
                  (__cuferry::gather_channel<_Tp>(__texture, __x, __y, __channel)))
-__CUFERRY_READERS(tex1D, 1, (float __x), ({{__x, 0, 0}, 0}), float, __cuferry::as_step)
-__CUFERRY_READERS(tex2D, 2, (float __x, float __y), ({{__x, __y, 0}, 0}), float2, __cuferry::as_step)
-__CUFERRY_READERS(tex3D, 3, (float __x, float __y, float __z), ({{__x, __y, __z}, 0}), float4, __cuferry::as_step)
-__CUFERRY_READERS(tex1DLayered, 1, (float __x, int __layer), ({{__x, 0, 0}, __layer}), float, __cuferry::as_step)
-__CUFERRY_READERS(tex2DLayered, 2, (float __x, float __y, int __layer), ({{__x, __y, 0}, __layer}), float2,
+__CUFERRY_READER(tex2Dgather, (float __x, float __y, bool* __is_resident, int __channel = 0),
+                 ((*__is_resident = true, __cuferry::gather_channel<_Tp>(__texture, __x, __y, __channel))))
+__CUFERRY_READERS(READER, tex1D, 1, (float __x), ({{__x, 0, 0}, 0}), float, __cuferry::as_step)
+__CUFERRY_READERS(SPARSE_READER, tex2D, 2, (float __x, float __y), ({{__x, __y, 0}, 0}), float2,
                   __cuferry::as_step)
-__CUFERRY_READERS(texCubemap, 2, (float __x, float __y, float __z),
+__CUFERRY_READERS(SPARSE_READER, tex3D, 3, (float __x, float __y, float __z), ({{__x, __y, __z}, 0}), float4,
+                  __cuferry::as_step)
+__CUFERRY_READERS(READER, tex1DLayered, 1, (float __x, int __layer), ({{__x, 0, 0}, __layer}), float,
+                  __cuferry::as_step)
+__CUFERRY_READERS(SPARSE_READER, tex2DLayered, 2, (float __x, float __y, int __layer), ({{__x, __y, 0}, __layer}),
+                  float2, __cuferry::as_step)
+__CUFERRY_READERS(READER, texCubemap, 2, (float __x, float __y, float __z),
                   (__cuferry::place_on_cube(__texture, __x, __y, __z, 0)), float4, __CUFERRY_STEP_ON_CUBE)
-__CUFERRY_READERS(texCubemapLayered, 2, (float __x, float __y, float __z, int __layer),
+__CUFERRY_READERS(READER, texCubemapLayered, 2, (float __x, float __y, float __z, int __layer),
                   (__cuferry::place_on_cube(__texture, __x, __y, __z, __layer)), float4, __CUFERRY_STEP_ON_CUBE)
 // clang-format on
 
 #undef __CUFERRY_LIST
 #undef __CUFERRY_READER
+#undef __CUFERRY_SPARSE_READER
 #undef __CUFERRY_SAMPLE
 #undef __CUFERRY_READERS
 #undef __CUFERRY_STEP_ON_CUBE
