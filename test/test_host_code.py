@@ -336,6 +336,34 @@ def test_structures_are_passed_as_gcc_passes_them(tmp_path):
     build_and_run(tmp_path, files, "-w", "-Xcompiler=-Wno-psabi")
 
 
+def test_an_argument_that_cannot_go_where_gcc_puts_it_stops_the_build(tmp_path):
+    header = """
+        typedef float One __attribute__((vector_size(4)));
+        struct Wide { float lanes __attribute__((vector_size(32))); };
+        struct Padded { float value; int : 8; };
+        struct Padding { int : 8; };
+        void lone(One);  // refused
+        void padding(Padding);  // refused
+        __attribute__((target("avx"))) Wide wide();  // refused
+        void defined(One);  // refused
+        void plain(Wide, Padded), unused(One), variadic(int, ...);
+        inline void both_ends_here(One) {}
+    """
+    source = """#include "a.h"
+        void defined(One) {}
+        void of_this_file(One one) {
+          lone(one), padding({}), wide(), plain({}, {}), both_ends_here(one), variadic(1, Wide());
+          variadic(1, Padded());  // refused
+        }
+    """
+    files = {"a.h": header, "a.cu": source}
+    write(tmp_path, files)
+    errors = nvcc("cpu", "-c", "a.cu", cwd=tmp_path, status=2).stderr
+    lines = [(name, str(i), line) for name, text in files.items() for i, line in enumerate(text.splitlines(), 1)]
+    found = set(re.findall(r"(a\.\w+)\((\d+)\): error: .*pass it by reference", errors))
+    assert found == {(name, i) for name, i, line in lines if "refused" in line}, errors
+
+
 def test_no_warning_that_gcc_would_not_give(tmp_path):
     source = """
         static inline int unused() { return 1; }

@@ -2,12 +2,15 @@
 // also counts unnamed bit-fields and arrays of length 0, which clang skips, and it passes nothing for an empty
 // structure of any size. Such a structure gets a stand-in that clang passes as g++ passes the original. clang decides
 // once for each signature, so the decision for a signature is overwritten by that for the same one with stand-ins.
+// What no stand-in can mend is an error in a function that another file calls or defines.
 #include "dialect/plugin/record_passing.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/RecordLayout.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CGFunctionInfo.h>
 #include <clang/CodeGen/CodeGenABITypes.h>
@@ -18,6 +21,7 @@
 #include <array>
 #include <vector>
 
+#include "dialect/plugin/spaces.hpp"
 #include "dialect/plugin/traversal.hpp"
 
 namespace clang {
@@ -117,6 +121,40 @@ bool holds_nothing(clang::QualType type) {
          });
 }
 
+// Whether the type is a vector of one `float`, or has one among its members.
+bool has_lone_float(clang::QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  if (const auto* vector = element->getAs<clang::VectorType>()) {
+    return vector->getNumElements() == 1 && vector->getElementType()->isSpecificBuiltinType(clang::BuiltinType::Float);
+  }
+  const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  const auto has = [&](const auto& part) { return has_lone_float(part.getType()); };
+  return record &&
+         (llvm::any_of(record->bases(), has) || llvm::any_of(llvm::make_pointee_range(record->fields()), has));
+}
+
+// Whether all that the type holds is one vector of that many bits.
+bool is_one_vector(const clang::ASTContext& context, clang::QualType type, uint64_t bits) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  if (context.getTypeSize(element) != bits) return false;
+  const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  if (!record) return element->isVectorType();
+  const auto fits = [&](const auto& part) {
+    return holds_nothing(part.getType()) || is_one_vector(context, part.getType(), bits);
+  };
+  return !holds_nothing(type) && llvm::all_of(record->bases(), fits) &&
+         llvm::all_of(llvm::make_pointee_range(record->fields()), fits);
+}
+
+// It is defined elsewhere, or it is defined here for the other files that include its header.
+bool is_shared_with_other_files(const clang::FunctionDecl& function) {
+  const clang::ASTContext& context = function.getASTContext();
+  if (!function.isExternallyVisible() || !declared_spaces(function).on_host()) return false;
+  if (!function.isDefined()) return function.isUsed();
+  return !context.getSourceManager().isInMainFile(function.getFirstDecl()->getLocation()) &&
+         !clang::isDiscardableGVALinkage(context.GetGVALinkageForFunction(function.getDefinition()));
+}
+
 class Signatures {
  public:
   Signatures(clang::ASTContext& context, clang::CodeGen::CodeGenModule& code) : context_(context), code_(code) {}
@@ -148,7 +186,51 @@ class Signatures {
     mend(with_types(signature, signature.getReturnType(), parameters), &owner);
   }
 
+  void refuse_what_is_beyond_mending(const clang::FunctionDecl& function) {
+    if (function.isFirstDecl() && is_shared_with_other_files(function)) {
+      check(function.getReturnType(), function, function.getLocation());
+      for (const clang::ParmVarDecl* parameter : function.parameters()) {
+        check(parameter->getType(), function, parameter->getLocation());
+      }
+    }
+    if (!function.doesThisDeclarationHaveABody()) return;
+    for_each_statement(function.getBody(), [&](const clang::Stmt& statement) {
+      const auto* taken = llvm::dyn_cast<clang::VAArgExpr>(&statement);
+      if (taken && is_shared_with_other_files(function)) check(taken->getType(), function, taken->getExprLoc());
+      const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
+      const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+      if (!callee || !callee->isVariadic() || callee->getBuiltinID() || !is_shared_with_other_files(*callee)) return;
+      for (unsigned i = callee->getNumParams(); i < call->getNumArgs(); ++i) {
+        check(call->getArg(i)->getType(), *callee, call->getArg(i)->getExprLoc());
+      }
+    });
+  }
+
  private:
+  void check(clang::QualType type, const clang::FunctionDecl& function, clang::SourceLocation where) {
+    if (type->isDependentType() || type->isIncompleteType() || !is_beyond_mending(type, function)) return;
+    context_.getDiagnostics().Report(where, clang::diag::err_diagnose_if_succeeded)
+        << "'" + type.getAsString(context_.getPrintingPolicy()) +
+               "' cannot be passed as g++ passes it, so another file might misread it; pass it by reference";
+  }
+
+  bool is_beyond_mending(clang::QualType type, const clang::FunctionDecl& function) {
+    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (record ? !record->canPassInRegisters() : !type->isVectorType()) return false;
+    const uint64_t bits = context_.getTypeSize(type);
+    if (bits <= 128 && has_lone_float(type)) return true;
+    if (stand_in(type) != type) {
+      Classifier classes(context_);
+      classes.add(type, 0);
+      return function.isVariadic() || (bits <= 128 && classes.by_clang == Classes{});
+    }
+    // g++ goes by the function's own target, and clang by the file's.
+    if (!record || (bits != 256 && bits != 512) || !is_one_vector(context_, type, bits)) return false;
+    llvm::StringMap<bool> features;
+    context_.getFunctionFeatureMap(features, function.getMostRecentDecl());
+    return features.lookup(bits == 256 ? "avx" : "avx512f") && goes_in_memory(type);
+  }
+
   const clang::FunctionProtoType& with_types(const clang::FunctionProtoType& signature, clang::QualType result,
                                              llvm::ArrayRef<clang::QualType> parameters) const {
     clang::FunctionProtoType::ExtProtoInfo details;
@@ -236,6 +318,10 @@ void pass_records_like_gcc(clang::ASTContext& context, clang::ASTConsumer& consu
                       member->getMostRecentCXXRecordDecl());
     }
   }
+  for_each_declaration(context, [&](const clang::Decl& declaration) {
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+    if (function && !function->isDependentContext()) signatures.refuse_what_is_beyond_mending(*function);
+  });
   if (!has_any) return;
   // The templates of the prelude have instances with such members too.
   for_each_declaration(*context.getTranslationUnitDecl(), [&](clang::Decl& declaration) {
