@@ -26,6 +26,7 @@ constexpr Pass rows[] = {
     {"dialect-host", "fold-long-logarithms", optimisation},
 
     {"dialect-device", "stop-at-host-operations", required},
+    {"dialect-device", "define-string-functions", required},
     {"dialect-device", "declare-kernels", required},
     {"dialect-device", "apply-kernel-annotations", required},
     {"dialect-device", "drop-host-references", required},

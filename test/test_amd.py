@@ -26,7 +26,7 @@ from harness import (
 needs_ocml = pytest.mark.skipif(not (PRIVATE / "ocml.bc").exists(), reason="ROCm's device libraries are not installed")
 WAVES = {"gfx906": 64, "gfx90a": 64, "gfx942": 64, "gfx1100": 32}
 OWN_CASES = ["device/layouts_and_addresses.cu", "device/heap_and_barriers.cu"]
-USERS_CASES = [path for folder in ("programs", "dialect") for path in sorted((CASES / folder).glob("*.cu"))]
+USERS_CASES = [path for folder in ("programs", "dialect", "source") for path in sorted((CASES / folder).glob("*.cu"))]
 
 
 def compiled(folder, source, *flags):

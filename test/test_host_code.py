@@ -19,7 +19,7 @@ def output_of_both(folder, source, flags):
     write(folder, {"a.cpp": source, "a.cu": source})
     run("g++", *flags.split(), "a.cpp", "-o", "gcc", cwd=folder)
     assert nvcc("cpu", f"-Xcompiler={flags} -Werror", "a.cu", "-o", "ours", cwd=folder).stderr == ""
-    return [run(folder / name).stdout for name in ("gcc", "ours")]
+    return [run(folder / name, cwd=folder).stdout for name in ("gcc", "ours")]
 
 
 def test_a_header_that_tests_the_compiler_gives_one_layout(tmp_path):

@@ -44,6 +44,7 @@ bool fold_long_logarithms(llvm::Function& function);
 
 // Device side.
 void stop_at_host_operations(llvm::Module& module);
+void define_string_functions(llvm::Module& module, bool relocatable);
 void declare_kernels(llvm::Module& module, bool nvidia);
 void apply_kernel_annotations(llvm::Module& module);
 void drop_host_references(llvm::Module& module);

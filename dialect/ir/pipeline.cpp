@@ -28,6 +28,8 @@ void run_host_passes(llvm::Module& module, const PassOptions& options, passes::R
 
 void run_device_passes(llvm::Module& module, const PassOptions& options, passes::Runner& runner) {
   runner.run("stop-at-host-operations", module, stop_at_host_operations);
+  runner.run("define-string-functions", module,
+             [&](auto& unit) { define_string_functions(unit, options.relocatable); });
   runner.run("declare-kernels", module, [&](auto& unit) { declare_kernels(unit, options.nvidia); });
   runner.run("apply-kernel-annotations", module, apply_kernel_annotations);
   if (options.nvidia) {

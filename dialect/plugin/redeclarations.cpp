@@ -65,6 +65,13 @@ Spaces merged_spaces(const clang::FunctionDecl& earlier, Spaces own) {
   return {old.on_host() || own.host, old.device || own.device};
 }
 
+// A class template may leave `__global__` out when it names a kernel as its friend.
+void befriend_kernel(clang::FunctionDecl& declaration) {
+  const Spaces spaces = declared_spaces(declaration);
+  if (!is_friend_of_template(declaration) || spaces.host || spaces.on_device()) return;
+  declaration.addAttr(clang::CUDAGlobalAttr::Create(declaration.getASTContext(), declaration.getLocation()));
+}
+
 void give_spaces(clang::FunctionDecl& function, Spaces spaces, bool lend) {
   for (clang::FunctionDecl* declaration : function.redecls()) {
     if (!declared_spaces(*declaration).has_sides_of(spaces)) set_spaces(*declaration, spaces);
@@ -173,6 +180,8 @@ void Redeclarations::merge_spaces(clang::FunctionDecl& function, bool lend_devic
   clang::FunctionDecl& previous = *earlier[0];
   const Spaces old = declared_spaces(previous);
   const auto is_twin = [&](const clang::FunctionDecl* other) { return !declared_spaces(*other).has_sides_of(old); };
+  if (old.global && !own.global) befriend_kernel(function);
+  if (own.global && !old.global) llvm::for_each(earlier, [](clang::FunctionDecl* other) { befriend_kernel(*other); });
   if (llvm::any_of(earlier, is_twin) || old.global || own.global) return;
   const bool is_foreign =
       !previous.getDeclContext()->getRedeclContext()->Equals(function.getDeclContext()->getRedeclContext());

@@ -22,6 +22,7 @@
 #endif
 #endif
 
+#include "gcc_builtins.h"
 #include "keywords.h"
 #include "repairs.h"
 

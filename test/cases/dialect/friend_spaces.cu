@@ -33,6 +33,19 @@ template <class T> int befriended_instance(Box<T> box) { return box.value + 3; }
 template <class T> __device__ int annotated_before(Box<T> box) { return box.value + 4; }
 template <class T> __device__ int annotated_after(Box<T> box) { return box.value + 6; }
 
+// A class template need not say that its friend is a kernel.
+namespace kernels {
+template <class S> __global__ void open_before(const S, typename S::Value *);
+}
+template <class T> class Safe {
+  using Value = T;
+  T value = 10;
+  template <class S> friend void kernels::open_before(const S, typename S::Value *);
+  template <class S> friend void open_after(S, int *);
+};
+template <class S> __global__ void kernels::open_before(const S safe, typename S::Value *out) { *out = safe.value; }
+template <class S> __global__ void open_after(S safe, int *out) { *out = safe.value + 1; }
+
 struct Member {
   int get() const;
 };
@@ -57,8 +70,10 @@ __global__ void run(int *out) {
 int main() {
   int *out = results();
   run<<<1, 1>>>(out);
+  kernels::open_before<<<1, 1>>>(Safe<int>(), out + 10);
+  open_after<<<1, 1>>>(Safe<int>(), out + 11);
   finish_kernels();
-  for (int i = 1; i <= 9; ++i) EXPECT(out[i], i);
+  for (int i = 1; i <= 11; ++i) EXPECT(out[i], i);
   EXPECT(fixed(Box<int>()) + (Box<int>() + 2), 6);
   return verdict();
 }
