@@ -180,7 +180,7 @@ class StatementRepair : public clang::DynamicRecursiveASTVisitor {
       if (has_sign || editor_.kind(*name + 1) == clang::tok::l_brace ||
           editor_.kind(*name + 1) == clang::tok::l_paren) {
         const char* pattern = has_sign ? "; {0}" : "; {0} = decltype({0})";
-        changes.push_back({*name, *name, "", llvm::formatv(pattern, variable->getName()), vital});
+        changes.push_back({name, name, "", llvm::formatv(pattern, variable->getName()), vital});
       }
     }
     for (Change& change : changes) editor_.add(std::move(change));
