@@ -10,6 +10,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The headers of LLVM, Boost and nlohmann_json take far longer to compile than our files do, so the targets that
+# include them are unity builds.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 option(CUFERRY_TESTS "Build the unit tests (needs Catch2)" OFF)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)

@@ -8,14 +8,13 @@ set_target_properties(cuferry_rewrite PROPERTIES POSITION_INDEPENDENT_CODE ON)
 file(GLOB ir_sources CONFIGURE_DEPENDS ir/*.cpp)
 add_library(cuferry_dialect_ir STATIC ${ir_sources})
 target_link_libraries(cuferry_dialect_ir PUBLIC cuferry_passes)
-# LLVM's headers take far longer to compile than these files do.
 set_target_properties(cuferry_dialect_ir PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
 
 file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
 add_library(cuferry-dialect MODULE ${plugin_sources})
 target_link_libraries(cuferry-dialect PRIVATE cuferry_rewrite cuferry_dialect_ir)
-set_target_properties(cuferry-dialect PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+set_target_properties(cuferry-dialect PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
 cuferry_place_target(cuferry-dialect ${CUFERRY_PRIVATE_DIR})
 
 cuferry_place_files(dialect_configuration . ${CUFERRY_PRIVATE_DIR} *.cfg)

@@ -11,6 +11,7 @@ list(FILTER sources EXCLUDE REGEX "/(launcher|worker)\\.cpp$")
 add_library(cuferry_driver STATIC ${sources})
 target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)
 target_link_libraries(cuferry_driver PUBLIC cuferry_planning cuferry::boost)
+set_target_properties(cuferry_planning cuferry_driver PROPERTIES UNITY_BUILD ON)
 
 add_executable(cuferry main.cpp)
 add_executable(cuferry-worker remote/worker.cpp)

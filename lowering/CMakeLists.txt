@@ -1,4 +1,3 @@
-# LLVM's headers take far longer to compile than our files do, so most libraries here are unity builds.
 file(GLOB common_sources CONFIGURE_DEPENDS *.cpp common/*.cpp)
 add_library(cuferry_lowering_common STATIC ${common_sources})
 target_link_libraries(cuferry_lowering_common PUBLIC cuferry_passes)
@@ -15,8 +14,7 @@ file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp)
 list(FILTER other_sources EXCLUDE REGEX "/ptx/(lexer|parser)[.]cpp$")
 file(GLOB portable_sources CONFIGURE_DEPENDS portable/*.cpp)
 add_library(cuferry_lowering_portable STATIC ${portable_sources} compat/wrap_shared_indices.cpp ${other_sources})
-set_target_properties(cuferry_lowering_portable PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
-set_source_files_properties(${other_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(cuferry_lowering_portable PROPERTIES UNITY_BUILD ON)
 target_link_libraries(cuferry_lowering_portable PUBLIC cuferry_ptx_syntax cuferry_lowering_math)
 
 file(GLOB waves_sources CONFIGURE_DEPENDS waves/*.cpp)

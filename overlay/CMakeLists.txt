@@ -9,6 +9,7 @@ target_link_libraries(cuferry-dialect PRIVATE cuferry_edits)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ptx/*.cpp)
 add_executable(cuferry-rewrite ${sources})
 target_link_libraries(cuferry-rewrite PRIVATE cuferry_rewrite cuferry_lowering_portable)
+set_target_properties(cuferry-rewrite PROPERTIES UNITY_BUILD ON)
 cuferry_place_target(cuferry-rewrite ${CUFERRY_PRIVATE_DIR})
 
 add_subdirectory(hazards)

@@ -13,7 +13,8 @@ cuferry_place_target(cuferry-fix-ptx ${CUFERRY_PRIVATE_DIR})
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cuferry_tuning MODULE ${sources})
 target_link_libraries(cuferry_tuning PRIVATE cuferry_ptx_syntax cuferry::llvm)
-set_target_properties(cuferry_tuning PROPERTIES PREFIX "" OUTPUT_NAME cuferry-tuning CXX_VISIBILITY_PRESET hidden)
+set_target_properties(cuferry_tuning PROPERTIES PREFIX "" OUTPUT_NAME cuferry-tuning CXX_VISIBILITY_PRESET hidden
+  UNITY_BUILD ON)
 cuferry_place_target(cuferry_tuning ${CUFERRY_PRIVATE_DIR})
 
 add_library(cuferry-trust-casts MODULE frontend/trust_casts.cpp)

@@ -30,13 +30,13 @@ using namespace NVPTXAS;
 
 // The object that an access may touch, with its `alias.scope` and `noalias` lists. Offsets play no part, since every
 // thread has its own.
-using Access = std::tuple<const Value*, MDNode*, MDNode*>;
+using TaggedObject = std::tuple<const Value*, MDNode*, MDNode*>;
 
-SmallVector<Access> accesses(const Instruction& instruction, const Value* pointer) {
+SmallVector<TaggedObject> accesses(const Instruction& instruction, const Value* pointer) {
   SmallVector<const Value*> objects;
   getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
   const AAMDNodes tags = instruction.getAAMetadata();
-  return map_to_vector(objects, [&](const Value* object) { return Access(object, tags.Scope, tags.NoAlias); });
+  return map_to_vector(objects, [&](const Value* object) { return TaggedObject(object, tags.Scope, tags.NoAlias); });
 }
 
 bool is_global_object(const Value* object) {
@@ -97,13 +97,13 @@ class KernelWrites {
     }
   }
 
-  bool spare(const Access& read) {
+  bool spare(const TaggedObject& read) {
     const Value* object = std::get<0>(read);
     if (is_restrict(object) && cast<Argument>(object)->onlyReadsMemory()) return true;
     const auto [known, is_new] = spared_.try_emplace(read);
     if (is_new) {
       known->second = !unknown_ && is_global_object(object) &&
-                      all_of(writes_, [&](const Access& write) { return are_apart(read, write); });
+                      all_of(writes_, [&](const TaggedObject& write) { return are_apart(read, write); });
     }
     return known->second;
   }
@@ -123,7 +123,7 @@ class KernelWrites {
     }
   }
 
-  bool are_apart(const Access& read, const Access& write) const {
+  bool are_apart(const TaggedObject& read, const TaggedObject& write) const {
     const auto& [read_object, read_scopes, read_excludes] = read;
     const auto& [written_object, write_scopes, write_excludes] = write;
     if (are_distinct(read_object, written_object)) return true;
@@ -132,8 +132,8 @@ class KernelWrites {
              ScopedNoAliasAAResult::mayAliasInScopes(write_scopes, read_excludes));
   }
 
-  SetVector<Access> writes_;
-  DenseMap<Access, bool> spared_;
+  SetVector<TaggedObject> writes_;
+  DenseMap<TaggedObject, bool> spared_;
   bool unknown_ = false;
   bool trust_scopes_;
 };
@@ -147,7 +147,7 @@ bool mark_read_only_loads(Function& function, FunctionAnalysisManager& analyses)
   for (Instruction& instruction : instructions(function)) {
     auto* load = dyn_cast<LoadInst>(&instruction);
     if (!load || !load->isSimple()) continue;
-    const auto is_spared = [&](const Access& read) { return writes.spare(read); };
+    const auto is_spared = [&](const TaggedObject& read) { return writes.spare(read); };
     if (!all_of(accesses(*load, load->getPointerOperand()), is_spared)) continue;
     load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(function.getContext(), {}));
     changed = true;

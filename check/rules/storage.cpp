@@ -4,13 +4,13 @@
 namespace cuferry::check {
 namespace {
 
-constexpr int longest_declaration = 32;
+constexpr int most_specifiers = 32;
 
 Storage declared_storage(const Token& name) {
   Storage storage{.declaration = &name};
   const bool is_parameter = enclosing_bracket(name) != nullptr;
   const Token* word = &name - 1;
-  for (int steps = 0; steps < longest_declaration && !word->is_any({";", "(", "{", "}"}); ++steps) {
+  for (int steps = 0; steps < most_specifiers && !word->is_any({";", "(", "{", "}"}); ++steps) {
     if (is_parameter && word->is(",")) break;
     storage.is_shared |= word->is("__shared__");
     storage.is_volatile |= word->is("volatile");

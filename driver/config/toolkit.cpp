@@ -5,7 +5,7 @@
 namespace cuferry::driver {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int manifest_version = 1;
 
 }  // namespace
 
@@ -16,7 +16,7 @@ Catalog Home::catalog(const Words& user_folders) const {
 }
 
 Toolkit Toolkit::load(const fs::path& root) {
-  const JsonNode file = JsonNode::load(root / manifest_name, format_version);
+  const JsonNode file = JsonNode::load(root / manifest_name, manifest_version);
   return {.root = root,
           .target = file["target"].required().text(),
           .architectures = file["architectures"].words(),
@@ -28,7 +28,7 @@ Toolkit Toolkit::load(const fs::path& root) {
 }
 
 std::string Toolkit::manifest() const {
-  const nlohmann::json file{{"version", format_version},      {"target", target},
+  const nlohmann::json file{{"version", manifest_version},    {"target", target},
                             {"architectures", architectures}, {"sdk", sdk},
                             {"compiler", compiler},           {"cuda-version", cuda_version},
                             {"capabilities", capabilities},   {"path", user_folders}};

@@ -10,11 +10,11 @@
 namespace cuferry::driver {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int held_version = 1;
 
 /// A line: the marker, the version, "holds" or "merged", the digest, and the number of bytes that follow the line.
 std::string record(const std::string& kind, const std::string& name, std::size_t size) {
-  return held_object_marker + join({std::to_string(format_version), kind, name, std::to_string(size)}, " ") + "\n";
+  return held_object_marker + join({std::to_string(held_version), kind, name, std::to_string(size)}, " ") + "\n";
 }
 
 std::string assembly_string(const std::string& text) {
@@ -75,7 +75,7 @@ std::vector<HeldObject> objects_held_in(const Words& files) {
       std::string kind;
       HeldObject object{file, end};
       if (!(line >> version)) continue;
-      if (version != format_version) throw Error("'" + file + "' was made by another version of cuferry; rebuild it");
+      if (version != held_version) throw Error("'" + file + "' was made by another version of cuferry; rebuild it");
       if (!(line >> kind >> object.digest >> object.size)) continue;
       if (object.size > content.size() - end) throw Error("'" + file + "' is cut short");
       at = end + object.size;

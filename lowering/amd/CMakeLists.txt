@@ -25,7 +25,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cuferry_lowering_amd STATIC ${sources})
 target_link_libraries(cuferry_lowering_amd PUBLIC cuferry_lowering_math)
-set_target_properties(cuferry_lowering_amd PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(cuferry_lowering_amd PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(link_device_libraries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   OBJECT_DEPENDS "${libraries}" COMPILE_DEFINITIONS "CUFERRY_LIBRARY_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 

@@ -115,13 +115,13 @@ void approximation(Emitter& e) {
   });
 }
 
-void absolute_or_negate(Emitter& e) {
+void float_absolute_or_negate(Emitter& e) {
   elementwise(e, 1, Rounding::nearest_even, [&](const Values& x, Type) {
     return e.opcode() == "neg" ? e.ir.CreateFNeg(x[0]) : e.ir.CreateUnaryIntrinsic(Intrinsic::fabs, x[0]);
   });
 }
 
-void minimum_or_maximum(Emitter& e) {
+void float_minimum_or_maximum(Emitter& e) {
   auto& ir = e.ir;
   const bool keeps_nan = e.take("NaN");
   const bool xor_sign = e.take("xorsign");
@@ -161,8 +161,8 @@ void test_class(Emitter& e) {
 void add_float_instructions(Table& table) {
   table.add_for_floats({"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt"}, arithmetic);
   table.add_for_floats({"rsqrt", "sin", "cos", "ex2", "lg2", "tanh"}, approximation);
-  table.add_for_floats({"abs", "neg"}, absolute_or_negate);
-  table.add_for_floats({"min", "max"}, minimum_or_maximum);
+  table.add_for_floats({"abs", "neg"}, float_absolute_or_negate);
+  table.add_for_floats({"min", "max"}, float_minimum_or_maximum);
   table.add_for_floats({"copysign"}, copy_sign);
   table.add_for_floats({"testp"}, test_class);
 }
