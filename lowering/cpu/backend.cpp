@@ -68,7 +68,7 @@ class Pipeline {
   void adopt() {
     runner_.run("strip-debug-info", module_, [&](auto& unit) { strip_debug_info(unit, options_); });
     runner_.run("retarget-x86", module_, [&](auto& unit) { retarget_x86(unit, machine_); });
-    runner_.run("merge-dynamic-shared", module_, merge_dynamic_shared);
+    runner_.run("merge-dynamic-shared", module_, [](auto& unit) { merge_dynamic_shared(unit); });
     runner_.run("expose-variables", module_, expose_variables);
     runner_.run("pack-parameters", module_, [&](auto& unit) { kernels_ = pack_parameters(unit, options_); });
     on_each_function("clamp-shifts", clamp_shifts);

@@ -120,7 +120,7 @@ bool OwnCells::has_all(ArrayRef<Access> accesses) {
   const Polynomial first = polynomial_of(accesses.front());
   unsigned axes = 0;
   std::int64_t record_bytes = std::numeric_limits<std::int64_t>::max();
-  for (const auto [value, scale] : first.terms) {
+  for (const auto& [value, scale] : first.terms) {
     const std::optional<unsigned> part = axes_in(value);
     if (!part) return false;
     axes |= *part;

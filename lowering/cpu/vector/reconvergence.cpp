@@ -132,7 +132,7 @@ bool find_convergence(Plan& plan) {
       const unsigned kind = warp_operation_kind(instruction);
       if (!kind && !is_marker(instruction, Marker::others_converge)) continue;
       const unsigned first_sender = kind ? position_of_mask(instruction, plan.order) : 0;
-      for (const auto [pending, sender] : stage.others) {
+      for (const auto& [pending, sender] : stage.others) {
         stage.converging |= kinds_for(pending);
         found |= sender >= first_sender && (kinds_for(pending) & kind);
       }
