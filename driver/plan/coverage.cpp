@@ -9,7 +9,7 @@ constexpr int newest_gcc = 15;
 
 /// As with g++, the files are beside the object, or else beside the program and named after both it and the source.
 std::string stem_of_files(const Invocation& invocation, const Unit& unit) {
-  const std::string source = fs::path(unit.prefix).filename();
+  std::string source = fs::path(unit.prefix).filename();
   if (unit.output == "-" || unit.output == "/dev/null") return source;
   if (invocation.phase() == Phase::compile) return fs::path(unit.output).replace_extension();
   const fs::path program = invocation.value("output-file", fs::path(invocation.value("output-directory")) / "a");

@@ -76,7 +76,7 @@ Words difference(const Variables& present, const Variables& wanted) {
     if (lacks(wanted, name, value)) flags.push_back("-U" + name.substr(0, name.find('(')));
   }
   for (const auto& [name, value] : wanted) {
-    if (lacks(present, name, value)) flags.push_back("-D" + name + "=" + value);
+    if (lacks(present, name, value)) flags.push_back(("-D" + name).append("=").append(value));
   }
   return flags;
 }

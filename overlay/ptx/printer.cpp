@@ -83,6 +83,7 @@ class Printer : public llvm::InstVisitor<Printer, std::string> {
     return "__v" + std::to_string(numbers_.try_emplace(value, numbers_.size()).first->second);
   }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how an InstVisitor dispatches.
   static std::string visitInstruction(Instruction& instruction) {
     throw Error(llvm::Twine("it needs '") + instruction.getOpcodeName() + "', which this target lacks");
   }
@@ -219,6 +220,7 @@ class Printer : public llvm::InstVisitor<Printer, std::string> {
     return exit.getReturnValue() ? with_operands("return $0", exit) : "return";
   }
   static std::string visitUnreachableInst(llvm::UnreachableInst& /*end*/) { return "__builtin_unreachable()"; }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   static std::string fitted(const std::string& text, const llvm::Type* type) {

@@ -36,7 +36,9 @@ struct Polynomial {
     const APInt* number = nullptr;
     if (value->getType()->getScalarSizeInBits() > 64 || depth == 0) {
       terms[value] += scale;
-    } else if (match(value, m_APInt(number))) {
+      return;
+    }
+    if (match(value, m_APInt(number))) {
       constant += scale * number->getSExtValue();
     } else if (match(value, m_ZExtOrSExt(m_Value(left)))) {
       add(left, scale, depth - 1);
