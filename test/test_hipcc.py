@@ -201,7 +201,8 @@ def test_code_for_wider_warps_gets_a_warning(tmp_path):
     write(tmp_path, {"a.cu": "\n".join(lines)})
     warnings = nvcc(TARGET, "-c", "a.cu", cwd=tmp_path).stderr
     assert set(re.findall(r"a\.cu\((\d)\): warning: .*--warp-size=native", warnings)) == {"2", "3", "4"}
-    assert re.search(r"a\.cu\(6\): warning: .*wait", warnings)
+    # The flag is set before any lane begins to wait.
+    assert "a.cu(6)" not in warnings
     assert "--warp-size" not in nvcc(TARGET, "-c", "--warp-size=native", "a.cu", cwd=tmp_path).stderr
 
 

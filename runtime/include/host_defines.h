@@ -82,7 +82,7 @@
    The attribute lets it still win a tie against a program's template, as CUDA's plain function does. No
    argument that a program writes between angle brackets has the parameter's type. */
 #if defined(__CUDACC__) && __has_attribute(enable_if)
-enum __cuferry_replaceable {};
+enum __cuferry_replaceable : int;
 #define __CUFERRY_REPLACEABLE                                \
   template <__cuferry_replaceable = __cuferry_replaceable()> \
   __attribute__((enable_if(true, "")))
