@@ -44,8 +44,10 @@ bool is_likely_to_matter(const Flag& flag) {
   const std::string& subject = flag.subject;
   if (flag.kind == Flag::Kind::macro)
     return subject.starts_with('_') || subject.starts_with("CUDA_") || subject == "NDEBUG";
+  // The last is in the host compiler's own folder.
+  const std::array known{"/cuda_runtime.h", "/cuda/std", "/stddef.h"};
   return flag.kind == Flag::Kind::folder && subject.starts_with('/') &&
-         (is_present(subject + "/cuda_runtime.h") || is_present(subject + "/cuda/std"));
+         std::ranges::any_of(known, [&](const char* header) { return is_present(subject + header); });
 }
 
 std::vector<Flag> classify(const Words& words) {
