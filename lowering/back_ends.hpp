@@ -12,11 +12,12 @@ struct BackEnd {
   bool approximates;            // It has quick, approximate division, square root and elementary functions.
   bool flushes_floats_alone;    // Its mode that flushes denormals leaves double precision alone.
   bool has_several_warp_sizes;  // A file chooses with --warp-size, so a link takes the size from its files.
+  bool calls_warp_functions;    // It keeps the expansions of matrix instructions out of line.
   bool needs_empty_image;       // Even a link with no device code must give the later steps an image.
 };
 
 inline constexpr BackEnd back_ends[] = {
-    {.platform = "cpu"},
+    {.platform = "cpu", .calls_warp_functions = true},
     {.platform = "amd",
      .has_math_library = true,
      .approximates = true,

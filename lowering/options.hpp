@@ -29,7 +29,8 @@ struct Options {
   bool sanitize_address = false;
   bool poison_memory = false;  // new memory is filled with ones
   bool no_warnings = false;
-  std::string math_library;  // where to look first for the back end's own, as bitcode
+  bool has_warp_functions = false;  // matrix instructions become their calls
+  std::string math_library;         // where to look first for the back end's own, as bitcode
 };
 
 }  // namespace cuferry::lowering

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/Timer.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace cuferry::passes {
@@ -37,6 +38,12 @@ bool is_broken(const Function& function) { return verifyFunction(function, &errs
 
 }  // namespace
 
+Runner::~Runner() {
+  if (!times_) return;
+  TimerGroup::printAll(errs());
+  TimerGroup::clearAll();
+}
+
 Error Runner::configure(StringRef settings) {
   for (const StringRef setting : split(settings, ',')) {
     const auto [key, name] = setting.split('=');
@@ -45,9 +52,11 @@ Error Runner::configure(StringRef settings) {
       reports_ = true;
     } else if (setting == "verify") {
       verifies_ = true;
+    } else if (setting == "time") {
+      times_ = true;
     } else if (!skips && key != "print-after") {
       if (setting.empty()) continue;
-      return createStringError("'" + setting + "' is none of report, verify, skip=NAME and print-after=NAME");
+      return createStringError("'" + setting + "' is none of report, time, verify, skip=NAME and print-after=NAME");
     } else if (name == "all") {
       for (const Pass& pass : registry()) {
         if (!skips || pass.kind == Kind::optimisation) (skips ? skipped_ : printed_).insert(&pass);
@@ -89,7 +98,10 @@ template <class Unit>
 bool Runner::run_on(StringRef name, Unit& unit, function_ref<void(Unit&)> pass) {
   if (!allows(name)) return false;
   const std::string before = reports_ ? text_of(unit) : "";
-  pass(unit);
+  {
+    const NamedRegionTimer timer(name, name, "cuferry", "cuferry's passes", times_);
+    pass(unit);
+  }
   if (reports_ && text_of(unit) != before) report(name, subject_of(unit));
   if (printed_.contains(&registered(name))) errs() << ("; after " + name + "\n" + text_of(unit)).str();
   if (verifies_ && is_broken(unit)) reportFatalInternalError("the pass '" + name + "' left invalid IR");

@@ -19,7 +19,10 @@ namespace cuferry::passes {
 
 class Runner {
  public:
-  // Takes settings separated by commas: `report`, `verify`, `skip=NAME` and `print-after=NAME`. NAME may be `all`.
+  ~Runner();
+
+  // Takes settings separated by commas: `report`, `time`, `verify`, `skip=NAME` and `print-after=NAME`. NAME may be
+  // `all`.
   llvm::Error configure(llvm::StringRef settings);
 
   // The settings are those of CUFERRY_PASSES.
@@ -48,6 +51,7 @@ class Runner {
   Passes skipped_;
   Passes printed_;
   bool reports_ = false;
+  bool times_ = false;
   bool verifies_ = false;
   llvm::StringSet<> reported_;
 };

@@ -126,9 +126,10 @@ class Pipeline {
     }
     if (for_speed) make_variants(module_, kernels_, context_, is_switched_on("explain"));
     for (const Kernel& kernel : kernels_) {
-      // A variant that is not optimised is for rows that all do the same.
+      // Rows that all do the same do not race.
       Function* body = kernel.scalar.function;
-      if (body && !body->hasOptNone()) runner_.run("step-racing-accesses", *body, step_racing_accesses);
+      if (body && (!body->hasOptNone() || reads_rows(*body)))
+        runner_.run("step-racing-accesses", *body, step_racing_accesses);
     }
   }
 

@@ -16,6 +16,7 @@
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/vectoriser.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -40,7 +41,8 @@ class Chooser {
     context_.runner.choose("vectorise", body);
     kernel.vector = *vector;
     const abi::Variant& facts = kernel.vector.facts;
-    const bool is_for_one_row = cost::is_for_one_row(body, kernel.facts.launch_bound && !kernel.facts.default_bound);
+    const bool has_own_bound = kernel.facts.launch_bound && !kernel.facts.default_bound;
+    const bool is_for_one_row = cost::is_for_one_row(body, has_own_bound);
     bool is_covered = !facts.whole_warps;
     if (reads_rows(body) && facts.whole_warps) is_covered = add(kernel, "variant-spanning-rows", abi::trait_spans_rows);
     if (reads_rows(body) && !facts.whole_warps && facts.width > cost::narrow_width) {
@@ -58,7 +60,7 @@ class Chooser {
 
     if (is_covered && context_.runner.choose("drop-scalar-variant", body)) {
       std::exchange(kernel.scalar.function, nullptr)->eraseFromParent();
-    } else if (!reads_rows(body)) {
+    } else if (!reads_rows(body) || cost::has_a_warp_in_each_row(body, has_own_bound)) {
       // The scalar variant is for blocks with rows that are not whole warps, which this kernel will hardly meet.
       body.addFnAttr(Attribute::OptimizeNone);
       body.addFnAttr(Attribute::NoInline);
@@ -104,6 +106,9 @@ class Chooser {
 void make_variants(Module& module, std::vector<Kernel>& kernels, const Context& context, bool explain) {
   Chooser chooser(module, context, explain);
   for (Kernel& kernel : kernels) chooser.choose(kernel);
+  for (Function& function : make_early_inc_range(module)) {
+    if (is_warp_function(function) && function.use_empty()) function.eraseFromParent();
+  }
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -1,6 +1,7 @@
 // The order of the portable stage's passes.
 #include "lowering/portable/portable.hpp"
 
+#include "lowering/back_ends.hpp"
 #include "lowering/compat/passes.hpp"
 #include "lowering/math/library.hpp"
 #include "lowering/portable/passes.hpp"
@@ -21,7 +22,9 @@ void make_portable(llvm::Module& module, const Options& options, Linking linking
   runner.run("remove-unreachable", module, remove_unreachable);
   runner.run("wrap-shared-indices", module, wrap_shared_indices);
   runner.run("flush-denormals", module, [&](auto& unit) { flush_denormals(unit, options); });
-  runner.run("translate-ptx", module, [&](auto& unit) { translate_ptx(unit, options, errors); });
+  Options for_ptx = options;
+  for_ptx.has_warp_functions = find_back_end(options.platform)->calls_warp_functions;
+  runner.run("translate-ptx", module, [&](auto& unit) { translate_ptx(unit, for_ptx, errors); });
   runner.run("forbid-contraction", module, forbid_contraction);
   runner.run("localize-ptx-state", module, localize_ptx_state);
   runner.run("link-math-library", module, [&](auto& unit) { link_library(unit, options); });

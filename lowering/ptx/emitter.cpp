@@ -27,6 +27,8 @@ Emitter::Emitter(const Statement& statement, Registers& registers, llvm::IRBuild
       statement_(statement),
       modifiers_(statement.modifiers.begin(), statement.modifiers.end()) {}
 
+std::string Emitter::mnemonic() const { return statement_.name + "." + llvm::join(statement_.modifiers, "."); }
+
 bool Emitter::take(llvm::StringRef modifier) { return !take_any({modifier}).empty(); }
 
 llvm::StringRef Emitter::take_any(Words choices) {

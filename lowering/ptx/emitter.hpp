@@ -28,6 +28,7 @@ class Emitter {
   const Options& options;
 
   llvm::StringRef opcode() const { return statement_.name; }
+  std::string mnemonic() const;  // with every modifier
 
   // A handler takes the modifiers and operands that it understands; `finish` refuses any that are left.
   bool take(llvm::StringRef modifier);

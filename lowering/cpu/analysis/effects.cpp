@@ -6,6 +6,7 @@
 
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/primitives.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -91,6 +92,7 @@ unsigned own_effects(const Instruction& instruction) {
   if (const auto primitive = called_primitive(instruction)) {
     return primitive_effects(*primitive, cast<CallInst>(instruction));
   }
+  if (calls_warp_function(instruction)) return effect_suspends | effect_warp;
   if (!is_marker(instruction, Marker::suspend)) return 0;
   const auto* wait = dyn_cast<ConstantInt>(instruction.getOperand(0));
   const bool yields = wait && (wait->getZExtValue() & (abi::wait_spin | abi::wait_yield));

@@ -93,6 +93,9 @@ bool only_streams(llvm::Function& body);
 // It is long and has its own launch bound, as a library's kernels do, and is hardly ever launched with several rows.
 bool is_for_one_row(llvm::Function& body, bool has_own_bound);
 
+// It multiplies matrices, or is a library's kernel that never asks how long a row is, so threadIdx.x is its lane.
+bool has_a_warp_in_each_row(llvm::Function& body, bool has_own_bound);
+
 // It is so short that gangs as wide as a warp cost nothing, and it reads no rows that such gangs would have to span.
 bool has_lockstep_for_free(llvm::Function& body);
 

@@ -1,7 +1,7 @@
 // inline-calls: only what is in a kernel's own body is vectorised, so nearly everything is inlined, and always what
 // waits for other threads. This pass assumes nothing. Callees are finished before their callers, with cheap passes. It
-// leaves calls of functions that are recursive, indirect, cold or too large, and removes the functions that are left
-// unused.
+// leaves calls of functions that are recursive, indirect, cold or too large, and those of warp functions. It removes
+// the functions that are left unused.
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/InlineCost.h>
@@ -13,6 +13,7 @@
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/kernels.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -53,7 +54,7 @@ class Inliner {
     for (CallBase* call : instructions_of<CallBase>(caller)) {
       Function* callee = call->getCalledFunction();
       const auto known = sizes_.find(callee);
-      if (known == sizes_.end()) continue;
+      if (known == sizes_.end() || is_warp_function(*callee)) continue;
       const bool needed = callee->hasFnAttribute(Attribute::AlwaysInline) || (effects_.of(*callee) & effect_suspends);
       const bool rare = callee->hasFnAttribute(Attribute::Cold) && callee->hasFnAttribute(Attribute::NoInline);
       const bool affordable =

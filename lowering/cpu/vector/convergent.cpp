@@ -2,6 +2,8 @@
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/scheduling.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
+#include "lowering/cpu/vector/warp_calls.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -118,6 +120,8 @@ bool emit_convergent(Lanes& lanes, CallInst& original, const Stage& stage) {
   } else if (is_marker(original, Marker::others_converge)) {
     const std::uint64_t kind = cast<ConstantInt>(original.getArgOperand(0))->getZExtValue();
     lanes.define_uniform(&original, lanes.builder.getInt1(stage.converging & kind));
+  } else if (calls_warp_function(original)) {
+    emit_warp_call(lanes, original);
   } else if (primitive == Primitive::shuffle) {
     shuffle(lanes, original);
   } else if (primitive == Primitive::ballot) {

@@ -9,6 +9,7 @@
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 #include "lowering/cpu/vector/reconvergence.hpp"
+#include "lowering/cpu/vector/warp_calls.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -82,6 +83,7 @@ void divide_at(CallInst& operation, function_ref<Value*(IRBuilderBase&)> needs_o
 }  // namespace
 
 void divide_warps(Function& function, unsigned warp_size) {
+  inline_warp_calls(function);
   for (Instruction* instruction : find_warp_steps(function)) {
     IRBuilder<> builder(instruction);
     builder.SetInsertPoint(

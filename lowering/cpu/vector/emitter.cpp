@@ -94,7 +94,8 @@ class Emitter {
     }
     builder_.SetInsertPoint(place.body);
     lanes_.forget_computed();
-    place.mask = position == 0 ? (plan_.speculative ? Constant::getAllOnesValue(lanes_.mask_type()) : gang_lanes())
+    const bool starts_full = plan_.speculative || plan_.style.is_full;
+    place.mask = position == 0 ? (starts_full ? Constant::getAllOnesValue(lanes_.mask_type()) : gang_lanes())
                  : stage.has_parents_lanes ? still_ours(places_[plan_.order.parents[position]].mask)
                                            : still_ours(read(place.pending));
     lanes_.mask = place.mask;

@@ -86,6 +86,7 @@ class Lanes {
 
   // Memory for a vector, good until the next loop over lanes starts.
   llvm::Value* scratch(llvm::Type* vector_type);
+  void release_scratch() { scratch_used_ = 0; }
 
   // The two may return null.
   llvm::Value* either(llvm::Value* condition, Emit usual, Emit otherwise);

@@ -39,6 +39,7 @@ struct Style {
   bool in_tiles;  // neighbouring blocks work on neighbouring pieces of many rows
   bool is_wide;
   bool adds_only_words;  // in its privatised atomics
+  bool is_full;          // every lane is active at the start
   bool compact;  // the kernel is long, so second copies of code for the usual case are not worth their build time
 };
 

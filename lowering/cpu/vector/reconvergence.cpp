@@ -12,6 +12,7 @@
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
 #include "lowering/primitives.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -19,7 +20,7 @@ using namespace llvm;
 
 unsigned warp_operation_kind(const Instruction& instruction) {
   constexpr std::array kinds{Primitive::shuffle, Primitive::ballot, Primitive::match, Primitive::warp_sync};
-  const auto* kind = find(kinds, called_primitive(instruction));
+  const auto* kind = find(kinds, calls_warp_function(instruction) ? Primitive::shuffle : called_primitive(instruction));
   return kind == kinds.end() ? 0 : 1U << (kind - kinds.begin());
 }
 

@@ -15,7 +15,9 @@
 #include "lowering/cpu/vector/emitter.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 #include "lowering/cpu/vector/reconvergence.hpp"
+#include "lowering/cpu/vector/warp_calls.hpp"
 #include "lowering/primitives.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -78,7 +80,7 @@ bool plan_and_emit(Function& function, Style style, bool warps_divide, bool must
   Plan plan(function, style, false);
   if (!is_sound(plan)) return false;
   std::optional<Plan> speculative;
-  if (function.getInstructionCount() < cost::longest_speculated_kernel && !warps_divide) {
+  if (function.getInstructionCount() < cost::longest_speculated_kernel && !warps_divide && !style.is_full) {
     speculative.emplace(function, style, true);
     if (!is_sound(*speculative) || !context.runner.choose("speculate-all-active", function)) speculative.reset();
   }
@@ -86,6 +88,21 @@ bool plan_and_emit(Function& function, Style style, bool warps_divide, bool must
   // In closed form, what a loop leaves for after a barrier is saved once and not in every iteration.
   context.machine.run("mem2reg,instsimplify,adce,lcssa", function);
   return true;
+}
+
+void add_vector_forms(const Variant& caller, const Style& callers_style, const Context& context) {
+  const Style style{
+      .width = callers_style.width, .has_mask_registers = callers_style.has_mask_registers, .is_full = true};
+  for (const CallInst* call : instructions_of<CallInst>(*caller.function)) {
+    if (!calls_warp_function(*call)) continue;
+    Function& callee = *call->getCalledFunction();
+    if (callee.getParent()->getFunction(name_of_vector_form(callee, style))) continue;
+    Variant form{.traits = caller.traits & abi::trait_avx512};
+    form.function = outline_vector_form(callee, style);
+    form.facts.whole_warps = true;
+    prepare(form, style, false, context);
+    plan_and_emit(*form.function, style, false, false, context);
+  }
 }
 
 }  // namespace
@@ -104,6 +121,7 @@ Expected<Variant> vectorise(Function& body, Variant variant, const Effects& effe
     variant.function = CloneFunction(&body, copies);
     variant.function->setName(body.getName() + ".lanes");
     prepare(variant, style, warps_divide, context);
+    add_vector_forms(variant, style, context);
     const bool must_stay_whole = (effects.of(body) & effect_warp) && !warps_divide;
     bool is_sound = true;
     context.runner.run("emit-lanes", *variant.function, [&](Function& unit) {

@@ -1,17 +1,17 @@
 // Matrices that are spread over a warp. In every layout, a row of 8 (a column of B) lies with a group of four lanes.
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
 
 #include "lowering/ptx/instructions/numbers.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::ptx {
 namespace {
 
 class Warp {
  public:
-  explicit Warp(Emitter& e) : e_(e), lane_(e.call(Primitive::lane_index)) {
-    if (e.options.warp_size != 32) throw Error("it needs a warp of 32 lanes");
-    e.ignore({"sync", "aligned"});
-  }
+  explicit Warp(Emitter& e) : e_(e), lane_(e.call(Primitive::lane_index)) {}
 
   Value* group() const { return e_.ir.CreateLShr(lane_, 2); }
   Value* place() const { return e_.ir.CreateAnd(lane_, 3); }
@@ -38,37 +38,86 @@ class Warp {
     return e_.join(halves);
   }
 
-  void synchronize() const { e_.call(Primitive::warp_sync, e_.ir.getInt64(UINT32_MAX)); }
-
  private:
   Emitter& e_;
   Value* lane_;
 };
 
+Emitter& require_whole_warp(Emitter& e) {
+  if (e.options.warp_size != 32) throw Error("it needs a warp of 32 lanes");
+  e.ignore({"sync", "aligned"});
+  return e;
+}
+
+using Expansion = llvm::function_ref<Values(const Warp& warp, llvm::ArrayRef<Value*> operands)>;
+
+llvm::Function* define_warp_function(Emitter& e, llvm::ArrayRef<Value*> operands, llvm::ArrayRef<llvm::Type*> results,
+                                     Expansion expand) {
+  auto& ir = e.ir;
+  llvm::SmallVector<llvm::Type*> parameters{ir.getInt64Ty()};
+  for (const Value* operand : operands) parameters.push_back(operand->getType());
+  auto* type = llvm::FunctionType::get(llvm::StructType::get(ir.getContext(), results), parameters, false);
+  llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage,
+                                                    "__cuferry_" + e.mnemonic(), ir.GetInsertBlock()->getModule());
+  function->addFnAttr(warp_function_attribute);
+  function->setConvergent();
+  function->setDoesNotThrow();
+  const auto reads = e.opcode() == "ldmatrix" ? llvm::MemoryEffects::readOnly() : llvm::MemoryEffects::none();
+  function->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() | reads);
+
+  const llvm::IRBuilderBase::InsertPointGuard restore(ir);
+  ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", function));
+  ir.SetCurrentDebugLocation({});
+  const Values values = expand(Warp(e), Values(llvm::make_pointer_range(llvm::drop_begin(function->args()))));
+  ir.CreateAggregateRet(values.data(), values.size());
+  return function;
+}
+
+// The expansion depends on nothing but the instruction's modifiers, and gives `count` values of the type `result`.
+Values across_warp(Emitter& e, Values operands, llvm::Type* result, unsigned count, Expansion expand) {
+  require_whole_warp(e);
+  if (!e.options.has_warp_functions) return expand(Warp(e), operands);
+  llvm::Function* function = e.ir.GetInsertBlock()->getModule()->getFunction("__cuferry_" + e.mnemonic());
+  if (!function) function = define_warp_function(e, operands, llvm::SmallVector<llvm::Type*>(count, result), expand);
+  operands.insert(operands.begin(), e.ir.getInt64(UINT32_MAX));
+  Value* call = e.ir.CreateCall(function, operands);
+  return llvm::map_to_vector<4>(llvm::seq(count), [&](unsigned i) { return e.ir.CreateExtractValue(call, i); });
+}
+
 // Lanes 8i to 8i+7 give the addresses of the rows of matrix i.
 void load_or_store(Emitter& e) {
   auto& ir = e.ir;
-  const Warp warp(e);
   e.require_any({"m8n8"});
   e.require_any({"b16"});
   const unsigned count = e.require_any({"x1", "x2", "x4"})[1] - '0';
   const bool transposed = e.take("trans");
   const bool loads = e.opcode() == "ldmatrix";
   Value* own_row = e.call(Primitive::to_shared, e.address(loads ? 1 : 0, e.take_space()));
-  Values fragments = loads ? Values(count) : e.read_vector(1, u32, count);
-  for (unsigned i = 0; i < count; ++i) {
-    Value* row = e.call(Primitive::from_shared, warp.fetch(own_row, warp.scaled(warp.group(), 1, 8 * i)));
-    Value* address = ir.CreateGEP(ir.getInt32Ty(), row, warp.place());
-    Value* fragment = loads ? ir.CreateLoad(ir.getInt32Ty(), address) : fragments[i];
-    fragments[i] = transposed ? warp.transpose(fragment) : fragment;
-    if (!loads) ir.CreateStore(fragments[i], address);
+  const auto word_in = [&](const Warp& warp, Value* rows, unsigned matrix) {
+    Value* row = e.call(Primitive::from_shared, warp.fetch(rows, warp.scaled(warp.group(), 1, 8 * matrix)));
+    return ir.CreateGEP(ir.getInt32Ty(), row, warp.place());
+  };
+  const auto load = [&](const Warp& warp, llvm::ArrayRef<Value*> operands) {
+    return llvm::map_to_vector<4>(llvm::seq(count), [&](unsigned i) {
+      Value* fragment = ir.CreateLoad(ir.getInt32Ty(), word_in(warp, operands[0], i));
+      return transposed ? warp.transpose(fragment) : fragment;
+    });
+  };
+  const Values fragments =
+      loads ? across_warp(e, {own_row}, ir.getInt32Ty(), count, load) : e.read_vector(1, u32, count);
+  if (!loads) {
+    const Warp warp(require_whole_warp(e));
+    for (const auto [i, fragment] : llvm::enumerate(fragments)) {
+      Value* address = word_in(warp, own_row, i);
+      ir.CreateStore(transposed ? warp.transpose(fragment) : fragment, address);
+    }
   }
-  warp.synchronize();
+  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
   if (loads) e.write_vector(0, fragments, u32);
 }
 
 void move_transposed(Emitter& e) {
-  const Warp warp(e);
+  const Warp warp(require_whole_warp(e));
   for (const llvm::StringRef modifier : {"m8n8", "trans", "b16"}) e.require_any({modifier});
   e.write(0, warp.transpose(e.read(1, u32)), u32);
 }
@@ -112,25 +161,25 @@ struct Accumulation {
   }
 };
 
-Values read_accumulators(Emitter& e, Type type, unsigned count) {
-  if (type != f16) return e.read_vector(3, type, count);
-  Values accumulators;
-  for (Value* pair : e.read_vector(3, u32, count / 2)) {
-    for (Value* half : e.split(pair, 2)) accumulators.push_back(widen(e, half, f16));
+// Accumulators of halves come in pairs.
+Values unpack_sums(Emitter& e, Type type, llvm::ArrayRef<Value*> registers) {
+  if (type != f16) return Values(registers);
+  Values sums;
+  for (Value* pair : registers) {
+    for (Value* half : e.split(pair, 2)) sums.push_back(widen(e, half, f16));
   }
-  return accumulators;
+  return sums;
 }
 
-void write_results(Emitter& e, Type type, Values results) {
-  if (type != f16) return e.write_vector(0, results, type);
-  for (Value*& result : results) result = narrow(e, result, f16, Rounding::nearest_even);
+Values pack_sums(Emitter& e, Type type, Values sums) {
+  if (type != f16) return sums;
+  for (Value*& sum : sums) sum = narrow(e, sum, f16, Rounding::nearest_even);
   Values pairs;
-  for (std::size_t i = 0; i < results.size(); i += 2) pairs.push_back(e.join({results[i], results[i + 1]}));
-  e.write_vector(0, pairs, u32);
+  for (std::size_t i = 0; i < sums.size(); i += 2) pairs.push_back(e.join({sums[i], sums[i + 1]}));
+  return pairs;
 }
 
 void multiply_accumulate(Emitter& e) {
-  const Warp warp(e);
   const llvm::StringRef shape = e.require_any({"m8n8k4", "m8n8k16", "m8n8k32", "m8n8k128", "m16n8k4", "m16n8k8",
                                                "m16n8k16", "m16n8k32", "m16n8k64", "m16n8k128", "m16n8k256"});
   if (e.take_any({"row", "col"}) != "row" || !e.take("col")) throw Error("it is supported only as .row.col");
@@ -150,19 +199,28 @@ void multiply_accumulate(Emitter& e) {
       !fits(d_type) || (a_type.width == 1) == accumulate.bit_operation.empty()) {
     throw Error("this shape is not supported with these types");
   }
-  const Values a = e.read_vector(1, packed, row_blocks * depth);
-  const Values b = e.read_vector(2, packed, depth);
-  const std::array columns = {gather(e, warp, b, warp.column(0), b_type), gather(e, warp, b, warp.column(1), b_type)};
-  Values results = read_accumulators(e, c_type, 2 * row_blocks);
-  for (unsigned block = 0; block < row_blocks; ++block) {
-    Values fragment;
-    for (unsigned i = block; i < a.size(); i += row_blocks) fragment.push_back(a[i]);
-    const Values row = gather(e, warp, fragment, warp.group(), a_type);
-    for (const unsigned which : {0, 1}) {
-      results[2 * block + which] = accumulate(e, results[2 * block + which], row, columns[which]);
+  const auto register_type = [](Type sum) { return sum == f16 ? u32 : sum; };
+  const auto registers = [&](Type sum) { return sum == f16 ? row_blocks : 2 * row_blocks; };
+  Values fragments = e.read_vector(1, packed, row_blocks * depth);
+  fragments.append(e.read_vector(2, packed, depth));
+  fragments.append(e.read_vector(3, register_type(c_type), registers(c_type)));
+  const auto multiply = [&](const Warp& warp, llvm::ArrayRef<Value*> operands) {
+    const auto a = operands.take_front(row_blocks * depth);
+    const auto b = operands.slice(a.size(), depth);
+    const std::array columns = {gather(e, warp, b, warp.column(0), b_type), gather(e, warp, b, warp.column(1), b_type)};
+    Values sums = unpack_sums(e, c_type, operands.take_back(registers(c_type)));
+    for (unsigned block = 0; block < row_blocks; ++block) {
+      Values fragment;
+      for (unsigned i = block; i < a.size(); i += row_blocks) fragment.push_back(a[i]);
+      const Values row = gather(e, warp, fragment, warp.group(), a_type);
+      for (const unsigned which : {0, 1}) {
+        sums[2 * block + which] = accumulate(e, sums[2 * block + which], row, columns[which]);
+      }
     }
-  }
-  write_results(e, d_type, results);
+    return pack_sums(e, d_type, sums);
+  };
+  const Type result = register_type(d_type);
+  e.write_vector(0, across_warp(e, fragments, e.type(result), registers(d_type), multiply), result);
 }
 
 }  // namespace
