@@ -6,7 +6,14 @@ get_filename_component(_cuferry_toolkit "${CMAKE_CURRENT_LIST_DIR}/../../.." ABS
 if(NOT CUDA_TOOLKIT_ROOT_DIR AND NOT CMAKE_CUDA_COMPILER_LOADED AND EXISTS "${_cuferry_toolkit}/toolkit.json")
   set(CUDA_TOOLKIT_ROOT_DIR "${_cuferry_toolkit}" CACHE PATH "Toolkit location." FORCE)
 endif()
+# Projects link CUDA_nppc_LIBRARY and its kin without a test, so this module gets the placeholders of absent libraries.
+set(_cuferry_library_path "${CMAKE_SYSTEM_LIBRARY_PATH}")
+set(_cuferry_placeholders "${_cuferry_toolkit}/lib64/nvidia/current")
 unset(_cuferry_toolkit)
+include("${CMAKE_CURRENT_LIST_DIR}/ToolkitSearch.cmake")
+set(_cuferry_ignored "${CMAKE_SYSTEM_IGNORE_PATH}")
+list(REMOVE_ITEM CMAKE_SYSTEM_IGNORE_PATH "${_cuferry_placeholders}")
+list(APPEND CMAKE_SYSTEM_LIBRARY_PATH "${_cuferry_placeholders}")
 
 # A project's own copy of the module comes before CMake's, as it would without this shim.
 set(_cuferry_module_path "${CMAKE_MODULE_PATH}")
@@ -25,6 +32,8 @@ endif()
 include("${_cuferry_module}")
 cmake_policy(POP)
 set(CMAKE_MODULE_PATH "${_cuferry_module_path}")
+set(CMAKE_SYSTEM_IGNORE_PATH "${_cuferry_ignored}")
+set(CMAKE_SYSTEM_LIBRARY_PATH "${_cuferry_library_path}")
 
 include("${CMAKE_CURRENT_LIST_DIR}/TianshuVariables.cmake")
 

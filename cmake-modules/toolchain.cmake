@@ -20,4 +20,5 @@ if(_cuferry_position EQUAL -1)
 endif()
 unset(_cuferry_position)
 
+include("${CMAKE_CURRENT_LIST_DIR}/ToolkitSearch.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TianshuVariables.cmake")

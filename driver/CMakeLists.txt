@@ -26,12 +26,16 @@ add_executable(launcher toolkit/launcher.cpp)
 target_link_options(launcher PRIVATE LINKER:--as-needed)
 cuferry_place_target(launcher ${CUFERRY_PRIVATE_DIR})
 
-cuferry_place_files(placeholder steps ${CUFERRY_PRIVATE_DIR} placeholder.image ccache-notice.h)
+cuferry_place_files(placeholder steps ${CUFERRY_PRIVATE_DIR} placeholder.image ccache-notice.h native-probe.h)
 cuferry_place_files(empty_source cache ${CUFERRY_PRIVATE_DIR} empty.cu)
 cuferry_place_files(self_test self-tests share/cuferry/self-tests *.cu *.cuh)
 foreach(folder flagmaps toolchains cmake-modules)
   cuferry_place_files(${folder} ../${folder} share/cuferry/${folder} *.json *.cmake)
 endforeach()
+
+set(old_cmake share/cuferry/cmake-modules/bin)
+configure_file(../cmake-modules/bin/cmake "${PROJECT_BINARY_DIR}/${old_cmake}/cmake" COPYONLY)
+install(PROGRAMS ../cmake-modules/bin/cmake DESTINATION ${old_cmake})
 
 foreach(page "cuferry.1;man/man1/cuferry.1" "completion.bash;bash-completion/completions/cuferry"
     "completion.zsh;zsh/vendor-completions/_cuferry")

@@ -32,6 +32,9 @@ constexpr Command commands[] = {
     {"--version", version_command,
      "--version                      its version, and those of the compilers that it finds"},
     {"nvcc", nvcc_command, ""},
+    {"bin2c", bin2c_command, ""},
+    {"nvidia-smi", nvidia_smi_command, ""},
+    {"__nvcc_device_query", device_query_command, ""},
     {"step", step_command, ""},
 };
 
@@ -71,8 +74,8 @@ int main(int count, char** arguments) {
   try {
     return dispatch(name, Words(arguments + std::min(count, 2), arguments + count));
   } catch (const std::exception& error) {
-    print_error((name == "nvcc" || name == "step" ? "nvcc fatal   : " : "cuferry: ") + std::string(error.what()) +
-                "\n");
+    const std::string tool = name == "step" ? "nvcc" : name;
+    print_error((tool == "nvcc" || tool == "bin2c" ? tool + " fatal   : " : "cuferry: ") + error.what() + "\n");
     return 1;
   }
 }

@@ -47,6 +47,12 @@ def test_host_code_on_two_gpus(folder):
     ]
 
 
+def test_nvidia_smi_lists_each_gpu(folder):
+    query = [toolkit("amd") / "bin/nvidia-smi", "--query-gpu=index,count,name", "--format=csv,noheader"]
+    assert run(*query, env=on_mock(folder)).stdout == "0, 2, Mock DCU\n1, 2, Mock DCU\n"
+    assert run(*query, "-i", "1", env=on_mock(folder)).stdout == "1, 2, Mock DCU\n"
+
+
 def test_profile_has_the_kernels_and_copies(folder):
     result = cuferry("profile", folder / "host", target="amd", env=on_mock(folder), cwd=folder)
     for name in ("measure_heap", "memcpy DtoH", "memset"):

@@ -5,7 +5,21 @@ import re
 import time
 
 import pytest
-from harness import BUILD, NVIDIA, NVIDIA_NVCC, ROOT, chosen, dependency, need_program, run, runs_here, toolkit, write
+from harness import (
+    BUILD,
+    CUDA,
+    NVIDIA,
+    NVIDIA_NVCC,
+    ROOT,
+    chosen,
+    dependency,
+    need_program,
+    needs_cuda,
+    run,
+    runs_here,
+    toolkit,
+    write,
+)
 
 EXAMPLES = ROOT / "examples"
 SOURCES = {
@@ -155,3 +169,103 @@ def test_meson_shared_library(tmp_path):
         {"meson.build": build, "l.cu": "__global__ void k() {}\n", "axpy.cu": (EXAMPLES / "axpy.cu").read_text()},
     )
     assert chosen("cpu", "meson setup out && ninja -C out && out/app", cwd=tmp_path).stdout.endswith("PASSED!\n")
+
+
+# Each search has a variable of its own. {0} is an installed CUDA.
+SEARCHES = """find_library(HINTED nccl HINTS {0} PATH_SUFFIXES lib lib64)
+find_library(ALONE nccl PATHS {0}/lib64/ NO_DEFAULT_PATH)
+find_library(DEEP nccl HINTS {0} PATH_SUFFIXES targets/x86_64-linux/lib)
+find_library(DETOUR nccl HINTS {0}/include PATH_SUFFIXES ../lib)
+find_library(REAL nccl HINTS {0}-13.0/lib)
+find_path(HEADER nccl.h PATHS {0} PATH_SUFFIXES include)
+find_file(NAMED include/nccl.h HINTS {0})
+find_program(TOOL cuda-tool HINTS {0}/bin)
+find_package(nccl CONFIG QUIET PATHS {0})
+find_library(RUNTIME cudart HINTS {0}/lib64)
+find_path(INCLUDE cuda_runtime.h PATHS {0}/include)
+find_library(OPTIONAL nvjpeg HINTS $ENV{{CUDA_HOME}} PATH_SUFFIXES lib64 lib64/stubs)
+"""
+INTO_CUDA = ["HINTED", "ALONE", "DEEP", "DETOUR", "REAL", "HEADER", "NAMED", "TOOL", "nccl_DIR"]
+
+
+def install_cuda(folder):
+    real = folder / "cuda-13.0"
+    files = ["lib/libnccl.so", "lib/libcudart.so", "include/nccl.h", "include/cuda_runtime.h", "bin/cuda-tool"]
+    write(real, dict.fromkeys([*files, "lib/cmake/nccl/ncclConfig.cmake"], ""))
+    (real / "bin/cuda-tool").chmod(0o755)
+    (real / "lib64").symlink_to("lib")
+    (real / "targets/x86_64-linux").mkdir(parents=True)
+    (real / "targets/x86_64-linux/lib").symlink_to("../../lib")
+    (folder / "cuda").symlink_to(real)
+    return folder / "cuda"
+
+
+def search(target, cmake, root, folder, env, options=""):
+    write_project(folder, "project(P NONE)\n" + SEARCHES.format(root))
+    path = f"{os.path.dirname(need_program(cmake))}:/usr/bin:/bin"
+    chosen(target, f"cmake -S . -B out {options}", cwd=folder, env={"PATH": path, **env})
+    # What was hidden stays so in a shell that has chosen nothing.
+    run(cmake, "out", cwd=folder)
+    return dict(re.findall(r"^(\w+):\w+=(.*)", (folder / "out/CMakeCache.txt").read_text(), re.M))
+
+
+def test_searches_pass_over_an_installed_cuda(cmake, tmp_path):
+    cuda = install_cuda(tmp_path)
+    found = search("cpu", cmake, cuda, tmp_path / "p", {"CUDA_HOME": str(cuda)})
+    assert [name for name in [*INTO_CUDA, "OPTIONAL"] if not found[name].endswith("NOTFOUND")] == []
+    assert (found["RUNTIME"], found["INCLUDE"]) == (f"{toolkit('cpu')}/lib64/libcudart.so", f"{toolkit('cpu')}/include")
+
+
+@needs_cuda
+def test_usr_local_cuda_is_hidden_only_off_nvidia(tmp_path):
+    assert search("cpu", "cmake", CUDA, tmp_path / "a", {"CUDA_HOME": ""})["RUNTIME"].startswith(str(BUILD))
+    assert search("nvidia", "cmake", CUDA, tmp_path / "b", {})["RUNTIME"].startswith(str(CUDA))
+
+
+@pytest.mark.parametrize("reason", ["sdk", "shared prefix", "option"])
+def test_what_is_more_than_nvidias_toolkit_is_still_found(reason, tmp_path):
+    cuda = install_cuda(tmp_path)
+    write(cuda, {"conda-meta/history": ""} if reason == "shared prefix" else {"bin/mcc": "#!/bin/sh\n"})
+    if reason == "sdk":
+        (cuda / "bin/mcc").chmod(0o755)
+    options = "-DCUFERRY_HIDDEN_TOOLKITS=" if reason == "option" else ""
+    env = {"CUDA_HOME": str(cuda), "MUSA_HOME": str(cuda)}
+    found = search("musa" if reason == "sdk" else "cpu", "cmake", cuda, tmp_path / "p", env, options)
+    missed = [name for name in INTO_CUDA if found[name].endswith("NOTFOUND")]
+    # A conda environment keeps NVIDIA's files under targets.
+    assert missed == (["DEEP"] if reason == "shared prefix" else [])
+
+
+@pytest.mark.parametrize("cmake", ["system", "4"], indirect=True)
+def test_an_absent_library_fails_tests_for_it_and_only_the_links_that_need_it(cmake, tmp_path):
+    part = """find_package(CUDAToolkit REQUIRED)
+if(TARGET CUDA::nvjpeg)
+  message(FATAL_ERROR "found")
+endif()
+find_package(CUDA REQUIRED)
+add_executable(app ../a.c)
+add_executable(images EXCLUDE_FROM_ALL ../a.c)
+target_link_libraries(images CUDA::nvjpeg)
+add_executable(older EXCLUDE_FROM_ALL ../a.c)
+target_link_libraries(older ${CUDA_nppc_LIBRARY})
+"""
+    files = {"a.c": "int main() {}\n", "part/CMakeLists.txt": part}
+    write_project(tmp_path, "project(P C)\nadd_subdirectory(part)\n", sources=files)
+    chosen("cpu", '"$1" -S . -B out && make -C out', cmake, cwd=tmp_path)
+    errors = run("make", "-k", "-C", "out/part", "images", "older", cwd=tmp_path, status=2).stderr
+    assert "does not have nvJPEG" in errors and "does not have NPP" in errors
+
+
+@pytest.mark.parametrize(("cmake", "has_shims"), [("system", False), ("4", True)], indirect=["cmake"])
+def test_native_needs_no_gpu(cmake, has_shims, tmp_path):
+    if not toolkit("amd").exists():
+        pytest.skip("target amd was not built")
+    body = 'project(P CUDA)\nmessage(STATUS "native is ${CMAKE_CUDA_ARCHITECTURES_NATIVE}")\n'
+    for keyword in ("native", "all", "all-major"):
+        body += f"add_library(for-{keyword} k.cu)\n"
+        body += f"set_property(TARGET for-{keyword} PROPERTY CUDA_ARCHITECTURES {keyword})\n"
+    write_project(tmp_path, body, sources={"k.cu": "__global__ void k() {}\n"})
+    options = "-DCMAKE_CUDA_ARCHITECTURES=native" + ("" if has_shims else " -DCMAKE_TOOLCHAIN_FILE=")
+    log = chosen("amd:gfx90a", f'"$1" -S . -B out {options} && make -C out', cmake, cwd=tmp_path).stdout
+    assert "native is 75-real\n" in log
+    assert b"gfx90a" in (tmp_path / "out/libfor-native.a").read_bytes()

@@ -104,7 +104,12 @@ SOLVE = "#include <cusparse.h>\nint main() {\ncusparseSpSVDescr_t d;\ncusparseSp
     ("file", "text", "flags", "message"),
     [
         ("a.cu", "#include <cudnn.h>\n", "", r"a\.cu.*1.*cudnn\.h.*: target cpu-as-hygon does not have cuDNN\."),
-        ("a.cpp", '#include "nccl.h"\n', "", r"a\.cpp:1.*nccl\.h.* does not have NCCL\."),
+        (
+            "a.cpp",
+            '#include "nccl.h"\n',
+            "",
+            r"a\.cpp:1.*nccl\.h.* does not have NCCL\. Turn off the project.s option for NCCL",
+        ),
         ("a.c", "#include <cufftw.h>\n", "", r"does not have this part of cuFFT\."),
         ("a.c", MAIN, "-lcudnn", r"cannot link -lcudnn: target cpu-as-hygon does not have cuDNN\."),
         (

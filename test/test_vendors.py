@@ -76,6 +76,13 @@ def test_warps_have_32_lanes(mock, name, flags, tmp_path):
     assert "--warp-size" not in result.stderr
 
 
+def test_native_and_nvidia_smi_give_the_targets_capability(mock, tmp_path):
+    lists = 'cmake_minimum_required(VERSION 3.24)\nproject(P CUDA)\nmessage("${CMAKE_CUDA_ARCHITECTURES_NATIVE}")\n'
+    write(tmp_path, {"CMakeLists.txt": lists})
+    script = "cmake . -DCMAKE_CUDA_ARCHITECTURES=native 2>&1 >/dev/null; nvidia-smi --query-gpu=compute_cap,name"
+    assert mock("musa").shell(script, cwd=tmp_path).stdout.startswith("60-real\ncompute_cap, name\n6.0, cuferry CPU")
+
+
 @pytest.mark.parametrize("name", LAYERED)
 def test_the_capability_is_the_one_that_kernels_are_built_for(mock, name, tmp_path):
     script = 'nvcc -Xcompiler -fopenmp "$1" && ./a.out'

@@ -19,6 +19,10 @@ int env_command(const Home& home, Words words);
 
 /// What a toolkit's bin/nvcc runs. The first word is the toolkit's root.
 int nvcc_command(const Home& home, Words words);
+/// The toolkit's other tools, which are called in the same way.
+int bin2c_command(const Home& home, Words words);
+int nvidia_smi_command(const Home& home, Words words);
+int device_query_command(const Home& home, Words words);
 /// The small jobs that plans give to the driver itself.
 int step_command(const Home& home, Words words);
 int run_pass(const Home& home, const PassCommand& pass);

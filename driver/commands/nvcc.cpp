@@ -13,6 +13,7 @@
 #include "driver/run/runner.hpp"
 #include "driver/support/error.hpp"
 #include "driver/toolkit/absence.hpp"
+#include "driver/toolkit/native_probe.hpp"
 #include "driver/toolkit/standard.hpp"
 #include "driver/toolkit/survey.hpp"
 
@@ -101,6 +102,7 @@ int build(const Home& home, const Toolkit& toolkit, Invocation invocation, Words
     settings.emplace_back(name.c_str(), expand(value, context.variables));
   }
   adopt_needed_standard(invocation, context);
+  answer_native_probe(invocation, context);
 
   if (invocation.has("dryrun") || invocation.has("clean-targets")) {
     const Plan plan = plan_in(scratch_parent(invocation) / "cuferry-XXXXXX", invocation, context);

@@ -48,13 +48,15 @@ Toolchain::Architectures read_architectures(const JsonNode& node) {
 }
 
 Toolchain::Devices read_devices(const JsonNode& node) {
-  node.allow_keys({"files", "unless", "query", "pattern", "architecture"});
+  node.allow_keys({"files", "unless", "query", "pattern", "architecture", "library", "prefix"});
   if (node["query"]) node["pattern"].required().text();
   return {.files = node["files"].words(),
           .unless = node["unless"].words(),
           .query = node["query"].patterns(common_placeholders),
           .pattern = node["pattern"],
-          .architecture = node["architecture"].text("$&")};
+          .architecture = node["architecture"].text("$&"),
+          .library = node["library"].text("cuda"),
+          .prefix = node["prefix"].text("cu")};
 }
 
 Variables read_limits(const JsonNode& node) {

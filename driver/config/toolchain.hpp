@@ -53,6 +53,9 @@ struct Toolchain {
     /// Compiled only when it is used, which is rarely; the node then says where a mistake is.
     JsonNode pattern;
     std::string architecture;
+    /// For the toolkit's nvidia-smi: the NAME of a libNAME.so with CUDA's driver API, and what stands for "cu" there.
+    std::string library;
+    std::string prefix;
   };
 
   /// Something optional that `doctor` looks for.

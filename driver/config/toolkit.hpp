@@ -19,6 +19,8 @@ struct Home {
 
 struct Toolkit {
   static constexpr const char* manifest_name = "toolkit.json";
+  /// Has a file for each library of NVIDIA's toolkit that the target lacks, which fails the link that uses it.
+  static constexpr const char* placeholder_folder = "lib64/nvidia/current";
 
   fs::path root;
   std::string target;

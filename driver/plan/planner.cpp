@@ -201,7 +201,7 @@ class Planner {
     Words command = Words{context_.host_linker} + draft_.translation["link"] + Words{"-Wl,--start-group"} + files.paths;
     for (const std::string& word : call_.values("linker-options")) append(command, {"-Xlinker", word});
     append(command, draft_.library_path_flags() + library_flags() + toolkit_library_flags(context_.toolkit) +
-                        runtime_flags() + Words{"-Wl,--end-group", "-o", output});
+                        placeholder_flags() + runtime_flags() + Words{"-Wl,--end-group", "-o", output});
     declare_output(draft_.plan.add({"host linker", command, files.after}), output);
     if (call_.has("run")) run(output);
   }
@@ -217,6 +217,12 @@ class Planner {
       append(flags, listed(context_.toolchain.linking.renamed_libraries, name, {"-l" + name}));
     }
     return flags;
+  }
+
+  /// Without its placeholder, -lNAME for an absent library would find NVIDIA's among the system's.
+  Words placeholder_flags() const {
+    if (context_.toolchain.takes_cuda_architectures()) return {};
+    return {"-L" + (context_.toolkit.root / Toolkit::placeholder_folder).string()};
   }
 
   Words runtime_flags() const {

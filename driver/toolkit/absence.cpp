@@ -108,7 +108,9 @@ class Examiner {
 
   std::string message(const Absence& absence) const {
     const std::string title(absence.library->title);
-    std::string remedy = "Use " + std::string(absence.library->substitute) + ", or build for another target.";
+    const std::string advice =
+        absence.is_whole ? "Turn off the project's option for " + title + ", if it has one. Otherwise use " : "Use ";
+    std::string remedy = advice + std::string(absence.library->substitute) + ", or build for another target.";
     for (const Toolchain::Component& component : context_.toolchain.notes.components) {
       const bool is_optional = component.name.find(title.substr(0, title.find(' '))) != nowhere;
       if (!absence.is_whole || !is_optional) continue;

@@ -51,6 +51,15 @@ Words probe(const Words& command, const std::string& pattern) {
   return found;
 }
 
+/// Another target's toolkit may be first in PATH, with an nvidia-smi that tells of that target's devices.
+std::string find_outside_toolkits(const std::string& name) {
+  for (const fs::path folder : split(environment("PATH"), ':')) {
+    const auto program = find_program(folder / name);
+    if (program && !Toolkit::is_at(fs::canonical(*program).parent_path().parent_path())) return *program;
+  }
+  return "";
+}
+
 /// PyTorch, for one, refuses an nvcc whose major version is not its own.
 std::string reported_version(const Toolchain& toolchain) {
   const std::string wanted = environment("CUFERRY_CUDA_VERSION");
@@ -106,7 +115,10 @@ bool hardware_is_present(const Toolchain& toolchain) {
 
 std::vector<Device> find_devices(const Toolchain& toolchain, const Variables& variables) {
   if (toolchain.devices.query.empty()) return {};
-  const Captured result = capture(expand(toolchain.devices.query, variables));
+  Words query = expand(toolchain.devices.query, variables);
+  if (query.front().find('/') == std::string::npos) query.front() = find_outside_toolkits(query.front());
+  if (query.front().empty()) return {};
+  const Captured result = capture(query);
   if (!result.succeeded) return {};
   std::vector<Device> devices;
   try {

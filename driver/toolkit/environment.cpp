@@ -1,9 +1,22 @@
 #include "driver/toolkit/environment.hpp"
 
+#include <sstream>
+
+#include "driver/run/process.hpp"
 #include "driver/toolkit/discovery.hpp"
 
 namespace cuferry::driver {
 namespace {
+
+/// CMake reads CMAKE_TOOLCHAIN_FILE from the environment since 3.21.
+bool cmake_ignores_toolchain_variable() {
+  int major = 0;
+  int minor = 0;
+  char dot = 0;
+  std::string word;
+  std::istringstream(capture({"cmake", "--version"}).output) >> word >> word >> major >> dot >> minor;
+  return major == 3 && minor < 21;
+}
 
 class Changes {
  public:
@@ -58,13 +71,14 @@ class Changes {
 
 Variables toolkit_environment(const Toolkit& toolkit) {
   Changes changes(toolkit);
-  changes.lead("PATH", {"bin"});
+  changes.lead("PATH",
+               cmake_ignores_toolchain_variable() ? Words{"bin", "share/cuferry/cmake-modules/bin"} : Words{"bin"});
   // A program that g++ linked with -lcudart or -lcuda has no other way to find them.
   changes.lead("LD_LIBRARY_PATH", {"lib64"});
   changes.lead_if_it_has("CPATH", "cuda_runtime.h", {"include"});
   changes.lead_if_it_has("C_INCLUDE_PATH", "cuda_runtime.h", {"include"});
   changes.lead_if_it_has("CPLUS_INCLUDE_PATH", "cuda_runtime.h", {"include"});
-  changes.lead_if_it_has("LIBRARY_PATH", "libcudart.so", {"lib64", "lib64/stubs"});
+  changes.lead_if_it_has("LIBRARY_PATH", "libcudart.so", {"lib64", "lib64/stubs", Toolkit::placeholder_folder});
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) changes.overwrite(name);
   changes.overwrite("CUDACXX", "bin/nvcc");
   changes.overwrite("CMAKE_TOOLCHAIN_FILE", "share/cuferry/cmake-modules/toolchain.cmake");

@@ -5,6 +5,7 @@
 #include "driver/support/error.hpp"
 #include "driver/toolkit/discovery.hpp"
 #include "driver/toolkit/layout.hpp"
+#include "driver/toolkit/tools.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -36,6 +37,11 @@ class Builder {
     for (const auto& [name, entry] : lay_out(toolchain, placeholder_values(home_, toolkit_, toolchain))) {
       fs::create_directories((folder_ / name).parent_path());
       entry.text.empty() ? link(name, entry.destination) : write_file(folder_ / name, entry.text);
+    }
+    for (const char* tool : small_tools) {
+      const fs::path program = folder_ / "bin" / tool;
+      if (!toolchain.takes_cuda_architectures() && !is_present(program))
+        fs::copy_file(home_.private_folder() / "launcher", program);
     }
     // CMake does not accept a toolkit without this folder.
     if (!fs::is_symlink(folder_ / "nvvm")) fs::create_directories(folder_ / "nvvm/libdevice");
@@ -156,6 +162,7 @@ Toolkit provide_toolkit(const Home& home, const std::string& choice) {
   toolkit.root = shipped_root(home, target);
   if (Toolkit::is_at(toolkit.root) && Toolkit::load(toolkit.root).manifest() == toolkit.manifest()) return toolkit;
   Words identity{home.prefix, toolkit.manifest(), CUFERRY_VERSION};
+  identity.insert(identity.end(), std::begin(small_tools), std::end(small_tools));
   for (const auto& [name, entry] : lay_out(toolchain, variables))
     append(identity, {name, entry.destination, entry.text});
   // Commas in the name would split the -I and -L that hold it.
