@@ -8,6 +8,8 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
 
+#include "lowering/ptxas_messages.hpp"
+
 namespace cuferry::lowering {
 namespace {
 
@@ -42,7 +44,10 @@ void report(const llvm::Instruction& where, llvm::DiagnosticSeverity severity, c
   const char* kind = llvm::LLVMContext::getDiagnosticMessagePrefix(severity);
   std::string text;
   llvm::raw_string_ostream stream(text);
-  if (const llvm::DILocation* location = where.getDebugLoc()) {
+  const llvm::DILocation* location = where.getDebugLoc();
+  if (location && location->getScope()->getSubprogram()->getUnit()->getProducer() == ptx_producer) {
+    stream << ptxas_message(location->getFilename(), location->getLine(), kind, message);
+  } else if (location) {
     stream << place(*location) << ": " << kind << ": " << message;
     while ((location = location->getInlinedAt())) stream << "\n" << place(*location) << ": note: called from here";
   } else {

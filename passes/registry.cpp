@@ -44,9 +44,11 @@ constexpr Pass rows[] = {
 
     {"portable", "join-renamed-statics", required},
     {"portable", "drop-nvvm-flags", required},
+    {"portable", "recover-pointers", optimisation},
     {"portable", "record-options", required},
     {"portable", "internalize", required},
     {"portable", "remove-unreachable", required},
+    {"portable", "match-ptx-calls", required},
     {"portable", "wrap-shared-indices", compat},
     {"portable", "flush-denormals", required},
     {"portable", "translate-ptx", required},

@@ -13,7 +13,7 @@ namespace cuferry::lowering {
 struct Unit {
   std::string origin;  // the file that it came from, for messages
   Options options;
-  llvm::StringRef bitcode;
+  llvm::StringRef bitcode;  // or IR as text, or a PTX module
 };
 
 std::string pack_container(llvm::StringRef bitcode, const Options& options);

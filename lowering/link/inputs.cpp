@@ -9,6 +9,7 @@
 #include <set>
 
 #include "lowering/diagnostics.hpp"
+#include "lowering/ptx/module/reader.hpp"
 
 namespace cuferry::lowering {
 namespace {
@@ -32,7 +33,7 @@ struct DeviceObject {
 
 class Reader {
  public:
-  void read(llvm::MemoryBufferRef file, const std::string& origin) {
+  void read(llvm::MemoryBufferRef file, const std::string& origin, const Options& options) {
     const llvm::file_magic kind = llvm::identify_magic(file.getBuffer());
     if (kind == llvm::file_magic::archive) {
       read_archive(file, origin);
@@ -40,6 +41,8 @@ class Reader {
       read_object(file, origin);
     } else if (is_container(file.getBuffer())) {
       objects_.push_back({origin, {keep(file.getBuffer())}, {}, false});
+    } else if (ptx::is_module(file.getBuffer())) {
+      inputs_.units.push_back({origin, options, keep(file.getBuffer())});
     }
   }
 
@@ -110,9 +113,9 @@ std::unique_ptr<llvm::MemoryBuffer> read_file(const std::string& path) {
   return checked(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path)), path);
 }
 
-LinkInputs read_link_inputs(const std::vector<std::string>& paths) {
+LinkInputs read_link_inputs(const std::vector<std::string>& paths, const Options& options) {
   Reader reader;
-  for (const std::string& path : paths) reader.read(read_file(path)->getMemBufferRef(), path);
+  for (const std::string& path : paths) reader.read(read_file(path)->getMemBufferRef(), path, options);
   return reader.finish();
 }
 

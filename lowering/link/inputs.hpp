@@ -23,7 +23,8 @@ struct LinkInputs {
 std::unique_ptr<llvm::MemoryBuffer> read_file(const std::string& path);
 
 // As NVIDIA's nvlink does, takes every member of an archive, and leaves out objects that an earlier device link
-// among the inputs has already served. Files of other kinds are the host linker's business.
-LinkInputs read_link_inputs(const std::vector<std::string>& paths);
+// among the inputs has already served. Files of other kinds are the host linker's business. A PTX module has no
+// options of its own, and gets these.
+LinkInputs read_link_inputs(const std::vector<std::string>& paths, const Options& options = {});
 
 }  // namespace cuferry::lowering

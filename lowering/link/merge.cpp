@@ -9,6 +9,8 @@
 #include "lowering/back_ends.hpp"
 #include "lowering/diagnostics.hpp"
 #include "lowering/portable/portable.hpp"
+#include "lowering/ptx/module/reader.hpp"
+#include "lowering/ptxas_messages.hpp"
 
 namespace cuferry::lowering {
 namespace {
@@ -40,9 +42,26 @@ void record_definitions(const llvm::Module& module, const Unit& unit, llvm::Stri
   }
 }
 
+std::unique_ptr<llvm::Module> load_ptx(const Unit& unit, llvm::LLVMContext& context, passes::Runner& runner) {
+  // Each instruction of PTX says how it rounds and whether it flushes.
+  Options options = unit.options;
+  options.precision = {.contract = options.precision.contract};
+  options.has_warp_functions = find_back_end(options.platform)->calls_warp_functions;
+  std::unique_ptr<llvm::Module> module;
+  try {
+    module = ptx::read_module(unit.bitcode, unit.origin, options, context);
+  } catch (const ptx::Error& error) {
+    llvm::errs() << ptxas_message(unit.origin, error.line(), "error", error.what()) << "\n";
+    throw Failure("", Status::source_error);
+  }
+  prepare_unit(*module, options, runner);
+  return module;
+}
+
 }  // namespace
 
 std::unique_ptr<llvm::Module> load_unit(const Unit& unit, llvm::LLVMContext& context, passes::Runner& runner) {
+  if (ptx::is_module(unit.bitcode)) return load_ptx(unit, context, runner);
   llvm::SMDiagnostic problem;
   auto module = llvm::parseIR(llvm::MemoryBufferRef(unit.bitcode, unit.origin), problem, context);
   if (!module) throw Failure("cannot read the device code in '" + unit.origin + "': " + problem.getMessage());

@@ -5,6 +5,7 @@
 // bitcode inside this program, of which only the functions that a module calls are read.
 #include "lowering/math/library.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/InstIterator.h>
@@ -15,20 +16,27 @@
 
 #include "lowering/back_ends.hpp"
 #include "lowering/diagnostics.hpp"
+#include "lowering/primitives.hpp"
 
 asm(".pushsection .rodata\n"
     ".balign 8\n"
     "library_begin: .incbin \"" CUFERRY_LIBRARY_BITCODE
     "\"\n"
     "library_end:\n"
+    ".balign 8\n"
+    "descriptors_begin: .incbin \"" CUFERRY_DESCRIPTORS_BITCODE
+    "\"\n"
+    "descriptors_end:\n"
     ".popsection");
-extern "C" __attribute__((visibility("hidden"))) const char library_begin[], library_end[];
+extern "C" __attribute__((visibility("hidden"))) const char library_begin[], library_end[], descriptors_begin[],
+    descriptors_end[];
 
 namespace cuferry::lowering {
 namespace {
 
 constexpr llvm::StringLiteral prefix = "__cuferry_";
 constexpr llvm::StringLiteral gpu_prefix = "__cuferry_gpu_";
+constexpr llvm::StringLiteral descriptor_prefix = "__cuferry_descriptor_";
 
 // The name under which the C library knows an intrinsic such as llvm.sin.f32.
 std::string c_name(const llvm::Function& function) {
@@ -120,27 +128,86 @@ void adopt(llvm::Module& module, const llvm::StringSet<>& names) {
   }
 }
 
+// The result, then the parameters: the function's own floating-point type, int, long or pointer.
+llvm::StringRef libm_signature(llvm::StringRef name) {
+  static const llvm::StringMap<llvm::StringRef> signatures = [] {
+    constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> rows[] = {
+        {"ff",
+         "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor j0 j1 lgamma "
+         "log log10 log1p log2 logb nearbyint rint round roundeven sin sinh sqrt tan tanh tgamma trunc y0 y1"},
+        {"fff", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"},
+        {"ffff", "fma"},
+        {"ffp", "frexp modf"},
+        {"if", "ilogb"},
+        {"fif", "jn yn"},
+        {"ffi", "ldexp scalbn"},
+        {"lf", "llrint llround lrint lround"},
+        {"fp", "nan"},
+        {"fffp", "remquo"},
+        {"ffl", "scalbln"},
+        {"vfpp", "sincos"}};
+    llvm::StringMap<llvm::StringRef> all;
+    for (const auto& [signature, names] : rows) {
+      for (const llvm::StringRef each : llvm::split(names, ' ')) all[each] = signature;
+    }
+    return all;
+  }();
+  return signatures.lookup(name);
+}
+
+llvm::FunctionType* libm_type(llvm::StringRef name, llvm::LLVMContext& context) {
+  const bool is_single = libm_signature(name).empty() && name.consume_back("f");
+  llvm::SmallVector<llvm::Type*> types;
+  for (const char letter : libm_signature(name)) {
+    types.push_back(letter == 'v'   ? llvm::Type::getVoidTy(context)
+                    : letter == 'p' ? llvm::PointerType::getUnqual(context)
+                    : letter != 'f' ? llvm::Type::getIntNTy(context, letter == 'i' ? 32 : 64)
+                    : is_single     ? llvm::Type::getFloatTy(context)
+                                    : llvm::Type::getDoubleTy(context));
+  }
+  return types.empty() ? nullptr : llvm::FunctionType::get(types.front(), llvm::ArrayRef(types).drop_front(), false);
+}
+
+std::unique_ptr<llvm::Module> open_library(const char* begin, const char* end, llvm::LLVMContext& context) {
+  const llvm::MemoryBufferRef bitcode(llvm::StringRef(begin, end - begin), "library");
+  auto library = llvm::getLazyBitcodeModule(bitcode, context);
+  if (!library) throw Failure("cannot read the built-in library: " + llvm::toString(library.takeError()));
+  return std::move(*library);
+}
+
+void link_needed(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
+  library->setDataLayout(module.getDataLayout());
+  if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, adopt)) {
+    throw Failure("cannot link the built-in library");
+  }
+}
+
 }  // namespace
 
 bool is_libm_function(llvm::StringRef name) {
-  static const llvm::StringSet<> names = {
-      "acos",   "acosh",     "asin",    "asinh",  "atan",      "atan2",     "atanh", "cbrt",      "ceil",   "copysign",
-      "cos",    "cosh",      "erf",     "erfc",   "exp",       "exp10",     "exp2",  "expm1",     "fabs",   "fdim",
-      "floor",  "fma",       "fmax",    "fmin",   "fmod",      "frexp",     "hypot", "ilogb",     "j0",     "j1",
-      "jn",     "ldexp",     "lgamma",  "llrint", "llround",   "log",       "log10", "log1p",     "log2",   "logb",
-      "lrint",  "lround",    "modf",    "nan",    "nearbyint", "nextafter", "pow",   "remainder", "remquo", "rint",
-      "round",  "roundeven", "scalbln", "scalbn", "sin",       "sincos",    "sinh",  "sqrt",      "tan",    "tanh",
-      "tgamma", "trunc",     "y0",      "y1",     "yn"};
   if (name.starts_with(gpu_prefix)) return true;
-  return names.contains(name) || (name.consume_back("f") && names.contains(name));
+  return !libm_signature(name).empty() || (name.consume_back("f") && !libm_signature(name).empty());
+}
+
+bool reads_descriptors(const llvm::Function& function) { return function.getName().starts_with(descriptor_prefix); }
+
+ProvidedFunctions::ProvidedFunctions(llvm::LLVMContext& context)
+    : library_(open_library(library_begin, library_end, context)) {}
+
+llvm::FunctionType* ProvidedFunctions::type_of(llvm::StringRef name) {
+  if (const auto primitive = primitive_named(name)) return declare(*library_, *primitive)->getFunctionType();
+  name.consume_front(prefix);
+  const llvm::Function* ours = library_->getFunction(prefix.str() + name.str());
+  if (ours && (!ours->isDeclaration() || name == "malloc" || name == "free")) return ours->getFunctionType();
+  return libm_type(name, library_->getContext());
+}
+
+bool ProvidedFunctions::is_reserved(llvm::StringRef name) {
+  return name.starts_with(gpu_prefix) || name.starts_with(descriptor_prefix) ||
+         (name.starts_with(prefix) && type_of(name));
 }
 
 void link_library(llvm::Module& module, const Options& options) {
-  const llvm::MemoryBufferRef bitcode(llvm::StringRef(library_begin, library_end - library_begin), "library");
-  auto library = llvm::getLazyBitcodeModule(bitcode, module.getContext());
-  if (!library) throw Failure("cannot read the built-in library: " + llvm::toString(library.takeError()));
-  (*library)->setDataLayout(module.getDataLayout());
-
   // A program's own function or variable with a name of the C library must not capture the calls that are made here,
   // nor those that the code generator makes.
   for (llvm::GlobalValue& symbol : module.global_values()) {
@@ -148,12 +215,15 @@ void link_library(llvm::Module& module, const Options& options) {
     const bool is_reserved = is_libm_function(name) || name == "memcpy" || name == "memset" || name == "memmove";
     if (is_reserved && symbol.hasLocalLinkage()) symbol.setName(name.str() + ".device");
   }
+  // These come first, as they call math functions themselves.
+  if (llvm::any_of(module, reads_descriptors)) {
+    link_needed(module, open_library(descriptors_begin, descriptors_end, module.getContext()));
+  }
+  auto library = open_library(library_begin, library_end, module.getContext());
   for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
-    if (function->isDeclaration()) choose_implementation(*function, **library, options);
+    if (function->isDeclaration()) choose_implementation(*function, *library, options);
   }
-  if (llvm::Linker::linkModules(module, std::move(*library), llvm::Linker::LinkOnlyNeeded, adopt)) {
-    throw Failure("cannot link the built-in library");
-  }
+  link_needed(module, std::move(library));
   for (llvm::Function& function : module) {
     if (function.isDeclaration() && is_libm_function(function.getName())) describe_libm_function(function);
   }

@@ -14,11 +14,13 @@ class DeferredErrors;
 // These run on the module of each source file.
 void join_renamed_statics(llvm::Module& module);
 void drop_nvvm_flags(llvm::Module& module);
+void recover_pointers(llvm::Module& module);
 void record_options(llvm::Module& module, const Options& options);
 
 // These run on the whole device program.
 void internalize(llvm::Module& module);
 void remove_unreachable(llvm::Module& module);
+void match_ptx_calls(llvm::Module& module);
 void flush_denormals(llvm::Module& module, const Options& options);
 void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors& errors);
 void forbid_contraction(llvm::Module& module);

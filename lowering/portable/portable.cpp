@@ -3,6 +3,7 @@
 
 #include "lowering/back_ends.hpp"
 #include "lowering/compat/passes.hpp"
+#include "lowering/diagnostics.hpp"
 #include "lowering/math/library.hpp"
 #include "lowering/portable/passes.hpp"
 #include "lowering/portable/report_unresolved.hpp"
@@ -13,6 +14,7 @@ namespace cuferry::lowering {
 void prepare_unit(llvm::Module& module, const Options& options, passes::Runner& runner) {
   runner.run("join-renamed-statics", module, join_renamed_statics);
   runner.run("drop-nvvm-flags", module, drop_nvvm_flags);
+  runner.run("recover-pointers", module, recover_pointers);
   runner.run("record-options", module, [&](auto& unit) { record_options(unit, options); });
 }
 
@@ -20,6 +22,8 @@ void make_portable(llvm::Module& module, const Options& options, Linking linking
   DeferredErrors errors;
   runner.run("internalize", module, internalize);
   runner.run("remove-unreachable", module, remove_unreachable);
+  runner.run("match-ptx-calls", module, match_ptx_calls);
+  stop_on_errors(module.getContext());
   runner.run("wrap-shared-indices", module, wrap_shared_indices);
   runner.run("flush-denormals", module, [&](auto& unit) { flush_denormals(unit, options); });
   Options for_ptx = options;

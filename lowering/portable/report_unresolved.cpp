@@ -3,7 +3,6 @@
 // that the copy still uses. It leaves the others defined as traps, so the back end sees none.
 #include "lowering/portable/report_unresolved.hpp"
 
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
@@ -12,6 +11,7 @@
 
 #include "lowering/diagnostics.hpp"
 #include "lowering/math/library.hpp"
+#include "lowering/portable/run_passes.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering {
@@ -19,12 +19,6 @@ namespace {
 
 constexpr llvm::StringLiteral marker_prefix = "cuferry.error.";
 constexpr unsigned shared_address_space = 3;
-
-void run_passes(llvm::Module& module, const char* pipeline) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  llvm::cantFail(llvm::unwrap(LLVMRunPasses(llvm::wrap(&module), pipeline, nullptr, options)));
-  LLVMDisposePassBuilderOptions(options);
-}
 
 std::vector<llvm::GlobalObject*> unresolved_symbols(llvm::Module& module) {
   std::vector<llvm::GlobalObject*> symbols;

@@ -62,7 +62,9 @@ Type Emitter::take_type(unsigned kinds, unsigned min_size, unsigned max_size) {
 }
 
 Space Emitter::take_space() {
-  return llvm::StringSwitch<Space>(take_any({"global", "shared", "shared::cta", "shared::cluster", "const", "local"}))
+  return llvm::StringSwitch<Space>(take_any({"global", "shared", "shared::cta", "shared::cluster", "const", "local",
+                                             "param", "param::entry", "param::func"}))
+      .StartsWith("param", Space::parameter)
       .Case("global", Space::global)
       .StartsWith("shared", Space::shared)
       .Case("const", Space::constant)
@@ -117,14 +119,40 @@ Value* Emitter::join(llvm::ArrayRef<Value*> pieces) {
   return result;
 }
 
+// The address of a variable or function, in its own space. It is null for every other operand.
+Value* Emitter::variable(const Operand& name) {
+  if (name.kind != Operand::Kind::name) return nullptr;
+  const std::string text = full_name(name);
+  if (const Symbol* symbol = registers.find_symbol(text)) return symbol->address;
+  return registers.in_module() || registers.find(text) ? nullptr : module().getNamedGlobal(text);
+}
+
 Value* Emitter::named_value(const Operand& name) {
   if (const auto found = registers.find(full_name(name))) return ir.CreateLoad(found->type, found->address);
-  if (Value* special = special_register(*this, name.text, name.selector)) return special;
-  if (llvm::GlobalVariable* variable = module().getNamedGlobal(full_name(name))) {
-    Value* generic = ir.CreateAddrSpaceCast(variable, ir.getPtrTy());
-    return Space(variable->getAddressSpace()) == Space::shared ? call(Primitive::to_shared, generic) : generic;
+  if (Value* address = variable(name)) {
+    Value* generic = ir.CreateAddrSpaceCast(address, ir.getPtrTy());
+    const bool is_shared = Space(address->getType()->getPointerAddressSpace()) == Space::shared;
+    return is_shared ? call(Primitive::to_shared, generic) : generic;
   }
+  if (Value* special = special_register(*this, name.text, name.selector)) return special;
   throw Error("'" + full_name(name) + "' is neither declared nor a supported special register");
+}
+
+// An asm statement's operands are C++'s, and are converted. In a module, one that is too narrow is a mistake.
+void Emitter::check_width(const Operand& name, Type used) {
+  if (!registers.in_module()) return;
+  if (name.kind == Operand::Kind::operation || variable(name)) {
+    const Value* address = variable(name.parts.empty() ? name : name.parts[0]);
+    if (address && used.size() < 64 && Space(address->getType()->getPointerAddressSpace()) != Space::shared) {
+      throw Error("only addresses in shared memory fit in 32 bits");
+    }
+  } else if (const auto found = name.kind == Operand::Kind::name ? registers.find(full_name(name)) : std::nullopt) {
+    const unsigned width = found->type->getPrimitiveSizeInBits();
+    const bool may_be_mask = options.warp_size > 32 && width == 32;
+    if ((width == 1) != (used == pred) || (width < used.size() && !may_be_mask)) {
+      throw Error("the type of register '" + name.text + "' does not fit the instruction");
+    }
+  }
 }
 
 Value* Emitter::float_literal(const Operand& literal, Type wanted) {
@@ -155,7 +183,15 @@ Value* Emitter::evaluate_binary(llvm::StringRef sign, Value* left, Value* right)
 Value* Emitter::evaluate(const Operand& expression) {
   if (expression.kind == Operand::Kind::integer) return ir.getInt64(expression.bits);
   if (expression.kind == Operand::Kind::name) return resize(named_value(expression), 64, true);
-  if (expression.kind != Operand::Kind::operation) throw Error("expected a register or an integer");
+  if (expression.kind != Operand::Kind::operation || expression.is("(", 2)) {
+    throw Error("expected a register or an integer");
+  }
+  if (expression.is("[", 2)) {
+    const Symbol* array = registers.find_symbol(expression.parts[0].text);
+    if (!array || array->element_size == 0) throw Error("'" + expression.parts[0].text + "' is not an array");
+    Value* start = evaluate(expression.parts[0]);
+    return ir.CreateAdd(start, ir.CreateMul(evaluate(expression.parts[1]), ir.getInt64(array->element_size)));
+  }
   Values parts;
   for (const Operand& part : expression.parts) parts.push_back(evaluate(part));
   if (parts.size() == 3) return ir.CreateSelect(ir.CreateIsNotNull(parts[0]), parts[1], parts[2]);
@@ -167,6 +203,7 @@ Value* Emitter::evaluate(const Operand& expression) {
 Value* Emitter::read(const Operand& source, Type wanted) {
   if (wanted == pred && source.is("!", 1)) return ir.CreateNot(read(source.parts[0], pred));
   const bool is_name = source.kind == Operand::Kind::name;
+  check_width(source, wanted);
   Value* value = is_name                    ? named_value(source)
                  : is_float_literal(source) ? float_literal(source, wanted)
                                             : evaluate(source);
@@ -184,6 +221,10 @@ void Emitter::write(const Operand& destination, Value* value, Type written) {
   if (destination.text == "_") return;
   const auto target = registers.find(full_name(destination));
   if (!target) throw Error("register '" + full_name(destination) + "' is not declared");
+  // Masks of lanes and the results of barriers take the width of their register.
+  if (!llvm::is_contained({"vote", "match", "activemask", "bar", "barrier", "cnot"}, opcode())) {
+    check_width(destination, written);
+  }
   if (value->getType() != target->type) {
     if (value->getType()->isFloatingPointTy() && target->type->isFloatingPointTy()) {
       throw Error("'" + destination.text + "' has the wrong precision");
@@ -199,8 +240,7 @@ std::uint64_t Emitter::read_constant(unsigned index) {
   return value->getZExtValue();
 }
 
-std::vector<Operand> Emitter::elements(unsigned index) {
-  const Operand& whole = operand(index);
+std::vector<Operand> Emitter::elements(const Operand& whole) {
   if (whole.kind == Operand::Kind::vector) return whole.parts;
   std::vector<Operand> parts;
   for (const char* selector : {"x", "y", "z", "w"}) {
@@ -246,6 +286,7 @@ Value* Emitter::read_members(unsigned index) {
 
 Value* Emitter::address(unsigned index, Space space) {
   const Operand& location = operand(index);
+  if (location.is("[", 2)) return pointer(location, space);
   if (location.kind != Operand::Kind::address || location.parts.size() != 1) {
     throw Error("operand " + llvm::Twine(index + 1) + " must be an address in brackets");
   }
@@ -253,23 +294,44 @@ Value* Emitter::address(unsigned index, Space space) {
 }
 
 Value* Emitter::pointer(const Operand& location, Space space) {
-  if (location.is("+", 2) || location.is("-", 2)) {
-    Value* offset = evaluate(location.parts[1]);
-    return ir.CreatePtrAdd(pointer(location.parts[0], space), location.text == "+" ? offset : ir.CreateNeg(offset));
+  if (Value* address = variable(location)) return ir.CreateAddrSpaceCast(address, ir.getPtrTy());
+  Value* base = nullptr;
+  if (location.is("[", 2)) {
+    Value* address = evaluate(location);
+    Value* start = evaluate(location.parts[0]);
+    return ir.CreatePtrAdd(pointer(location.parts[0], space), ir.CreateSub(address, start));
   }
-  Value* base = location.kind == Operand::Kind::name ? named_value(location) : evaluate(location);
+  if (location.is("+", 2) || location.is("-", 2)) {
+    const Operand& start = location.parts[0];
+    const auto held = start.kind == Operand::Kind::name ? registers.find(full_name(start)) : std::nullopt;
+    if (space != Space::shared || !held || !held->type->isIntegerTy()) {
+      Value* offset = evaluate(location.parts[1]);
+      return ir.CreatePtrAdd(pointer(start, space), location.text == "+" ? offset : ir.CreateNeg(offset));
+    }
+    // Shared addresses are small, so the register alone may lie below zero.
+    Value* offset = resize(evaluate(location.parts[1]), held->type->getIntegerBitWidth(), true);
+    base = ir.CreateAdd(named_value(start), location.text == "+" ? offset : ir.CreateNeg(offset));
+  } else {
+    base = location.kind == Operand::Kind::name ? named_value(location) : evaluate(location);
+  }
   const bool is_pointer = base->getType()->isPointerTy();
   if (is_pointer && base->getType() != ir.getPtrTy()) return ir.CreateAddrSpaceCast(base, ir.getPtrTy());
   if (base->getType()->isIntegerTy(32)) {
     if (space != Space::shared) throw Error("only addresses in shared memory fit in 32 bits");
     return call(Primitive::from_shared, base);
   }
+  if (base->getType()->isIntegerTy() && !base->getType()->isIntegerTy(64)) throw Error("an address has 32 or 64 bits");
   Value* bits = resize(base, 64);
   Value* generic = is_pointer ? base : ir.CreateIntToPtr(bits, ir.getPtrTy());
   if (space != Space::shared) return generic;
   // Programs also give generic addresses here, which happens to work on a GPU.
   Value* is_offset = ir.CreateIsNull(ir.CreateLShr(bits, 32));
   return ir.CreateSelect(is_offset, call(Primitive::from_shared, resize(bits, 32)), generic);
+}
+
+Value* Emitter::scratch(std::uint64_t size, llvm::Align alignment) {
+  return new llvm::AllocaInst(llvm::ArrayType::get(ir.getInt8Ty(), size), 0, nullptr, alignment, "",
+                              ir.GetInsertBlock()->getParent()->getEntryBlock().begin());
 }
 
 Value* Emitter::call(Primitive primitive, llvm::ArrayRef<Value*> arguments) {

@@ -17,7 +17,7 @@ using Words = std::initializer_list<llvm::StringRef>;
 
 // Only shared memory has addresses of its own; in every other space an address is the generic one.
 // The numbers are NVPTX's.
-enum class Space { generic = 0, global = 1, shared = 3, constant = 4, local = 5 };
+enum class Space { generic = 0, global = 1, shared = 3, constant = 4, local = 5, parameter = 101 };
 
 class Emitter {
  public:
@@ -51,7 +51,8 @@ class Emitter {
   std::uint64_t read_constant(unsigned index);
 
   // The parts of `{a, b}` or of a vector register, or a lone operand itself.
-  std::vector<Operand> elements(unsigned index);
+  std::vector<Operand> elements(unsigned index) { return elements(operand(index)); }
+  std::vector<Operand> elements(const Operand& whole);
   Values read_vector(unsigned index, Type type, unsigned length);
   void write_vector(unsigned index, llvm::ArrayRef<Value*> values, Type type);
 
@@ -69,6 +70,9 @@ class Emitter {
   // A function of lowering/math/library, named without its __cuferry_ prefix.
   Value* call(const llvm::Twine& name, llvm::Type* result, llvm::ArrayRef<Value*> arguments);
 
+  // Memory on the stack, for the length of the function.
+  Value* scratch(std::uint64_t size, llvm::Align alignment);
+
   llvm::Type* type(Type type) const { return ir_type(type, ir.getContext()); }
   Value* resize(Value* value, unsigned width, bool is_signed = false);
   // The lowest piece comes first.
@@ -78,7 +82,9 @@ class Emitter {
  private:
   llvm::Module& module() const { return *ir.GetInsertBlock()->getModule(); }
   Value* as_integer(Value* value);
+  Value* variable(const Operand& name);
   Value* named_value(const Operand& name);
+  void check_width(const Operand& name, Type type);
   Value* float_literal(const Operand& literal, Type type);
   Value* evaluate(const Operand& expression);
   Value* evaluate_binary(llvm::StringRef sign, Value* left, Value* right);

@@ -12,6 +12,26 @@ struct Token {
   enum class Kind { word, number, string, punctuation, end };
   Kind kind;
   llvm::StringRef text;
+  unsigned line;
+};
+
+// A piece of a file, and the line on which it starts.
+struct Source {
+  llvm::StringRef text;
+  unsigned line = 1;
+};
+
+class Lexer {
+ public:
+  explicit Lexer(Source source) : rest_(source) {}
+
+  // After the last token, every one is of kind `end`.
+  Token next();
+
+ private:
+  llvm::StringRef advance(std::size_t length);
+
+  Source rest_;
 };
 
 // The last token is of kind `end`.

@@ -14,7 +14,11 @@ namespace cuferry::lowering::ptx {
 // PTX that is malformed, or that cannot be translated.
 class Error : public std::runtime_error {
  public:
-  explicit Error(const llvm::Twine& message) : std::runtime_error(message.str()) {}
+  explicit Error(const llvm::Twine& message, unsigned line = 0) : std::runtime_error(message.str()), line_(line) {}
+  unsigned line() const { return line_; }  // 0 if it is not known
+
+ private:
+  unsigned line_;
 };
 
 struct Operand {
@@ -24,8 +28,11 @@ struct Operand {
     float32,    // 0f3F800000
     float64,    // 0d3FF0000000000000 or 1.0
     operation,  // `text` applied to `parts`. A pair of destinations, `d|p`, looks the same.
+                // So do `a[i]` and `generic(a)`, whose text is the opening bracket.
     vector,     // {a, b}
     address,    // [a]
+    list,       // (a, b), in a call
+    range,      // r<4>, in a declaration; `bits` is the count
   };
   Kind kind;
   std::string text;
@@ -39,15 +46,16 @@ struct Operand {
 };
 
 struct Statement {
-  enum class Kind { instruction, declaration, label, open_scope, close_scope };
+  enum class Kind { instruction, declaration, label, open_scope, close_scope, directive };
   Kind kind;
   std::string name;  // the opcode or the label
   std::vector<std::string> modifiers;
   std::optional<Operand> guard;
   std::vector<Operand> operands;  // of a declaration: the names
+  unsigned line = 0;
 };
 
-// Braces need not balance, as a scope may span several asm statements.
+// Reads an asm statement, whose braces need not balance, as a scope may span several. It leaves no range or directive.
 std::vector<Statement> parse(llvm::StringRef text);
 
 }  // namespace cuferry::lowering::ptx

@@ -2,93 +2,14 @@
 #include "lowering/ptx/translator.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "lowering/ptx/instructions/table.hpp"
+#include "lowering/ptx/emitter.hpp"
+#include "lowering/ptx/statements.hpp"
 
 namespace cuferry::lowering::ptx {
-namespace {
-
-const Table& instructions() {
-  static const Table table = [] {
-    Table all;
-    for (const auto add :
-         {add_integer_instructions, add_bit_instructions, add_video_instructions, add_float_instructions,
-          add_conversion_instructions, add_selection_instructions, add_memory_instructions,
-          add_asynchronous_instructions, add_warp_instructions, add_control_instructions, add_matrix_instructions}) {
-      add(all);
-    }
-    return all;
-  }();
-  return table;
-}
-
-void continue_at(llvm::IRBuilder<>& ir, llvm::BasicBlock* block) {
-  ir.CreateBr(block);
-  ir.SetInsertPoint(block);
-}
-
-void emit_instruction(const Statement& statement, Emitter e) {
-  std::string name = statement.name;
-  for (const std::string& modifier : statement.modifiers) name += "." + modifier;
-  const Handler handler = instructions().find(e);
-  if (!handler) throw Error("instruction '" + name + "' is not supported");
-  try {
-    llvm::BasicBlock* after = nullptr;
-    if (statement.guard) {
-      llvm::Function* function = e.ir.GetInsertBlock()->getParent();
-      auto* guarded = llvm::BasicBlock::Create(e.ir.getContext(), "", function);
-      after = llvm::BasicBlock::Create(e.ir.getContext(), "", function);
-      e.ir.CreateCondBr(e.read(*statement.guard, pred), guarded, after);
-      e.ir.SetInsertPoint(guarded);
-    }
-    handler(e);
-    e.finish();
-    if (after) continue_at(e.ir, after);
-  } catch (const Error& error) {
-    throw Error("'" + name + "': " + error.what());
-  }
-}
-
-void emit_statements(const std::vector<Statement>& statements, Registers& registers, llvm::IRBuilder<>& ir,
-                     const Options& options) {
-  registers.open_scope(statements, 0);
-  for (const auto& [index, statement] : llvm::enumerate(statements)) {
-    switch (statement.kind) {
-      case Statement::Kind::open_scope:
-        registers.open_scope(statements, index + 1);
-        break;
-      case Statement::Kind::close_scope:
-        registers.close_scope();
-        break;
-      case Statement::Kind::declaration:
-        registers.declare(statement);
-        break;
-      case Statement::Kind::label:
-        continue_at(ir, registers.label(statement.name));
-        break;
-      case Statement::Kind::instruction:
-        emit_instruction(statement, Emitter(statement, registers, ir, options));
-        break;
-    }
-  }
-}
-
-void promote_registers(llvm::Function& function) {
-  llvm::SmallVector<llvm::AllocaInst*> slots;
-  for (llvm::Instruction& instruction : function.getEntryBlock()) {
-    if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) slots.push_back(slot);
-  }
-  llvm::DominatorTree dominators(function);
-  llvm::PromoteMemToReg(slots, dominators);
-}
-
-}  // namespace
-
 Translator::~Translator() {
   for (const auto& [key, function] : translations_) function->eraseFromParent();
 }
@@ -121,7 +42,9 @@ void Translator::fill(llvm::Function& function, const Snippet& snippet) {
     ir.CreateStore(&argument, operands[tied].address);
   }
 
-  emit_statements(parse(snippet.text), registers, ir, options_);
+  const std::vector<Statement> statements = parse(snippet.text);
+  registers.open_scope(statements, 0);
+  for (std::size_t i = 0; i < statements.size(); ++i) emit_statement(statements, i, registers, ir, options_);
 
   Values values;
   for (const Register& result : llvm::ArrayRef(operands).take_front(results.size())) {
@@ -134,7 +57,7 @@ void Translator::fill(llvm::Function& function, const Snippet& snippet) {
   }
   // The handlers do not check every pairing of types that ptxas would refuse.
   if (llvm::verifyFunction(function)) throw Error("the types of the operands do not fit the instruction");
-  promote_registers(function);
+  registers.promote();
 }
 
 void Translator::replace(llvm::CallInst& call, const Snippet& snippet) {

@@ -133,7 +133,7 @@ std::string relocatable(const Arguments& arguments, Session& session) {
 
 std::string link(const Arguments& arguments, Session& session) {
   const std::string list_path = required(arguments.module_list, "--module-list");
-  const LinkInputs inputs = read_link_inputs(arguments.inputs);
+  const LinkInputs inputs = read_link_inputs(arguments.inputs, arguments.options);
   std::string object;
   if (inputs.units.empty() && find_back_end(arguments.options.platform)->needs_empty_image) {
     llvm::Module nothing("", session.context);

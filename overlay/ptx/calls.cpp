@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "lowering/math/library.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::overlay {
@@ -136,6 +137,9 @@ std::string call_pattern(const llvm::CallInst& call) {
   }
   if (const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&call)) {
     return "copy<" + std::to_string(copy->getDestAlign().valueOrOne().value()) + ">($0, $1, $2)";
+  }
+  if (lowering::reads_descriptors(*call.getCalledFunction())) {
+    throw Error("this target has no tensor maps, and reaches textures and surfaces only through CUDA's functions");
   }
   if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) return intrinsic_pattern(call);
   return call.getCalledFunction()->getName().split('.').second.str() + "($0)";

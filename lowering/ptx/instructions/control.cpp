@@ -6,7 +6,8 @@ namespace {
 
 // What follows a jump is reached only through a label, if at all.
 void start_block(Emitter& e) {
-  e.ir.SetInsertPoint(llvm::BasicBlock::Create(e.ir.getContext(), "", e.ir.GetInsertBlock()->getParent()));
+  llvm::BasicBlock* last = e.ir.GetInsertBlock();
+  e.ir.SetInsertPoint(llvm::BasicBlock::Create(e.ir.getContext(), "", last->getParent(), last->getNextNode()));
 }
 
 void branch(Emitter& e) {
@@ -15,7 +16,28 @@ void branch(Emitter& e) {
   start_block(e);
 }
 
+void branch_by_index(Emitter& e) {
+  e.require_any({"idx"});
+  e.take("uni");
+  Value* index = e.read(0, u32);
+  const Symbol* list = e.registers.find_symbol(e.operand(1).text);
+  if (!list || list->targets.empty()) throw Error("operand 2 must name a list of .branchtargets");
+  e.registers.count_targets(list->targets.size());
+  llvm::SwitchInst* choice = e.ir.CreateSwitch(index, list->targets.back());
+  for (std::size_t i = 0; i + 1 < list->targets.size(); ++i) choice->addCase(e.ir.getInt32(i), list->targets[i]);
+  start_block(e);
+}
+
+void leave_function(Emitter& e) {
+  if (!e.registers.in_module()) throw Error("it is not supported in an asm statement");
+  e.take("uni");
+  e.ir.CreateBr(e.registers.label(return_label));
+  start_block(e);
+}
+
 void stop(Emitter& e) {
+  const bool in_kernel = e.ir.GetInsertBlock()->getParent()->getCallingConv() == llvm::CallingConv::PTX_Kernel;
+  if (e.opcode() == "exit" && in_kernel) return leave_function(e);
   e.call(e.opcode() == "exit" ? Primitive::exit : Primitive::trap);
   e.ir.CreateUnreachable();
   start_block(e);
@@ -66,6 +88,8 @@ void hardware_hint(Emitter& e) {
 
 void add_control_instructions(Table& table) {
   table.add({"bra"}, branch);
+  table.add({"brx"}, branch_by_index);
+  table.add({"ret"}, leave_function);
   table.add({"exit", "trap", "brkpt"}, stop);
   table.add({"bar", "barrier"}, barrier);
   table.add({"nanosleep"}, sleep);

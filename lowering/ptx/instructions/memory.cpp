@@ -170,7 +170,9 @@ void test_space(Emitter& e) {
   const Space space = e.take_space();
   if (space == Space::generic) throw Error("the state space is missing or not supported");
   Value* found = e.call(Primitive::address_space, e.pointer(e.operand(1), Space::generic));
-  e.write(0, e.ir.CreateICmpEQ(found, e.ir.getInt32(static_cast<unsigned>(space))), pred);
+  // Each thread has its own copy of the parameters.
+  const Space sought = space == Space::parameter ? Space::local : space;
+  e.write(0, e.ir.CreateICmpEQ(found, e.ir.getInt32(static_cast<unsigned>(sought))), pred);
 }
 
 // These change no result.

@@ -39,6 +39,8 @@ void add_memory_instructions(Table& table);
 void add_asynchronous_instructions(Table& table);
 void add_warp_instructions(Table& table);
 void add_control_instructions(Table& table);
+void add_call_instructions(Table& table);
 void add_matrix_instructions(Table& table);
+void add_image_instructions(Table& table);
 
 }  // namespace cuferry::lowering::ptx
