@@ -69,7 +69,9 @@ def test_ptx_written_by_hand_runs(tmp_path):
         run(LOWER, "compile", "--verify", *options, source, "-o", tmp_path / "a.o")
         run("ld.lld-22", "-shared", "-Bsymbolic", "--undefined=__cuferry_module", "a.o", "-o", "a.cubin", cwd=tmp_path)
         assert run(tmp_path / "app", tmp_path / "a.cubin").stdout == "77\nPASSED\n"
-    run(LOWER, "compile", "--verify", "--platform=amd", "--arch=gfx90a", source, "-o", tmp_path / "a.o")
+    if (PRIVATE / "ocml.bc").exists():
+        amd = ["--platform=amd", "--arch=gfx90a", f"--math-library={PRIVATE / 'ocml.bc'}"]
+        run(LOWER, "compile", "--verify", *amd, source, "-o", tmp_path / "a.o")
 
 
 AXPY = """.entry axpy(.param .u64 x, .param .u64 y, .param .f32 a) {
