@@ -3,6 +3,7 @@
 
 #include <llvm/Support/JSON.h>
 
+#include <fstream>
 #include <set>
 
 #include "check/source/project.hpp"
@@ -44,6 +45,9 @@ void read_names(const fs::path& folder, std::unordered_set<std::string>& names) 
       }
     }
   }
+  // cuferry's own headers declare every function, and list those that only return an error.
+  std::ifstream stubs(folder / "cuferry/api/stubs.txt");
+  for (std::string name; stubs >> name;) names.erase(name);
 }
 
 bool any_holds(const std::vector<std::string>& folders, const fs::path& file) {

@@ -1,14 +1,14 @@
-"""cuBLAS, cuBLASLt and NVML: how programs link them, their declarations, and their way to hipBLAS; and
+"""cuBLAS, cuBLASLt and NVML: how programs link them, and their way to hipBLAS; and
 CCCL's CMake packages."""
 
 import re
 
 import pytest
-from harness import CASES, CUDA, PRIVATE, ROOT, assert_passes, chosen, needs_cuda, nvcc, run, toolkit, write
+from harness import BUILD, CASES, PRIVATE, ROOT, assert_passes, chosen, nvcc, run, toolkit, write
 
 DATA = ROOT / "test/data/blas"
 CPU = toolkit("cpu")
-ROUTINES = PRIVATE / "include/cuferry/blas/routines.h"
+ROUTINES = BUILD / "api/via/cublas_api.def"
 NO_PATH = {"LD_LIBRARY_PATH": ""}
 
 pytestmark = pytest.mark.skipif(not (CPU / "lib64/libcublas.so").exists(), reason="OpenBLAS is not installed")
@@ -53,28 +53,10 @@ def test_cmake_finds_thrust_for_a_project_in_cxx14_that_defines_its_name(tmp_pat
     assert f"-I{CPU}/include" in (tmp_path / "CMakeFiles/version.dir/flags.make").read_text()
 
 
-@needs_cuda
-def test_declarations_and_numbers_are_nvidias(tmp_path):
-    includes = "#include <cublas_v2.h>\n#include <cublasLt.h>\n#include <stdio.h>\n"
-    headers = "".join((CPU / "include" / name).read_text() for name in ("cublas_api.h", "cublasLt.h"))
-    names = sorted(set(re.findall(r"\bCUBLAS(?:LT)?_(?!API_H|VER)\w+", headers)))
-    functions = sorted(set(re.findall(r"\n\w[\w *]+ (cublas\w+)\(", headers + ROUTINES.read_text())))
-    assert len(names) > 150 and len(functions) > 450
-    # NVIDIA's Ex routines are overloaded, as are ours; the cases call them.
-    lines = [f"puts(typeid({name}).name());" for name in functions if not re.fullmatch(r"cublasGemm\w*Ex", name)]
-    lines += [f'printf("{name} %d\\n", {name});' for name in names]
-    write(tmp_path, {"a.cpp": includes + "#include <typeinfo>\nint main() {\n" + "\n".join(lines) + "}\n"})
-    outputs = []
-    for root in (CPU, CUDA):
-        run("g++", f"-I{root}/include", "a.cpp", cwd=tmp_path)
-        outputs.append(run(tmp_path / "a.out").stdout.splitlines())
-    assert outputs[0] == outputs[1]
-
-
 def mock_rows(rocm):
     letters = {"Operation": "o", "FillMode": "u", "DiagType": "d", "SideMode": "s", "GemmAlgo": "g"}
     letters |= {"ComputeType": "c", "cudaDataType": "t"}
-    for symbol, parameters in re.findall(r"(cublas\w+)\((.*)\);", ROUTINES.read_text()):
+    for symbol, parameters in re.findall(r"(cublas\w+)\((.*)\) {", ROUTINES.read_text()):
         kinds = "".join(next((letters[key] for key in letters if key in one), ".") for one in parameters.split(","))
         name = "hip" + symbol[2:].replace("_v2", "")
         if "rotm" not in name and (not name.endswith("_64") or name.startswith("hipblasI")):

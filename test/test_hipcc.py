@@ -240,7 +240,9 @@ def test_error_numbers_are_the_same_in_hip():
     def numbers(pattern, path):
         return {match["name"]: match["value"] for match in re.finditer(pattern, path.read_text())}
 
-    ours = numbers(r"\((?P<value>\d+), cudaError(?P<name>\w+)", ROOT / "runtime/include/cuferry/api/error_codes.def")
+    ours = numbers(
+        r"\(cudaError(?P<name>\w+), (?P<value>\d+)", toolkit("cpu") / "include/cuferry/api/runtime_errors.def"
+    )
     hips = numbers(
         r"hipError(?P<name>\w+) =\s+(?P<value>\d+)", toolkit(TARGET).joinpath(hip_header("hip_runtime_api.h"))
     )

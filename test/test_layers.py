@@ -22,7 +22,7 @@ SHARED = {
     "tuning": r"lowering/ptx/(lexer|syntax)\.hpp",
     "vendors": "driver/(support|config)/|runtime/include/|runtime/api/error_texts.hpp",
 }
-PARTS = sorted({*STAGES, *SHARED, "abi", "coverage", "openmp", "passes", "tuning"})
+PARTS = sorted({*STAGES, *SHARED, "abi", "api", "coverage", "openmp", "passes", "tuning"})
 INCLUDES = {
     str(path.relative_to(ROOT)): re.findall(rf'^# *include "((?:{"|".join(PARTS)}|test)/.+)"', path.read_text(), re.M)
     for part in PARTS

@@ -1,17 +1,14 @@
-"""cuRAND, cuFFT and cuSPARSE: how programs link them and their way to HIP; absent libraries; the page of the API."""
+"""cuRAND, cuFFT and cuSPARSE: how programs link them and their way to HIP; absent libraries."""
 
 import re
 
 import pytest
 from harness import (
-    BUILD,
     CASES,
-    CUDA,
     PRIVATE,
     ROOT,
     assert_passes,
     cuferry,
-    needs_cuda,
     nvcc,
     run,
     skip_without_cccl,
@@ -48,26 +45,6 @@ def test_cmake_links_the_libraries_and_is_not_stopped_by_absent_ones(tmp_path):
     assert "-lnppif: target cpu does not have NPP" in run("make", "images", cwd=tmp_path, status=2).stderr
 
 
-@needs_cuda
-def test_declarations_and_numbers_are_nvidias(tmp_path):
-    files = ["cufft.h", "cufftXt.h", "curand.h", "cusparse.h", "cuferry/api/sparse_types.h"]
-    headers = "".join((CPU / "include" / name).read_text() for name in files)
-    names = set(re.findall(r"\bCU(?:FFT|RAND|SPARSE)_(?!H_|VER)\w+", headers))
-    # CUDA 13 withdrew these.
-    names -= {"CUFFT_INCOMPLETE_PARAMETER_LIST", "CUFFT_PARSE_ERROR", "CUFFT_LICENSE_ERROR"}
-    functions = set(re.findall(r"\n\w[\w *]+ (cu\w+)\(", headers))
-    assert len(names) > 100 and len(functions) > 100
-    lines = [f"puts(typeid({name}).name());" for name in sorted(functions)]
-    lines += [f'printf("{name} %d\\n", {name});' for name in sorted(names)]
-    includes = "".join(f"#include <{name}>\n" for name in ["typeinfo", *files[:4]])
-    write(tmp_path, {"a.cpp": includes + "int main() {\n" + "\n".join(lines) + "}\n"})
-    outputs = []
-    for root in (CPU, CUDA):
-        run("g++", f"-I{root}/include", "a.cpp", cwd=tmp_path)
-        outputs.append(run(tmp_path / "a.out").stdout.splitlines())
-    assert outputs[0] == outputs[1]
-
-
 @needs_libraries
 @pytest.mark.parametrize(("name", "mock"), [("cufft", "hipfft"), ("cusparse", "hipsparse"), ("curand", "amdhip64")])
 def test_calls_reach_a_mock_of_rocm(name, mock, tmp_path):
@@ -97,7 +74,7 @@ def test_the_headers_work_over_hips(tmp_path):
 
 
 MAIN = "int main() {}\n"
-SOLVE = "#include <cusparse.h>\nint main() {\ncusparseSpSVDescr_t d;\ncusparseSpSV_createDescr(&d); other(d); }\n"
+SOLVE = "#include <cusparse.h>\nint main() {\ncusparseHybMat_t d;\ncusparseCreateHybMat(&d); other(d); }\n"
 
 
 @pytest.mark.parametrize(
@@ -119,11 +96,11 @@ SOLVE = "#include <cusparse.h>\nint main() {\ncusparseSpSVDescr_t d;\ncusparseSp
             r"cpu-as-hygon does not have NVRTC\.",
         ),
         ("a.c", MAIN, "-lnppig -lnppc", r"does not have NPP\."),
-        ("a.cu", SOLVE, "", r"a\.cu.*3.*'cusparseSpSVDescr_t'.* does not have this part of cuSPARSE\."),
-        ("a.cpp", SOLVE, "", r"a\.cpp:3.*'cusparseSpSVDescr_t'.* does not have this part of cuSPARSE\."),
+        ("a.cu", SOLVE, "", r"a\.cu.*3.*'cusparseHybMat_t'.* does not have this part of cuSPARSE\."),
+        ("a.cpp", SOLVE, "", r"a\.cpp:3.*'cusparseHybMat_t'.* does not have this part of cuSPARSE\."),
         (
             "a.c",
-            "void curandGenerateBinomial(); int main() { curandGenerateBinomial(); }",
+            "void curandGenerateGamma(); int main() { curandGenerateGamma(); }",
             "-lcurand",
             "part of cuRAND",
         ),
@@ -145,7 +122,7 @@ def test_errors_after_an_absent_name_are_shown(file, tmp_path):
 
 
 def test_link_errors_beside_an_absent_library_are_shown(tmp_path):
-    write(tmp_path, {"a.c": "void curandGenerateBinomial(), own(); int main() { curandGenerateBinomial(); own(); }"})
+    write(tmp_path, {"a.c": "void curandGenerateGamma(), own(); int main() { curandGenerateGamma(); own(); }"})
     errors = nvcc("cpu", "a.c", "-lcurand", cwd=tmp_path, status=1).stderr
     assert "does not have this part of cuRAND" in errors and re.search(r"undefined .*own\b", errors), errors
 
@@ -190,9 +167,3 @@ def test_probes_find_absent_libraries_absent(tmp_path):
     assert nvcc("cpu", "a.cpp", cwd=tmp_path).stderr == ""
     findings = cuferry("check", tmp_path / "Makefile", status=None)
     assert re.findall(r"library '(\w+)'", findings.stdout + findings.stderr) == ["nvrtc"]
-
-
-@needs_libraries
-def test_the_page_of_the_api_is_current():
-    page = run(ROOT / "scripts/api-page", BUILD).stdout
-    assert page == (ROOT / "docs/api.md").read_text(), "run scripts/api-page > docs/api.md"

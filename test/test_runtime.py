@@ -1,14 +1,13 @@
-"""The runtime as libraries: linking, several copies in a process, stored modules, output, and the headers' values."""
+"""The runtime as libraries: linking, several copies in a process, stored modules, and output."""
 
 import re
 import struct
 
 import pytest
-from harness import CUDA, PRIVATE, ROOT, assert_passes, needs_cuda, nvcc, run, toolkit, write
+from harness import ROOT, assert_passes, nvcc, run, toolkit, write
 
 DATA = ROOT / "test/data/runtime"
 LIBRARIES = toolkit("cpu") / "lib64"
-API_HEADERS = "#include <cuda.h>\n#include <cuda_runtime_api.h>\n#include <library_types.h>\n"
 
 
 def build_c(source, program, *libraries):
@@ -120,33 +119,3 @@ def test_unusable_modules_are_refused_by_name(modules):
         assert result.stdout == f"CUDA_ERROR_{error}\n" * 2, reason
         assert "a module is" in result.stderr or "a module has" in result.stderr
         assert reason in result.stderr
-
-
-def declarations(include):
-    """The names of the enumerators, and of the structures with their members."""
-    text = run("g++", "-E", "-P", f"-I{include}", "-xc++", "-", stdin=API_HEADERS).stdout
-    lists = re.findall(r"enum\s+(?:cuda|CU|library)\w+\s*\{(.*?)\}", text, re.S)
-    enumerators = {entry.split()[0] for body in lists for entry in body.replace("=", " ").split(",") if entry.strip()}
-    structures = re.findall(r"struct\s+((?:cuda|CU)\w+)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}", text)
-    members = set()
-    for name, body in structures:
-        body = re.sub(r"union\s*\{([^{}]*)\};", r"\1", body)
-        outer = re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}", "", body)
-        members |= {f"offsetof({name}, {member})" for member in re.findall(r"(\w+)(?:\[[^]]*\])?\s*[,;]", outer)}
-    return enumerators | members
-
-
-@needs_cuda
-def test_values_and_layouts_are_cudas(tmp_path):
-    includes = [PRIVATE / "include", CUDA / "include"]
-    shared = sorted(declarations(includes[0]) & declarations(includes[1]))
-    # These differ between versions of CUDA.
-    shared = [name for name in shared if not re.search(r"cudaDeviceProp|reserved|Max$|_MAX$", name)]
-    assert len(shared) > 900
-    lines = "".join(f'printf("{name} %ld\\n", (long){name});\n' for name in shared)
-    source = f"#include <cstddef>\n#include <cstdio>\n{API_HEADERS}int main() {{\n{lines}}}\n"
-    values = []
-    for include in includes:
-        run("g++", "-w", f"-I{include}", "-xc++", "-", "-o", tmp_path / "values", stdin=source)
-        values.append(run(tmp_path / "values").stdout.splitlines())
-    assert values[0] == values[1]

@@ -2,11 +2,6 @@
 
 set(place ${CUFERRY_PRIVATE_DIR}/vendors)
 set(built "${PROJECT_BINARY_DIR}/${place}")
-set(cuda_headers "${PROJECT_SOURCE_DIR}/runtime/include")
-file(GLOB_RECURSE name_sources CONFIGURE_DEPENDS "${cuda_headers}/*.h" "${cuda_headers}/*.def" names/*.json)
-
-add_executable(make_names names/make_names.cpp)
-target_link_libraries(make_names PRIVATE cuferry_planning)
 
 configure_file(hip-device-link.sh "${built}/hip-device-link.sh" COPYONLY)
 # The folder `source` is for CUDA source alone, which finds it by a flag and not through a toolkit.
@@ -17,14 +12,6 @@ endforeach()
 foreach(layer common bridge hip musa source)
   cuferry_place_files(vendor_${layer} ${layer} ${place}/${layer} *.h *.cuh barrier)
   add_dependencies(toolkits vendor_${layer})
-endforeach()
-
-foreach(layer common hip musa)
-  add_custom_command(OUTPUT ${layer}.stamp DEPENDS make_names ${name_sources} COMMENT "Making names for ${layer}" VERBATIM
-    COMMAND make_names "${CMAKE_CURRENT_SOURCE_DIR}/names/${layer}.json" "${cuda_headers}" "${built}/${layer}/cuferry/names"
-    COMMAND "${CMAKE_COMMAND}" -E touch ${layer}.stamp)
-  add_custom_target(vendor_${layer}_names DEPENDS ${layer}.stamp)
-  add_dependencies(toolkits vendor_${layer}_names)
 endforeach()
 
 # forward_headers(LAYER HEADER NAME...): each NAME is a header of LAYER that only includes HEADER.
@@ -40,7 +27,10 @@ forward_headers(hip cuda_runtime.h builtin_types.h channel_descriptor.h cuda_pro
   device_launch_parameters.h device_types.h driver_functions.h driver_types.h host_defines.h library_types.h
   math_functions.h sm_20_atomic_functions.h surface_types.h texture_fetch_functions.h texture_types.h
   vector_functions.h vector_types.h)
-forward_headers(hip cuferry/portable/math_constants.h math_constants.h)
+forward_headers(hip cuda.h cudaProfiler.h)
+foreach(name cudaTypedefs.h cuda_occupancy.h math_constants.h)
+  forward_headers(hip cuferry/portable/${name} ${name})
+endforeach()
 foreach(name nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h)
   forward_headers(hip cuferry/portable/nvtx3/${name} ${name} nvtx3/${name})
 endforeach()
@@ -65,8 +55,10 @@ file(CONFIGURE OUTPUT "${built}/empty.a" CONTENT "!<arch>\n")
 file(GLOB library_sources CONFIGURE_DEPENDS hip-library/*.cpp)
 add_library(cuferry_hip STATIC ${library_sources})
 set_target_properties(cuferry_hip PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(cuferry_hip PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics)
-target_include_directories(cuferry_hip PRIVATE "${cuda_headers}")
+target_compile_options(cuferry_hip PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>")
+cuferry_generated_source(cuferry_hip cuda-hip-stubs.c)
+target_link_libraries(cuferry_hip PRIVATE cuferry_api)
 cuferry_place_target(cuferry_hip ${place})
 add_dependencies(toolkits cuferry_hip)
 

@@ -98,10 +98,9 @@ void check_missing_names(const std::vector<const File*>& visible, Project& proje
       continue;
     if (!included_names) included_names = find_own_names(visible);
     if (included_names->contains(token.text)) continue;
-    hazards.push_back(
-        {"missing-api", token.text,
-         quoted(token.text) + " of " + std::string(library->title) + " is not declared by the target's headers",
-         "use " + std::string(library->substitute)});
+    hazards.push_back({"missing-api", token.text,
+                       quoted(token.text) + " of " + std::string(library->title) + " is absent from the target",
+                       "use " + std::string(library->substitute)});
   }
 }
 

@@ -73,8 +73,10 @@ Variables toolkit_environment(const Toolkit& toolkit) {
   Changes changes(toolkit);
   changes.lead("PATH",
                cmake_ignores_toolchain_variable() ? Words{"bin", "share/cuferry/cmake-modules/bin"} : Words{"bin"});
-  // A program that g++ linked with -lcudart or -lcuda has no other way to find them.
-  changes.lead("LD_LIBRARY_PATH", {"lib64"});
+  // A program that g++ linked with -lcudart or -lcuda has no other way to find them. Names such as libcublas.so are
+  // linker scripts in lib64, so a program that opens one must meet the folder `dlopen` first.
+  changes.lead("LD_LIBRARY_PATH",
+               is_present(toolkit.root / "lib64/dlopen") ? Words{"lib64/dlopen", "lib64"} : Words{"lib64"});
   changes.lead_if_it_has("CPATH", "cuda_runtime.h", {"include"});
   changes.lead_if_it_has("C_INCLUDE_PATH", "cuda_runtime.h", {"include"});
   changes.lead_if_it_has("CPLUS_INCLUDE_PATH", "cuda_runtime.h", {"include"});

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include <cuda.h>
 #include "runtime/amd/bundle.hpp"
 #include "runtime/amd/image.hpp"
-#include "runtime/include/cuda.h"
 #include "runtime/platform/stored_module.hpp"
 #include "runtime/platform/support.hpp"
 

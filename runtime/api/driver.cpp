@@ -5,19 +5,6 @@
 #include "runtime/include/cuda_runtime.h"
 
 namespace cuferry::runtime {
-namespace {
-
-void* find_driver_function(std::string symbol, unsigned version, unsigned long long flags) {
-  require(version <= CUDA_VERSION && flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
-  if (symbol.starts_with("cuda") || !symbol.starts_with("cu")) return nullptr;
-  if (symbol == "cuGraphInstantiate") symbol += "WithFlags";
-  const bool per_thread =
-      flags ? flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM : this_thread().call.per_thread_stream;
-  void* twin = per_thread ? find_function((symbol + "_ptsz").c_str()) : nullptr;
-  return twin ? twin : find_function(symbol.c_str());
-}
-
-}  // namespace
 
 void api::cuInit(unsigned flags) {
   require(flags == 0);
@@ -25,24 +12,6 @@ void api::cuInit(unsigned flags) {
 }
 
 void api::cuDriverGetVersion(int* version) { api::cudaDriverGetVersion(version); }
-
-void api::cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t flags,
-                           CUdriverProcAddressQueryResult* status) {
-  given(function) = find_driver_function(&given(symbol), version, flags);
-  if (status) *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
-}
-
-void api::cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned version,
-                                           unsigned long long flags, cudaDriverEntryPointQueryResult* status) {
-  initialize();
-  given(function) = find_driver_function(&given(symbol), version, flags);
-  if (status) *status = *function ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound;
-}
-
-void api::cudaGetDriverEntryPoint(const char* symbol, void** function, unsigned long long flags,
-                                  cudaDriverEntryPointQueryResult* status) {
-  api::cudaGetDriverEntryPointByVersion(symbol, function, CUDART_VERSION, flags, status);
-}
 
 void api::cuDeviceGetCount(int* count) { api::cudaGetDeviceCount(count); }
 

@@ -122,8 +122,9 @@ void get_pointer_attribute(void* value, CUpointer_attribute attribute, CUdevicep
       return store(found ? found->begin : nullptr);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
       return store(found ? found->size : 0);
+    default:
+      fail(cudaErrorInvalidValue);
   }
-  fail(cudaErrorInvalidValue);
 }
 
 }  // namespace

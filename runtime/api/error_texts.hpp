@@ -1,33 +1,39 @@
 // The names and texts of error codes.
 #pragma once
 
-#include "runtime/include/cuda.h"
-#include "runtime/include/driver_types.h"
+#include <cuda.h>
+#include <driver_types.h>
 
 namespace cuferry::runtime {
 
 inline constexpr char unknown_code[] = "unrecognized error code";
 
-struct ErrorNames {
+struct ErrorName {
   int code;
+  const char* name;
+};
+
+#define __CUFERRY_ENUMERATOR(name, value) {value, #name},
+inline constexpr ErrorName runtime_error_names[] = {
+#include <cuferry/api/runtime_errors.def>
+};
+inline constexpr ErrorName driver_error_names[] = {
+#include <cuferry/api/driver_errors.def>
+};
+#undef __CUFERRY_ENUMERATOR
+
+struct ErrorNames {
   const char *runtime, *driver;
 };
 
-inline constexpr ErrorNames error_names[] = {
-#define __CUFERRY_BOTH(value, name, driver_name) {value, #name, #driver_name},
-#define __CUFERRY_RUNTIME(value, name) {value, #name, nullptr},
-#define __CUFERRY_DRIVER(value, name) {value, nullptr, #name},
-#include "runtime/include/cuferry/api/error_codes.def"
-#undef __CUFERRY_BOTH
-#undef __CUFERRY_RUNTIME
-#undef __CUFERRY_DRIVER
-};
-
 inline ErrorNames names_of(int code) {
-  for (const ErrorNames& row : error_names) {
-    if (row.code == code) return row;
-  }
-  return {};
+  const auto name_in = [&](const auto& rows) -> const char* {
+    for (const ErrorName& row : rows) {
+      if (row.code == code) return row.name;
+    }
+    return nullptr;
+  };
+  return {name_in(runtime_error_names), name_in(driver_error_names)};
 }
 
 // Programs and their tests match these texts, so they are what CUDA returns.

@@ -1,11 +1,11 @@
-// Declares api::NAME for each function of the public headers. One that reports a status returns nothing here: it
+// Declares api::NAME for each function of the table. One that reports a status returns nothing here: it
 // throws, and it runs with the API's lock held.
 #pragma once
 
-#include "runtime/include/cuda.h"
-#include "runtime/include/cuda_profiler_api.h"
-#include "runtime/include/cuda_runtime_api.h"
-#include "runtime/include/cuferry/api/compiler_calls.h"
+#include <cuda.h>
+#include <cuda_profiler_api.h>
+#include <cuda_runtime_api.h>
+#include <cuferry/api/compiler_calls.h>
 
 namespace cuferry::runtime {
 
@@ -23,8 +23,8 @@ struct Implementation<CUresult(Parameters...)> {
 };
 
 namespace api {
-#define CUFERRY_FUNCTION(symbol, function, parameters, arguments) Implementation<decltype(::function)>::Type function;
-#include "functions.def"
+#define CUFERRY_FUNCTION(function) Implementation<decltype(::function)>::Type function;
+#include "runtime-declarations.def"
 #undef CUFERRY_FUNCTION
 }  // namespace api
 

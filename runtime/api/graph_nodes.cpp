@@ -1,4 +1,6 @@
 // The runtime API's functions that add each kind of node, and read and change its parameters.
+#include <bit>
+
 #include "runtime/api/event.hpp"
 #include "runtime/api/graph_conditions.hpp"
 #include "runtime/api/pool.hpp"
@@ -19,17 +21,17 @@ Kind& operation_at(cudaGraphNode_t node) {
   return operation_of<Kind>(*find<Node>(node));
 }
 
-// For the kinds of node whose description has nothing to be filled in.
+// For the kinds of node whose description has nothing to be filled in. The V2 types have their first layout.
 Operation describe_node(const cudaGraphNodeParams& description, const Node* replaced = nullptr) {
   switch (description.type) {
     case cudaGraphNodeTypeKernel:
-      return describe_launch(description.kernel, replaced);
+      return describe_launch(std::bit_cast<cudaKernelNodeParams>(description.kernel), replaced);
     case cudaGraphNodeTypeMemcpy:
       return describe_copy(description.memcpy.copyParams);
     case cudaGraphNodeTypeMemset:
-      return describe_fill(description.memset);
+      return describe_fill(std::bit_cast<cudaMemsetParams>(description.memset));
     case cudaGraphNodeTypeHost:
-      return describe_host_call(description.host);
+      return describe_host_call(std::bit_cast<cudaHostNodeParams>(description.host));
     case cudaGraphNodeTypeGraph:
       return describe_child(*find<Graph>(description.graph.graph));
     case cudaGraphNodeTypeEmpty:
@@ -67,8 +69,12 @@ void redescribe(Node& node, const cudaGraphNodeParams& description) {
 void api::cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, Nodes after, size_t count,
                            cudaGraphNodeParams* description) {
   switch (given(description).type) {
-    case cudaGraphNodeTypeMemAlloc:
-      return api::cudaGraphAddMemAllocNode(node, graph, after, count, &description->alloc);
+    case cudaGraphNodeTypeMemAlloc: {
+      auto allocation = std::bit_cast<cudaMemAllocNodeParams>(description->alloc);
+      api::cudaGraphAddMemAllocNode(node, graph, after, count, &allocation);
+      description->alloc.dptr = allocation.dptr;
+      return;
+    }
     case cudaGraphNodeTypeMemFree:
       return api::cudaGraphAddMemFreeNode(node, graph, after, count, description->free.dptr);
     case cudaGraphNodeTypeConditional:

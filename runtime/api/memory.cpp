@@ -170,14 +170,4 @@ void api::cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, std::size
   require_managed(pointer, size ? size : 1);
 }
 
-void api::cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*) { fail(cudaErrorNotSupported); }
-
-void api::cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned) { fail(cudaErrorNotSupported); }
-
-void api::cudaIpcCloseMemHandle(void*) { fail(cudaErrorNotSupported); }
-
-void api::cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t) { fail(cudaErrorNotSupported); }
-
-void api::cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t) { fail(cudaErrorNotSupported); }
-
 }  // namespace cuferry::runtime

@@ -43,9 +43,9 @@ void* find_function(const char* symbol) {
     std::string_view symbol;
     void* address;
   } table[] = {
-#define CUFERRY_FUNCTION(symbol, function, parameters, arguments) \
-  {#symbol, reinterpret_cast<void*>(&Entry<decltype(::function)>::call<api::function, kind_of(#symbol)>)},
-#include "functions.def"
+#define CUFERRY_FUNCTION(key, function) \
+  {key, reinterpret_cast<void*>(&Entry<decltype(::function)>::call<api::function, kind_of(key)>)},
+#include "runtime-definitions.def"
 #undef CUFERRY_FUNCTION
   };
   const std::string_view wanted = symbol;

@@ -1,6 +1,33 @@
 # For objcopy. The C++ library's probes for SystemTap refer to a section that gold drops under --gc-sections.
 set(CUFERRY_DROP_PROBES -R .note.stapsdt -R .stapsdt.base)
 
+# cuferry_generated_source(TARGET FILE): adds one of the table's C files. Its functions are many and do nothing that
+# optimising would help.
+function(cuferry_generated_source target file)
+  target_sources(${target} PRIVATE "${CUFERRY_API_DIR}/${file}")
+  set_source_files_properties("${CUFERRY_API_DIR}/${file}" PROPERTIES GENERATED ON COMPILE_OPTIONS -O0)
+endfunction()
+
+# cuferry_named_library(PLATFORM SONAME OBJECT AFTER [LIBRARY...]): OBJECT, which the target AFTER makes, as a shared
+# library with NVIDIA's soname. Nothing is linked with it: it is for programs that open it, or that were built elsewhere.
+# The folder `dlopen` has its name without the version, which in lib64 is the linker's.
+function(cuferry_named_library platform soname object after)
+  set(target ${platform}_${soname})
+  set(place "${CUFERRY_PRIVATE_DIR}/${platform}")
+  add_library(${target} MODULE "${object}")
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${soname} PREFIX "" SUFFIX "" LINKER_LANGUAGE C
+    LINK_DEPENDS "${CUFERRY_API_DIR}/${soname}.map" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
+  target_link_options(${target} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:--gc-sections LINKER:--as-needed
+    LINKER:-Bsymbolic LINKER:-soname,${soname} "LINKER:--version-script=${CUFERRY_API_DIR}/${soname}.map")
+  target_link_libraries(${target} PRIVATE ${ARGN} Threads::Threads ${CMAKE_DL_LIBS} m)
+  add_dependencies(${target} ${after})
+  cuferry_place_target(${target} "${place}")
+  get_filename_component(stem ${soname} NAME_WE)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${place}/dlopen")
+  file(CREATE_LINK ../${soname} "${PROJECT_BINARY_DIR}/${place}/dlopen/${stem}.so" SYMBOLIC)
+  install(FILES "${PROJECT_BINARY_DIR}/${place}/dlopen/${stem}.so" DESTINATION "${place}/dlopen")
+endfunction()
+
 # cuferry_runtime_libraries(PLATFORM OBJECT_LIBRARY...): the files of a toolkit's lib64, in the folder PLATFORM.
 #
 # The runtime is merged with the C++ library into one object, in which only the API stays global. So a C compiler can
@@ -13,7 +40,9 @@ function(cuferry_runtime_libraries platform)
   set(merge "${CMAKE_CXX_COMPILER}" -r -nostdlib)
   set(keep "${CMAKE_OBJCOPY}" --wildcard)
   set(prune ${merge} -Wl,--gc-sections,--gc-keep-exported)
-  add_custom_command(OUTPUT "${work}/cudart.o" "${work}/cuda.o" DEPENDS ${ARGN} ${objects}
+  set(renames "${CUFERRY_API_DIR}/runtime.renames")
+  set(products "${work}/cudart.o" "${work}/cuda.o" "${work}/named-cudart.o" "${work}/named-cuda.o")
+  add_custom_command(OUTPUT ${products} DEPENDS ${ARGN} ${objects} "${renames}"
     COMMAND ${merge} -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o all.o
     # g++ makes inline variables "unique", which objcopy can hide only once they are weak.
     COMMAND ${keep} "--weaken-symbol=_Z*" ${CUFERRY_DROP_PROBES} all.o
@@ -21,8 +50,10 @@ function(cuferry_runtime_libraries platform)
     COMMAND ${keep} "-Gcu[A-Z]*" all.o whole-cuda.o
     COMMAND ${prune} whole-cudart.o -o cudart.o
     COMMAND ${prune} whole-cuda.o -o cuda.o
+    COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${renames}" cudart.o named-cudart.o
+    COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${renames}" cuda.o named-cuda.o
     WORKING_DIRECTORY "${work}" COMMAND_EXPAND_LISTS VERBATIM)
-  add_custom_target(${platform}_runtime_objects DEPENDS "${work}/cudart.o" "${work}/cuda.o")
+  add_custom_target(${platform}_runtime_objects DEPENDS ${products})
 
   # cudadevrt and culibos exist because build files name them. Their code is in the headers and in cudart.
   file(CONFIGURE OUTPUT "${work}/empty.c" CONTENT "")
@@ -49,6 +80,7 @@ function(cuferry_runtime_libraries platform)
     set(link "${PROJECT_BINARY_DIR}/${place}/lib${name}.so")
     file(CREATE_LINK libcuferry-${platform}-${name}.so.1 "${link}" SYMBOLIC)
     install(FILES "${link}" DESTINATION "${place}")
+    cuferry_named_library(${platform} ${CUFERRY_SONAMES_${name}} "${work}/named-${name}.o" ${platform}_runtime_objects)
   endforeach()
   file(CREATE_LINK ../libcuferry-${platform}-cuda.so.1 "${PROJECT_BINARY_DIR}/${place}/stubs/libcuda.so" SYMBOLIC)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/${place}/stubs" DESTINATION "${place}")

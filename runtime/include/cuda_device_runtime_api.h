@@ -71,14 +71,10 @@ __CUFERRY_API cudaPeekAtLastError() { return __cuferry::ask_runtime(__cuferry_pe
 __CUFERRY_API cudaDeviceSynchronize() { return __cuferry::ask_runtime(__cuferry_synchronize); }
 
 static __device__ inline const char* cudaGetErrorName(cudaError_t __error) {
-#define __CUFERRY_RUNTIME(code, name) \
+#define __CUFERRY_ENUMERATOR(name, code) \
   if (__error == code) return #name;
-#define __CUFERRY_BOTH(code, name, driver_name) __CUFERRY_RUNTIME(code, name)
-#define __CUFERRY_DRIVER(code, name)
-#include "cuferry/api/error_codes.def"
-#undef __CUFERRY_RUNTIME
-#undef __CUFERRY_BOTH
-#undef __CUFERRY_DRIVER
+#include "cuferry/api/runtime_errors.def"
+#undef __CUFERRY_ENUMERATOR
   return "unrecognized error code";
 }
 __CUFERRY_DEVICE const char* cudaGetErrorString(cudaError_t __error) {

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/include/driver_types.h"
+#include <driver_types.h>
 
 namespace cuferry::runtime {
 

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <initializer_list>
 
-#include "runtime/include/cuda.h"
+#include <cuda.h>
 #include "runtime/platform/error.hpp"
 
 namespace cuferry::runtime {

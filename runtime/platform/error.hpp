@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "runtime/include/driver_types.h"
+#include <driver_types.h>
 
 namespace cuferry::runtime {
 

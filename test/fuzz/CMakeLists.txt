@@ -9,6 +9,7 @@ endfunction()
 
 add_library(module_readers STATIC EXCLUDE_FROM_ALL
   ../../runtime/platform/stored_module.cpp ../../runtime/cpu/module_file.cpp ../../runtime/amd/bundle.cpp)
+target_link_libraries(module_readers PUBLIC cuferry_api)
 # The runtime's own entries are there already, and clang-tidy would read each file twice.
 set_target_properties(module_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 

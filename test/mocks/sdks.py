@@ -12,6 +12,7 @@ from harness import BUILD, PRIVATE, ROOT, run, write
 HERE = Path(__file__).parent
 CPU_LIBRARIES = PRIVATE / "cpu"
 HIP_HEADERS = Path("/usr/include/hip")
+LIBRARY = re.compile("cublas|cusolver|cusparse|nvml")
 
 # The SDK's headers are cuferry's own, with other inner names so that a layer over them cannot lean on those.
 # They have neither PTX nor the dialect.
@@ -53,10 +54,10 @@ def renamed(text, rules):
 
 
 def copy_headers(folder, rules=()):
-    source = ROOT / "runtime/include"
-    files = [path for path in source.rglob("*") if path.suffix in (".h", ".def")]
     rules = [*APART, *rules]
-    write(folder, {renamed(str(f.relative_to(source)), rules): renamed(f.read_text(), rules) for f in files})
+    for source in (ROOT / "runtime/include", BUILD / "api/include"):
+        files = [path for path in source.rglob("*") if path.suffix in (".h", ".def") and not LIBRARY.match(path.name)]
+        write(folder, {renamed(str(f.relative_to(source)), rules): renamed(f.read_text(), rules) for f in files})
 
 
 def install_compiler(path, include, prelude, lanes=64, bound=1024):
@@ -99,7 +100,7 @@ def install_script(path, body):
 def install_library(folder, name, *sources):
     """The compiler's own calls keep the cpu target's names, so the library is a script that names both."""
     folder.mkdir(parents=True, exist_ok=True)
-    real = sorted(CPU_LIBRARIES.glob("*.so.1"))
+    real = sorted(CPU_LIBRARIES.glob("libcuferry-*.so.1"))
     for library in real:
         if not (folder / library.name).exists():
             (folder / library.name).symlink_to(library)
@@ -147,7 +148,7 @@ def musa(root):
     prelude = f'#include "{include}/detail/prelude.h"\n{LAUNCH}{macros}#undef __CUDACC__\n'
     install_compiler(root / "bin/mcc", include, prelude, lanes=32)
     for name, prefix in (("musart", "cuda[A-Z]"), ("musa", "cu[A-Z]")):
-        symbols = run("nm", "-D", "--defined-only", *CPU_LIBRARIES.glob("*.so.1")).stdout
+        symbols = run("nm", "-D", "--defined-only", *CPU_LIBRARIES.glob("libcuferry-*.so.1")).stdout
         jumps = {renamed(s, MUSA): s for s in re.findall(rf" T ({prefix}\w+)", symbols)}
         text = "".join(f".globl {new}\n.type {new},@function\n{new}: jmp {old}@PLT\n" for new, old in jumps.items())
         write(root, {f"{name}.s": text + '.section .note.GNU-stack,"",@progbits\n'})

@@ -4,7 +4,6 @@
 #
 # They are in nvidia/current, where FindCUDAToolkit looks and a project's own find_library does not.
 
-set(cuSOLVER cusolver)
 set(NVRTC nvrtc nvrtc-builtins)
 set(nvJitLink nvJitLink)
 set(nvJPEG nvjpeg)
@@ -14,7 +13,7 @@ function(cuferry_placeholders folder target)
   set(place ${CUFERRY_PRIVATE_DIR}/${folder})
   set(links ${place}/nvidia/current)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${links}")
-  foreach(title cuSOLVER NVRTC nvJitLink nvJPEG NPP)
+  foreach(title NVRTC nvJitLink nvJPEG NPP)
     foreach(name IN LISTS ${title})
       # `cuferry check` knows a placeholder by the folder that it is in.
       cuferry_write_file(${place}/absent/${name}.ld

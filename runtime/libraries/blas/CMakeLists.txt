@@ -1,20 +1,14 @@
 # cuBLAS and cuBLASLt, as one library: over OpenBLAS on the CPU, and over hipBLAS on HIP's targets.
 
-include(Generate.cmake)
-include(Routines.cmake)
-blas_write_files()
+cuferry_library_objects(cuferry_blas call.cpp handles.cpp legacy.cpp lt.cpp routines.cpp types.cpp)
+target_compile_definitions(cuferry_blas PRIVATE __CUFERRY_BUILDING_RUNTIME)
 
-set(generated "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${CMAKE_CURRENT_BINARY_DIR}")
-cuferry_library_objects(cuferry_blas call.cpp handles.cpp lt.cpp routines.cpp types.cpp)
-target_include_directories(cuferry_blas SYSTEM PRIVATE ${generated})
-set(common EXPORTS "cublas*" ALIASES cublasLt OBJECTS cuferry_blas INCLUDES ${generated})
-
-cuferry_library(cublas BACKEND hip ${common} SOURCES hip/backend.cpp
-  HEADERS cublas.h cublasLt.h cublas_api.h cublas_v2.h)
+cuferry_library(cublas BACKEND hip OBJECTS cuferry_blas SOURCES hip/backend.cpp
+  HEADERS cublas.h cublasLt.h cublasXt.h cublas_api.h cublas_v2.h)
 # The tests build the mock. This tells the linter how.
 cuferry_library_objects(mock_hipblas EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/test/mocks/hipblas.cpp")
 file(CONFIGURE OUTPUT mock/routines.def CONTENT "FORWARD(hipblasSscal, cublasSscal_v2, \"\")\n")
-target_include_directories(mock_hipblas SYSTEM PRIVATE ${generated} "${CMAKE_CURRENT_BINARY_DIR}/mock")
+target_include_directories(mock_hipblas SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/mock")
 target_compile_definitions(mock_hipblas PRIVATE ROCM=6)
 
 find_library(CUFERRY_OPENBLAS NAMES openblas libopenblas.so.0 DOC "OpenBLAS, with LAPACK and 32-bit indices")
@@ -22,6 +16,6 @@ if(NOT CUFERRY_OPENBLAS)
   message(STATUS "OpenBLAS was not found, so target cpu has no cuBLAS. scripts/setup installs it.")
   return()
 endif()
-cuferry_library(cublas BACKEND cpu ${common}
+cuferry_library(cublas BACKEND cpu OBJECTS cuferry_blas
   SOURCES cpu/backend.cpp cpu/elements.cpp cpu/matrices.cpp cpu/openblas.cpp cpu/product.cpp cpu/vectors.cpp)
 set_source_files_properties(cpu/openblas.cpp PROPERTIES COMPILE_DEFINITIONS CUFERRY_OPENBLAS="${CUFERRY_OPENBLAS}")

@@ -1,10 +1,11 @@
 // cuBLAS's functions that compute nothing: handles and their settings, copies, names, and cublas.h's hidden state.
 #include <atomic>
 #include <cctype>
+#include <cstdio>
 #include <cstring>
 #include <mutex>
 
-#include "runtime/include/cublas.h"
+#include <cublas.h>
 #include "runtime/libraries/blas/backend.hpp"
 
 using namespace cuferry::libraries;
@@ -194,3 +195,8 @@ cublasStatus_t cublasShutdown() {
 
 cublasStatus_t cublasGetError() { return legacy_error.exchange(CUBLAS_STATUS_SUCCESS); }
 cublasStatus_t cublasSetKernelStream(cudaStream_t stream) { return cublasSetStream_v2(cublasCuferryHandle(), stream); }
+cublasStatus_t cublasGetVersion(int* version) { return cublasGetVersion_v2(cublasCuferryHandle(), version); }
+
+void cublasXerbla(const char* routine, int parameter) {
+  std::fprintf(stderr, " ** On entry to %s parameter number %d had an illegal value\n", routine, parameter);
+}

@@ -1,5 +1,6 @@
 // cuBLASLt: its descriptors, and the product that they describe. There is one algorithm, which needs no workspace.
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <cstring>
 #include <new>
@@ -244,6 +245,25 @@ size_t cublasLtGetCudartVersion() { return cublasGetCudartVersion(); }
 cublasStatus_t cublasLtGetProperty(libraryPropertyType type, int* value) { return cublasGetProperty(type, value); }
 const char* cublasLtGetStatusName(cublasStatus_t status) { return cublasGetStatusName(status); }
 const char* cublasLtGetStatusString(cublasStatus_t status) { return cublasGetStatusString(status); }
+
+// The mask is about the choice of an algorithm, and there is only one.
+unsigned cublasLtDisableCpuInstructionsSetMask(unsigned mask) {
+  static std::atomic<unsigned> last;
+  return last.exchange(mask);
+}
+
+// NVIDIA's header calls these three, with the size of the descriptor.
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t size, cudaDataType type,
+                                                 uint64_t rows, uint64_t columns, int64_t ld) {
+  return size < sizeof *layout ? CUBLAS_STATUS_ALLOC_FAILED : cublasLtMatrixLayoutInit(layout, type, rows, columns, ld);
+}
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t matmul, size_t size, cublasComputeType_t compute,
+                                               cudaDataType scale) {
+  return size < sizeof *matmul ? CUBLAS_STATUS_ALLOC_FAILED : cublasLtMatmulDescInit(matmul, compute, scale);
+}
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t size) {
+  return size < sizeof *preference ? CUBLAS_STATUS_ALLOC_FAILED : cublasLtMatmulPreferenceInit(preference);
+}
 
 cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t layout, cudaDataType type, uint64_t rows,
                                         uint64_t columns, int64_t ld) {

@@ -1,7 +1,7 @@
 // D = epilogue(alpha op(A) op(B) + beta C), for each member of a batch: every gemm, and cuBLASLt's matmul.
 #pragma once
 
-#include "runtime/include/cublasLt.h"
+#include <cublasLt.h>
 #include "runtime/libraries/blas/call.hpp"
 
 namespace cuferry::libraries::blas {

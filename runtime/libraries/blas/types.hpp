@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "runtime/include/cublas_api.h"
+#include <cublas_api.h>
 
 namespace cuferry::libraries::blas {
 

@@ -1,18 +1,18 @@
-# cuferry_library(NAME BACKEND cpu|hip EXPORTS glob... SOURCES file...
+# cuferry_library(NAME BACKEND cpu|hip [SOURCES file...]
 #                 [OBJECTS target...] [ALIASES name...] [HEADERS file...] [INCLUDES folder...] [LIBRARIES file...])
 #
-# Makes libNAME.so and libNAME_static.a, and the same for each alias. BACKEND cpu serves the `cpu` targets; hip serves
-# `amd` and the layer over HIP's headers, to which HEADERS adds those files of runtime/include. Only the symbols that
-# match EXPORTS stay global. LIBRARIES are the shared libraries that the code calls, by their paths. OBJECTS, from
-# cuferry_library_objects, hold what two back ends share.
+# Makes the library that api/NAME.api describes: a shared one for each soname there, and for each of those and each
+# alias, libNAME.so and libNAME_static.a. BACKEND cpu serves the `cpu` targets; hip serves `amd` and the layer over
+# HIP's headers, to which HEADERS adds those of ours. SOURCES see CUFERRY_BACKEND_CPU or CUFERRY_BACKEND_HIP. LIBRARIES
+# are the shared libraries that the code calls, by their paths. OBJECTS, from cuferry_library_objects, hold what two
+# back ends share. Only the table's symbols stay global, and each must be defined exactly once: by these, or as a stub.
 #
-# Both names are linker scripts over one archive. A shared library would need LD_LIBRARY_PATH wherever nvcc does not
+# The two link names are linker scripts over one archive. A shared library would need LD_LIBRARY_PATH wherever nvcc does not
 # link: CMake leaves the toolkit's lib64 out of the run path.
 
 function(cuferry_library_objects target)
   add_library(${target} OBJECT ${ARGN})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include")
   target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
 endfunction()
 
@@ -27,11 +27,12 @@ function(cuferry_library_archive name platform place runtime)
   set(target ${platform}_${name})
   set(merged "${CMAKE_CURRENT_BINARY_DIR}/${target}.o")
   list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
-  list(TRANSFORM library_EXPORTS PREPEND -G OUTPUT_VARIABLE exports)
-  add_custom_command(OUTPUT "${merged}" DEPENDS ${ARGN} ${objects}
-    COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o "${merged}.all"
+  set(lists "${CUFERRY_API_DIR}/${name}")
+  add_custom_command(OUTPUT "${merged}" DEPENDS ${ARGN} ${objects} "${lists}.symbols"
+    COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--force-group-allocation "-Wl,@${lists}.required"
+      ${objects} -l:libstdc++.a -o "${merged}.all"
     COMMAND "${CMAKE_OBJCOPY}" --wildcard "--weaken-symbol=_Z*" ${CUFERRY_DROP_PROBES} "${merged}.all"
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard ${exports} "${merged}.all"
+    COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${lists}.symbols" "${merged}.all"
     COMMAND "${CMAKE_CXX_COMPILER}" -r -nostdlib -Wl,--gc-sections,--gc-keep-exported "${merged}.all" -o "${merged}"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${target} STATIC "${merged}")
@@ -39,9 +40,19 @@ function(cuferry_library_archive name platform place runtime)
   cuferry_place_target(${target} "${place}")
   add_dependencies(toolkits ${target})
 
+  set(link_names ${name} ${library_ALIASES})
+  foreach(soname IN LISTS CUFERRY_SONAMES_${name})
+    string(REGEX REPLACE "^lib|\\.so.*" "" link_name ${soname})
+    list(APPEND link_names ${link_name})
+    if(runtime)
+      cuferry_named_library(${platform} ${soname} "${merged}" ${target} ${platform}_cudart ${library_LIBRARIES})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES link_names)
+
   list(TRANSFORM library_LIBRARIES REPLACE ".+" "\"\\0\"" OUTPUT_VARIABLE needed)
   list(JOIN needed " " needed)
-  foreach(link_name ${name} ${library_ALIASES})
+  foreach(link_name IN LISTS link_names)
     foreach(suffix .so _static.a)
       cuferry_write_file("${place}/lib${link_name}${suffix}"
         "INPUT(libcuferry-${platform}-${name}.a ${runtime} AS_NEEDED(${needed} -lm -lrt -lpthread -ldl))")
@@ -50,9 +61,12 @@ function(cuferry_library_archive name platform place runtime)
 endfunction()
 
 function(cuferry_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "EXPORTS;SOURCES;OBJECTS;ALIASES;HEADERS;INCLUDES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "SOURCES;OBJECTS;ALIASES;HEADERS;INCLUDES;LIBRARIES")
   set(objects cuferry_${name}_${library_BACKEND})
   cuferry_library_objects(${objects} ${library_SOURCES})
+  cuferry_generated_source(${objects} ${name}-${library_BACKEND}-stubs.c)
+  string(TOUPPER ${library_BACKEND} backend)
+  target_compile_definitions(${objects} PRIVATE CUFERRY_BACKEND_${backend})
   target_include_directories(${objects} SYSTEM PRIVATE ${library_INCLUDES})
   list(APPEND objects ${library_OBJECTS})
   if(library_BACKEND STREQUAL "cpu")

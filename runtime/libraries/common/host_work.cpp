@@ -6,7 +6,7 @@
 #include <exception>
 #include <memory>
 
-#include "runtime/include/cuda_runtime_api.h"
+#include <cuda_runtime_api.h>
 
 namespace cuferry::libraries {
 namespace {

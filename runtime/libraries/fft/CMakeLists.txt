@@ -1,8 +1,8 @@
 # cuFFT, over pocketfft on the processor and over hipFFT on AMD's and Hygon's GPUs.
 
 cuferry_library_objects(cuferry_fft cufft.cpp)
-cuferry_library(cufft BACKEND hip EXPORTS "cufft*" SOURCES hip_transform.cpp OBJECTS cuferry_fft
-  HEADERS cufft.h cufftXt.h)
+cuferry_library(cufft BACKEND hip SOURCES hip_transform.cpp OBJECTS cuferry_fft
+  HEADERS cudalibxt.h cufft.h cufftXt.h)
 # The tests build the mock. This tells the linter how.
 cuferry_library_objects(mock_hipfft EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/test/mocks/hipfft.cpp")
 
@@ -13,5 +13,5 @@ if(NOT CUFERRY_POCKETFFT_INCLUDE)
   message(STATUS "pocketfft was not found, so target cpu has no cuFFT. scripts/setup installs it.")
   return()
 endif()
-cuferry_library(cufft BACKEND cpu EXPORTS "cufft*" SOURCES cpu_transform.cpp OBJECTS cuferry_fft
+cuferry_library(cufft BACKEND cpu SOURCES cpu_transform.cpp OBJECTS cuferry_fft
   INCLUDES "${CUFERRY_POCKETFFT_INCLUDE}")

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/include/cuda_runtime_api.h"
+#include <cuda_runtime_api.h>
 #include "runtime/libraries/common/host_work.hpp"
 #include "runtime/libraries/common/status.hpp"
 #include "runtime/libraries/fft/transform.hpp"

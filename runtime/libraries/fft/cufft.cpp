@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/include/cufftXt.h"
+#include <cufftXt.h>
 #include "runtime/libraries/common/status.hpp"
 #include "runtime/libraries/fft/transform.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/include/cufft.h"
+#include <cufft.h>
 
 namespace cuferry::libraries::fft {
 

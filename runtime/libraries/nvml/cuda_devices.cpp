@@ -1,6 +1,7 @@
 // The one device of the `cpu` targets.
-#include "runtime/include/cuda_runtime_api.h"
-#include "runtime/include/nvml.h"
+#include <cuda_runtime_api.h>
+#include <nvml.h>
+#include <bit>
 #include "runtime/libraries/common/status.hpp"
 #include "runtime/libraries/nvml/devices.hpp"
 
@@ -16,6 +17,20 @@ std::string name_of(int device) {
   require(cudaGetDeviceProperties(&properties, device) == cudaSuccess, NVML_ERROR_UNKNOWN);
   return properties.name;
 }
+
+std::array<unsigned char, 16> uuid_of(int device) {
+  cudaDeviceProp properties;
+  require(cudaGetDeviceProperties(&properties, device) == cudaSuccess, NVML_ERROR_UNKNOWN);
+  return std::bit_cast<std::array<unsigned char, 16>>(properties.uuid);
+}
+
+std::string bus_of(int device) {
+  char address[NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE] = {};
+  require(cudaDeviceGetPCIBusId(address, sizeof address, device) == cudaSuccess, NVML_ERROR_UNKNOWN);
+  return address;
+}
+
+std::string processors_near(int /*device*/) { return ""; }
 
 int find_by_bus(const char* address) {
   int device = 0;

@@ -1,5 +1,6 @@
 // The devices that HIP's runtime shows.
-#include "runtime/include/nvml.h"
+#include <nvml.h>
+#include <fstream>
 #include "runtime/libraries/common/hip_library.hpp"
 #include "runtime/libraries/common/status.hpp"
 #include "runtime/libraries/nvml/devices.hpp"
@@ -26,6 +27,25 @@ std::string name_of(int device) {
   char name[256] = {};
   require(call_hip("hipDeviceGetName", +name, int{sizeof name - 1}, device), NVML_ERROR_UNKNOWN);
   return name;
+}
+
+std::array<unsigned char, 16> uuid_of(int device) {
+  std::array<unsigned char, 16> uuid{};
+  require(call_hip("hipDeviceGetUuid", uuid.data(), device), NVML_ERROR_NOT_SUPPORTED);
+  return uuid;
+}
+
+std::string bus_of(int device) {
+  char address[NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE] = {};
+  require(call_hip("hipDeviceGetPCIBusId", +address, int{sizeof address - 1}, device), NVML_ERROR_UNKNOWN);
+  return address;
+}
+
+// HIP writes an address as Linux does, in lower case.
+std::string processors_near(int device) {
+  std::string list;
+  std::ifstream("/sys/bus/pci/devices/" + bus_of(device) + "/local_cpulist") >> list;
+  return list;
 }
 
 int find_by_bus(const char* address) {

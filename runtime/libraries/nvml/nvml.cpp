@@ -1,8 +1,17 @@
 // NVML's entry points. A device's handle is its index plus one.
-#include "runtime/include/nvml.h"
+#define NVML_NO_UNVERSIONED_FUNC_DEFS
+#include <cuda_runtime_api.h>
+#include <nvml.h>
+#include <sched.h>
+#include <strings.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <climits>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "runtime/libraries/common/status.hpp"
@@ -28,16 +37,35 @@ int index_of(nvmlDevice_t device) {
   return static_cast<int>(index);
 }
 
-nvmlReturn_t unsupported(nvmlDevice_t device, const void* result) {
-  return entry(result, [&] {
-    index_of(device);
-    refuse(NVML_ERROR_NOT_SUPPORTED);
-  });
+std::string uuid_text(int device) {
+  std::string text = "GPU";
+  int place = 0;
+  for (const unsigned char byte : nvml::uuid_of(device)) {
+    if (place == 0 || (place >= 4 && place <= 10 && place % 2 == 0)) text += '-';
+    for (const int digit : {byte / 16, byte % 16}) text += "0123456789abcdef"[digit];
+    ++place;
+  }
+  return text;
 }
+
+cpu_set_t ideal_processors(int device) {
+  cpu_set_t set{};
+  const std::string list = nvml::processors_near(device);
+  if (list.empty()) require(sched_getaffinity(getpid(), sizeof set, &set) == 0, NVML_ERROR_UNKNOWN);
+  for (const char* range = list.c_str(); *range;) {
+    char* end = nullptr;
+    const long first = std::strtol(range, &end, 10), last = *end == '-' ? std::strtol(end + 1, &end, 10) : first;
+    for (long processor = first; processor <= last; ++processor) CPU_SET(processor, &set);
+    range = end + (*end != 0);
+  }
+  return set;
+}
+
+void bind_thread(const cpu_set_t& set) { require(sched_setaffinity(0, sizeof set, &set) == 0, NVML_ERROR_UNKNOWN); }
 
 }  // namespace
 
-nvmlReturn_t nvmlInit() {
+nvmlReturn_t nvmlInit_v2() {
   return guarded(NVML_ERROR_UNKNOWN, [] {
     nvml::count_devices();
     ++users;
@@ -65,15 +93,15 @@ const char* nvmlErrorString(nvmlReturn_t result) {
   return static_cast<unsigned>(result) < std::size(texts) ? texts[result] : "Unknown Error";
 }
 
-nvmlReturn_t nvmlDeviceGetCount(unsigned* count) {
+nvmlReturn_t nvmlDeviceGetCount_v2(unsigned* count) {
   return entry(count, [&] { *count = nvml::count_devices(); });
 }
 
-nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t* device) {
+nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t* device) {
   return entry(device, [&] { *device = handle_of(index_of(handle_of(index))); });
 }
 
-nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char* address, nvmlDevice_t* device) {
+nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char* address, nvmlDevice_t* device) {
   return entry(device, [&] {
     require(address != nullptr, NVML_ERROR_INVALID_ARGUMENT);
     const int index = nvml::find_by_bus(address);
@@ -116,33 +144,89 @@ nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t type, u
   return nvmlDeviceGetMaxClockInfo(device, type, megahertz);
 }
 
-nvmlReturn_t nvmlSystemGetDriverVersion(char* version, unsigned) {
-  return entry(version, [] { refuse(NVML_ERROR_NOT_SUPPORTED); });
+nvmlReturn_t nvmlSystemGetCudaDriverVersion(int* version) {
+  return entry(version, [&] { *version = CUDART_VERSION; });
 }
-nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned) { return unsupported(device, uuid); }
-nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device, unsigned long long* reasons) {
-  return unsupported(device, reasons);
+
+nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned length) {
+  return entry(uuid, [&] {
+    const std::string text = uuid_text(index_of(device));
+    require(text.size() < length, NVML_ERROR_INSUFFICIENT_SIZE);
+    std::memcpy(uuid, text.c_str(), text.size() + 1);
+  });
 }
-nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t device, unsigned* milliwatts) {
-  return unsupported(device, milliwatts);
+
+nvmlReturn_t nvmlDeviceGetHandleByUUID(const char* uuid, nvmlDevice_t* device) {
+  return entry(device, [&] {
+    require(uuid != nullptr, NVML_ERROR_INVALID_ARGUMENT);
+    int index = 0;
+    while (index < nvml::count_devices() && strcasecmp(uuid_text(index).c_str(), uuid) != 0) ++index;
+    require(index < nvml::count_devices(), NVML_ERROR_NOT_FOUND);
+    *device = handle_of(index);
+  });
 }
-nvmlReturn_t nvmlDeviceGetPowerManagementLimit(nvmlDevice_t device, unsigned* milliwatts) {
-  return unsupported(device, milliwatts);
+
+// The runtime does not know the numbers of the vendor and the model, so they are 0.
+nvmlReturn_t nvmlDeviceGetPciInfo_v3(nvmlDevice_t device, nvmlPciInfo_t* pci) {
+  return entry(pci, [&] {
+    const std::string address = nvml::bus_of(index_of(device));
+    const auto number_at = [&](std::size_t place) { return unsigned(std::strtoul(&address.at(place), nullptr, 16)); };
+    *pci = {
+        .domain = number_at(0), .bus = number_at(address.find(':') + 1), .device = number_at(address.rfind(':') + 1)};
+    std::snprintf(pci->busId, sizeof pci->busId, NVML_DEVICE_PCI_BUS_ID_FMT, NVML_DEVICE_PCI_BUS_ID_FMT_ARGS(pci));
+    address.copy(pci->busIdLegacy, sizeof pci->busIdLegacy - 1);
+  });
 }
-nvmlReturn_t nvmlDeviceGetTotalEnergyConsumption(nvmlDevice_t device, unsigned long long* millijoules) {
-  return unsupported(device, millijoules);
+
+nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t device, nvmlMemory_v2_t* memory) {
+  return entry(memory, [&] {
+    require(memory->version == nvmlMemory_v2, NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+    std::size_t free = 0, total = 0;
+    nvml::measure_memory(index_of(device), free, total);
+    *memory = {.version = memory->version, .total = total, .reserved = 0, .free = free, .used = total - free};
+  });
 }
-nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensors_t, unsigned* celsius) {
-  return unsupported(device, celsius);
+
+#ifdef CUFERRY_BACKEND_CPU
+nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int* major, int* minor) {
+  return entry(major, [&] {
+    require(cudaDeviceGetAttribute(major, cudaDevAttrComputeCapabilityMajor, index_of(device)) == cudaSuccess &&
+                cudaDeviceGetAttribute(minor, cudaDevAttrComputeCapabilityMinor, index_of(device)) == cudaSuccess,
+            NVML_ERROR_INVALID_ARGUMENT);
+  });
 }
-nvmlReturn_t nvmlDeviceGetTemperatureThreshold(nvmlDevice_t device, nvmlTemperatureThresholds_t, unsigned* celsius) {
-  return unsupported(device, celsius);
+#endif
+
+nvmlReturn_t nvmlDeviceGetCpuAffinity(nvmlDevice_t device, unsigned count, unsigned long* words) {
+  return entry(words, [&] {
+    require(count > 0, NVML_ERROR_INVALID_ARGUMENT);
+    const cpu_set_t set = ideal_processors(index_of(device));
+    std::fill_n(words, count, 0);
+    std::memcpy(words, &set, std::min(sizeof set, count * sizeof *words));
+  });
 }
-nvmlReturn_t nvmlDeviceGetFanSpeed(nvmlDevice_t device, unsigned* percent) { return unsupported(device, percent); }
-nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t* rates) {
-  return unsupported(device, rates);
+
+nvmlReturn_t nvmlDeviceSetCpuAffinity(nvmlDevice_t device) {
+  return entry(device, [&] { bind_thread(ideal_processors(index_of(device))); });
 }
-nvmlReturn_t nvmlDeviceGetSamples(nvmlDevice_t device, nvmlSamplingType_t, unsigned long long, nvmlValueType_t*,
-                                  unsigned* count, nvmlSample_t*) {
-  return unsupported(device, count);
+
+nvmlReturn_t nvmlDeviceClearCpuAffinity(nvmlDevice_t device) {
+  return entry(device, [&] {
+    index_of(device);
+    cpu_set_t all;
+    std::memset(&all, UCHAR_MAX, sizeof all);
+    bind_thread(all);
+  });
+}
+
+// Other versions, whose differences concern NVIDIA's driver alone.
+nvmlReturn_t nvmlInit() { return nvmlInit_v2(); }
+nvmlReturn_t nvmlInitWithFlags(unsigned /*flags*/) { return nvmlInit_v2(); }
+nvmlReturn_t nvmlSystemGetCudaDriverVersion_v2(int* version) { return nvmlSystemGetCudaDriverVersion(version); }
+nvmlReturn_t nvmlDeviceGetCount(unsigned* count) { return nvmlDeviceGetCount_v2(count); }
+nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t* device) {
+  return nvmlDeviceGetHandleByIndex_v2(index, device);
+}
+nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char* address, nvmlDevice_t* device) {
+  return nvmlDeviceGetHandleByPciBusId_v2(address, device);
 }

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/include/driver_types.h"
+#include <driver_types.h>
 
 namespace cuferry::libraries::rand {
 

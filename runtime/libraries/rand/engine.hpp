@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "runtime/include/curand.h"
+#include <curand.h>
 
 namespace cuferry::libraries::rand {
 

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "runtime/include/cusparse.h"
+#include <cusparse.h>
 #include "runtime/libraries/common/status.hpp"
 
 struct cusparseSpMatDescr {

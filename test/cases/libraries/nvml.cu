@@ -1,6 +1,7 @@
 // nvcc: -lnvidia-ml
 // NVML counts and names the devices, and refuses what is out of range.
 #include <nvml.h>
+#include <sched.h>
 
 #include <cstdio>
 #include <cstring>
@@ -34,6 +35,24 @@ int main() {
   CHECK(nvmlDeviceGetHandleByPciBusId(address, &found) == NVML_SUCCESS && found == device);
   CHECK(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, 0) == cudaSuccess);
   CHECK(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_MEM, &megahertz) == NVML_SUCCESS && megahertz == kilohertz / 1000u);
+
+  char uuid[NVML_DEVICE_UUID_V2_BUFFER_SIZE], start[16];
+  const unsigned char* bytes = (const unsigned char*)properties.uuid.bytes;
+  snprintf(start, sizeof start, "GPU-%02x%02x%02x%02x-", bytes[0], bytes[1], bytes[2], bytes[3]);
+  CHECK(nvmlDeviceGetUUID(device, uuid, sizeof uuid) == NVML_SUCCESS && strlen(uuid) == 40 && !strncmp(uuid, start, 13));
+  CHECK(nvmlDeviceGetHandleByUUID(uuid, &found) == NVML_SUCCESS && found == device);
+  uuid[4] = uuid[4] == '0' ? '1' : '0';
+  CHECK(nvmlDeviceGetHandleByUUID(uuid, &found) == NVML_ERROR_NOT_FOUND);
+  nvmlPciInfo_t pci;
+  CHECK(nvmlDeviceGetPciInfo(device, &pci) == NVML_SUCCESS && int(pci.bus) == properties.pciBusID);
+  CHECK(nvmlDeviceGetHandleByPciBusId(pci.busId, &found) == NVML_SUCCESS && found == device);
+  int major = 0, minor = 0;
+  CHECK(nvmlDeviceGetCudaComputeCapability(device, &major, &minor) == NVML_SUCCESS && major == properties.major);
+  unsigned long processors[16];
+  CHECK(nvmlDeviceSetCpuAffinity(device) == NVML_SUCCESS);
+  CHECK(nvmlDeviceGetCpuAffinity(device, 16, processors) == NVML_SUCCESS);
+  const int processor = sched_getcpu();
+  CHECK(processors[processor / 64] >> processor % 64 & 1);
 
   nvmlMemory_t memory;
   CHECK(nvmlDeviceGetMemoryInfo(device, &memory) == NVML_SUCCESS);

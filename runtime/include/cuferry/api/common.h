@@ -3,17 +3,25 @@
 
 #include <stddef.h>
 
-/* Under `--default-stream per-thread`, a function so marked is its twin, in which stream 0 is the thread's own. */
+/* Under `--default-stream per-thread`, a function is the twin with this symbol, in which stream 0 is the thread's own.
+ */
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
-#define __CUFERRY_USES_STREAM(name) __asm__(#name "_ptsz")
+#define __CUFERRY_PER_THREAD(symbol) __asm__(#symbol)
 #else
-#define __CUFERRY_USES_STREAM(name)
+#define __CUFERRY_PER_THREAD(symbol)
 #endif
 
 #ifdef __cplusplus
 #define __CUFERRY_DEFAULT(value) = value
 #else
 #define __CUFERRY_DEFAULT(value)
+#endif
+
+/* Before C++11, a union cannot hold a type with a constructor. */
+#if defined(__cplusplus) && __cplusplus < 201103L
+#define __CUFERRY_DIM3_IN_UNION uint3
+#else
+#define __CUFERRY_DIM3_IN_UNION dim3
 #endif
 
 /* A target that rehearses another GPU gives its warp size, threads and shared bytes here. Modules carry the same, but a

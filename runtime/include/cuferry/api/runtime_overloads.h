@@ -31,6 +31,76 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shar
                                                                     int blockSize) {
   return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks, blockSize);
 }
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int* answer, T* kernel, const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxActiveClusters(answer, (const void*)kernel, config);
+}
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int* answer, T* kernel,
+                                                               const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(answer, (const void*)kernel, config);
+}
+
+// Typed pointers and symbols
+
+template <class T>
+static inline cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T& symbol, const void* from,
+                                                               size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsToSymbol(node, ::__cuferry_symbol(symbol), from, size, offset, kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to, const T& symbol,
+                                                                 size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, to, ::__cuferry_symbol(symbol), size, offset, kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                                   const T& symbol, const void* from, size_t size,
+                                                                   size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(executable, node, ::__cuferry_symbol(symbol), from, size, offset,
+                                                    kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                                     void* to, const T& symbol, size_t size,
+                                                                     size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(executable, node, to, ::__cuferry_symbol(symbol), size, offset,
+                                                      kind);
+}
+template <class T>
+static inline cudaError_t cudaLibraryGetGlobal(T** pointer, size_t* size, cudaLibrary_t library, const char* name) {
+  return ::cudaLibraryGetGlobal((void**)(void*)pointer, size, library, name);
+}
+template <class T>
+static inline cudaError_t cudaLibraryGetManaged(T** pointer, size_t* size, cudaLibrary_t library, const char* name) {
+  return ::cudaLibraryGetManaged((void**)(void*)pointer, size, library, name);
+}
+template <class T>
+static inline cudaError_t cudaLibraryGetUnifiedFunction(T** function, cudaLibrary_t library, const char* name) {
+  return ::cudaLibraryGetUnifiedFunction((void**)(void*)function, library, name);
+}
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T** to, U** from, size_t* sizes, size_t count,
+                                               cudaMemcpyAttributes* attributes, size_t* starts, size_t attributeCount,
+                                               size_t* failed, cudaStream_t stream) {
+  return ::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, attributes, starts, attributeCount, failed,
+                                stream);
+}
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T** to, U** from, size_t* sizes, size_t count,
+                                               cudaMemcpyAttributes attributes, size_t* failed, cudaStream_t stream) {
+  size_t start = 0;
+  return ::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, &attributes, &start, 1, failed, stream);
+}
+template <class T>
+static inline void __cuferry_delete(void* object) {
+  delete static_cast<T*>(object);
+}
+template <class T>
+static inline cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, T* owned, unsigned int references,
+                                               unsigned int flags) {
+  return ::cudaUserObjectCreate(object, owned, ::__cuferry_delete<T>, references, flags);
+}
 
 // CUDA 11's signatures
 
@@ -60,43 +130,40 @@ static inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size,
   return ::cudaMemPrefetchAsync_v2(pointer, size, location, flags, stream);
 }
 static inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                           const cudaGraphEdgeData*, size_t count, cudaGraphNodeParams* description) {
-  return ::cudaGraphAddNode(node, graph, after, count, description);
+                                           const cudaGraphEdgeData* edges, size_t count,
+                                           cudaGraphNodeParams* description) {
+  return ::cudaGraphAddNode_v2(node, graph, after, edges, count, description);
 }
 static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
-                                                   const cudaGraphNode_t* to, const cudaGraphEdgeData*, size_t count) {
-  return ::cudaGraphAddDependencies(graph, from, to, count);
+                                                   const cudaGraphNode_t* to, const cudaGraphEdgeData* edges,
+                                                   size_t count) {
+  return ::cudaGraphAddDependencies_v2(graph, from, to, edges, count);
 }
 static inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
-                                                      const cudaGraphNode_t* to, const cudaGraphEdgeData*,
+                                                      const cudaGraphNode_t* to, const cudaGraphEdgeData* edges,
                                                       size_t count) {
-  return ::cudaGraphRemoveDependencies(graph, from, to, count);
-}
-static inline cudaError_t __cuferry_plain_edges(cudaError_t status, cudaGraphEdgeData* edges, const size_t* count) {
-  for (size_t i = 0; status == cudaSuccess && edges && i < *count; ++i) edges[i] = cudaGraphEdgeData();
-  return status;
+  return ::cudaGraphRemoveDependencies_v2(graph, from, to, edges, count);
 }
 static inline cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
                                             cudaGraphEdgeData* edges, size_t* count) {
-  return ::__cuferry_plain_edges(::cudaGraphGetEdges(graph, from, to, count), edges, count);
+  return ::cudaGraphGetEdges_v2(graph, from, to, edges, count);
 }
 static inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
                                                        cudaGraphEdgeData* edges, size_t* count) {
-  return ::__cuferry_plain_edges(::cudaGraphNodeGetDependencies(node, nodes, count), edges, count);
+  return ::cudaGraphNodeGetDependencies_v2(node, nodes, edges, count);
 }
 static inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
                                                          cudaGraphEdgeData* edges, size_t* count) {
-  return ::__cuferry_plain_edges(::cudaGraphNodeGetDependentNodes(node, nodes, count), edges, count);
+  return ::cudaGraphNodeGetDependentNodes_v2(node, nodes, edges, count);
 }
 static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
                                                    unsigned long long* id, cudaGraph_t* graph,
                                                    const cudaGraphNode_t** after, const cudaGraphEdgeData** edges,
                                                    size_t* count) {
-  if (edges) *edges = 0;
-  return ::cudaStreamGetCaptureInfo(stream, status, id, graph, after, count);
+  return ::cudaStreamGetCaptureInfo_v3(stream, status, id, graph, after, edges, count);
 }
 static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* after,
-                                                              const cudaGraphEdgeData*, size_t count,
+                                                              const cudaGraphEdgeData* edges, size_t count,
                                                               unsigned int flags) {
-  return ::cudaStreamUpdateCaptureDependencies(stream, after, count, flags);
+  return ::cudaStreamUpdateCaptureDependencies_v2(stream, after, edges, count, flags);
 }

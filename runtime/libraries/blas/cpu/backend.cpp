@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "runtime/include/cuda_runtime_api.h"
+#include <cuda_runtime_api.h>
 #include "runtime/libraries/blas/cpu/openblas.hpp"
 #include "runtime/libraries/blas/cpu/routines.hpp"
 #include "runtime/libraries/common/host_work.hpp"

@@ -1,2 +1,0 @@
-/* cuProfilerStart and cuProfilerStop are declared with the rest of the driver API. */
-#include "cuda.h"

@@ -1,2 +1,0 @@
-/* The older name of cusparse.h. */
-#include "cusparse.h"
