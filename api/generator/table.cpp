@@ -102,7 +102,8 @@ class Reader {
       return words[place];
     };
     if (keyword == "library") {
-      library_.title = operand(1) + row.substr(row.find(words[1], keyword.size()) + words[1].size());
+      expect(operand(1) == library_.name, "a library has the name of its file");
+      library_.title = join({words.begin() + 2, words.end()}, " ");
     } else if (keyword == "status") {
       library_.status_type = operand(1);
       library_.refusal = operand(2);
