@@ -87,6 +87,11 @@ def test_warnings_that_only_clang_has_do_not_stop_a_build(tmp_path, target):
         class Kept { int unused_field; };
         const int unused_constant = 1;
         static __device__ int unused_on_device() { return 1; }
+        __device__ int returns_on_device() {
+        #ifdef __CUDA_ARCH__
+            return 1;
+        #endif
+        }
         __global__ void k(int unused, unsigned n) { for (int i = 0; i < n; ++i) {} }
         int h(int x) { x = x; return [x] { return 1; }(); }
     """

@@ -213,8 +213,9 @@ class CallCheck {
       declaration->addAttr(clang::SectionAttr::CreateImplicit(context, llvm::StringRef(sections::wrong_side)));
       // clang generates a member that is defined in its class wherever it is used, even on the wrong side.
       if (!declaration->doesThisDeclarationHaveABody() || declaration->isConstexpr()) continue;
-      declaration->setBody(
-          clang::CompoundStmt::Create(context, {}, {}, function.getLocation(), function.getLocation()));
+      // It keeps the old body's place, by which warnings about that body are dropped.
+      const clang::SourceLocation end = declaration->getEndLoc();
+      declaration->setBody(clang::CompoundStmt::Create(context, {}, {}, function.getLocation(), end));
       if (auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(declaration)) {
         constructor->setNumCtorInitializers(0);
       }
