@@ -2,7 +2,8 @@
 # and embedded in the tool.
 set(library_flags --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O2 -ffreestanding -nostdlibinc
   -fno-exceptions -fno-math-errno -fno-strict-aliasing -ffp-contract=on -fno-vectorize -fno-slp-vectorize
-  -mllvm -inline-threshold=10000 -Wall -Wextra "-I${PROJECT_SOURCE_DIR}")
+  -mllvm -inline-threshold=10000 -Wall -Wextra "-I${PROJECT_SOURCE_DIR}"
+  "-I${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include")
 # clang would take the version of PTX from an installed CUDA, and without one choose too old a version for sm_75.
 list(APPEND library_flags "--cuda-path=${CMAKE_CURRENT_SOURCE_DIR}" --cuda-feature=+ptx87)
 
@@ -28,3 +29,4 @@ cuferry_device_library(descriptors images)
 
 add_library(cuferry_lowering_math STATIC library.cpp)
 target_link_libraries(cuferry_lowering_math PUBLIC cuferry_lowering_common)
+add_dependencies(cuferry_lowering_math api runtime_headers)

@@ -1,6 +1,6 @@
 // PTX's instructions for textures and surfaces, over the sampler that CUDA's own functions use.
-#include "runtime/include/cuferry/device/surfaces.h"
-#include "runtime/include/cuferry/device/textures.h"
+#include <cuferry/device/surfaces.h>
+#include <cuferry/device/textures.h>
 
 namespace cuferry::library {
 namespace {
