@@ -24,7 +24,10 @@ HEADER = ".version 8.0\n.target sm_80\n.address_size 64\n"
 
 IN_CI = {"programs/device_heap_virtual-O0", "programs/tiled_matmul-O2"}
 # What cannot make the trip, and why.
-LEFT_OUT = {}
+LEFT_OUT = {
+    "device/heap_and_barriers": "clang's optimiser removes a malloc that must fail",
+    "device/layouts_and_addresses": "clang's PTX turns a NaN into the integer 0",
+}
 
 
 def trips():
@@ -36,15 +39,17 @@ def trips():
                 yield pytest.param(source, level, id=name + level, marks=marks)
 
 
-def nvcc_through_ptx(folder, level, *arguments, env=None):
+def nvcc_through_ptx(folder, level, *arguments):
     """Runs nvcc for cpu with a cuferry-lower that gets PTX in place of bitcode."""
     shutil.copy(LOWER, folder)
     swap = [need_program("bwrap"), "--dev-bind", "/", "/", "--bind", ROOT / "test/mocks/lower-through-ptx", LOWER]
-    env = VERIFIED | {"PTX_FOLDER": str(folder), "PTX_FLAGS": level} | (env or {})
-    result = run(*swap, toolkit("cpu") / "bin/nvcc", *arguments, env=env, cwd=folder)
+    env = VERIFIED | {"PTX_FOLDER": str(folder), "PTX_FLAGS": level}
+    result = run(*swap, toolkit("cpu") / "bin/nvcc", *arguments, env=env, cwd=folder, status=None)
+    if "no libcall available" in result.stderr:
+        pytest.skip("clang has no PTX for a math function without libdevice")
+    assert result.returncode == 0, result.stderr
     (folder / LOWER.name).unlink()
     assert list(folder.glob("*.ptx"))
-    return result
 
 
 @pytest.mark.parametrize(("source", "level"), trips())

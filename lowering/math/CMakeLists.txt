@@ -25,7 +25,7 @@ function(cuferry_device_library name)
 endfunction()
 cuferry_device_library(library exponential trigonometry rounding support)
 # What reads the runtime's descriptors is seldom needed, and so is kept apart.
-cuferry_device_library(descriptors images)
+cuferry_device_library(descriptors images tensor_maps)
 
 add_library(cuferry_lowering_math STATIC library.cpp)
 target_link_libraries(cuferry_lowering_math PUBLIC cuferry_lowering_common)

@@ -118,9 +118,11 @@ void adopt(llvm::Module& module, const llvm::StringSet<>& names) {
     if (!function || function->isDeclaration()) continue;
     function->setLinkage(llvm::GlobalValue::InternalLinkage);
     function->setComdat(nullptr);
+    const bool stays_apart = reads_descriptors(*function) && function->hasFnAttribute(llvm::Attribute::NoInline);
     function->setAttributes({});
     function->setDoesNotThrow();
-    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    function->addFnAttr(stays_apart ? llvm::Attribute::NoInline : llvm::Attribute::AlwaysInline);
+    if (stays_apart) function->addFnAttr(llvm::Attribute::Cold);
     for (llvm::Instruction& instruction : llvm::instructions(*function)) {
       if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
         call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));

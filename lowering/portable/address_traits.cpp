@@ -116,8 +116,8 @@ unsigned AddressTraits::derive(const llvm::Instruction& instruction) const {
     return traits | is_pointer;
   }
   // An address may arrive in halves.
-  if (match(&instruction, m_Shl(m_Value(), m_SpecificInt_ICMP(llvm::CmpInst::ICMP_UGE, llvm::APInt(64, 32)))) &&
-      (traits & reads_memory)) {
+  if (const llvm::APInt* amount = nullptr;
+      match(&instruction, m_Shl(m_Value(), m_APInt(amount))) && amount->uge(32) && (traits & reads_memory)) {
     traits |= reads_wide_memory;
   }
   if (llvm::isa<llvm::TruncInst>(instruction)) return traits & ~is_wide_input;

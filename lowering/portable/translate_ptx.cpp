@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "lowering/portable/distant_labels.hpp"
 #include "lowering/portable/passes.hpp"
 #include "lowering/portable/report_unresolved.hpp"
 #include "lowering/portable/snippets.hpp"
@@ -20,7 +21,7 @@ namespace cuferry::lowering {
 void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors& errors) {
   ptx::Translator translator(options);
   SnippetFinder finder;
-  std::vector<std::pair<llvm::CallInst*, ptx::Snippet>> work;
+  std::vector<PtxCall> work;
   std::vector<std::pair<llvm::CallBase*, std::string>> failures;
   const auto attempt = [&](llvm::CallBase& call, const auto& step) {
     try {
@@ -30,6 +31,7 @@ void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors&
     }
   };
   for (llvm::Function& function : module) {
+    const std::size_t earlier = work.size();
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (!call) continue;
@@ -40,6 +42,7 @@ void translate_ptx(llvm::Module& module, const Options& options, DeferredErrors&
         work.emplace_back(llvm::cast<llvm::CallInst>(call), std::move(*snippet));
       });
     }
+    connect_distant_labels(llvm::MutableArrayRef(work).drop_front(earlier));
   }
   for (const auto& item : work) attempt(*item.first, [&] { translator.replace(*item.first, item.second); });
   for (const auto& [call, message] : failures) errors.defer(*call, message);

@@ -52,6 +52,9 @@ void collect_lasting_registers(const std::vector<Statement>& statements, Lasting
 // Lasting registers and the carry flag are globals whose names begin so, until `localize_state` has run.
 inline constexpr llvm::StringLiteral state_prefix = "ptx.state.";
 
+// One of them: the number of the label in another asm statement that a thread is on its way to, or 0.
+inline constexpr llvm::StringLiteral wanted_label = "ptx.state.label";
+
 class Registers {
  public:
   Registers(llvm::Function& function, const LastingRegisters& lasting) : function_(function), lasting_(&lasting) {}

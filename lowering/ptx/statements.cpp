@@ -13,7 +13,7 @@ const Table& instructions() {
          {add_integer_instructions, add_bit_instructions, add_video_instructions, add_float_instructions,
           add_conversion_instructions, add_selection_instructions, add_memory_instructions,
           add_asynchronous_instructions, add_warp_instructions, add_control_instructions, add_call_instructions,
-          add_matrix_instructions, add_image_instructions}) {
+          add_matrix_instructions, add_image_instructions, add_tensor_map_instructions}) {
       add(all);
     }
     return all;

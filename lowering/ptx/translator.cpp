@@ -10,6 +10,39 @@
 #include "lowering/ptx/statements.hpp"
 
 namespace cuferry::lowering::ptx {
+namespace {
+
+void emit_snippet(const Snippet& snippet, Registers& registers, llvm::IRBuilder<>& ir, const Options& options) {
+  llvm::Function* function = ir.GetInsertBlock()->getParent();
+  const auto new_block = [&] { return llvm::BasicBlock::Create(ir.getContext(), "", function); };
+  const auto wanted = [&] { return function->getParent()->getOrInsertGlobal(wanted_label, ir.getInt32Ty()); };
+  llvm::BasicBlock* end = snippet.exits.empty() ? nullptr : new_block();
+  for (const auto& [label, number] : snippet.exits) {
+    llvm::IRBuilder<> exit(new_block());
+    registers.add_label(label, exit.GetInsertBlock());
+    exit.CreateStore(exit.getInt32(number), wanted());
+    exit.CreateBr(end);
+  }
+  llvm::SwitchInst* choice = nullptr;
+  if (!snippet.entries.empty()) {
+    Value* number = ir.CreateLoad(ir.getInt32Ty(), wanted());
+    ir.CreateStore(ir.getInt32(0), wanted());
+    choice = ir.CreateSwitch(number, new_block());
+    ir.SetInsertPoint(choice->getDefaultDest());
+  }
+  const std::vector<Statement> statements = parse(snippet.text);
+  registers.open_scope(statements, 0);
+  for (std::size_t i = 0; i < statements.size(); ++i) {
+    emit_statement(statements, i, registers, ir, options);
+    if (choice && snippet.entries.contains(i)) choice->addCase(ir.getInt32(snippet.entries.at(i)), ir.GetInsertBlock());
+  }
+  if (!end) return;
+  ir.CreateBr(end);
+  ir.SetInsertPoint(end);
+}
+
+}  // namespace
+
 Translator::~Translator() {
   for (const auto& [key, function] : translations_) function->eraseFromParent();
 }
@@ -42,9 +75,7 @@ void Translator::fill(llvm::Function& function, const Snippet& snippet) {
     ir.CreateStore(&argument, operands[tied].address);
   }
 
-  const std::vector<Statement> statements = parse(snippet.text);
-  registers.open_scope(statements, 0);
-  for (std::size_t i = 0; i < statements.size(); ++i) emit_statement(statements, i, registers, ir, options_);
+  emit_snippet(snippet, registers, ir, options_);
 
   Values values;
   for (const Register& result : llvm::ArrayRef(operands).take_front(results.size())) {
@@ -64,7 +95,7 @@ void Translator::replace(llvm::CallInst& call, const Snippet& snippet) {
   if (snippet.is_compiler_barrier) {
     llvm::IRBuilder<>(&call).CreateFence(llvm::AtomicOrdering::SequentiallyConsistent, llvm::SyncScope::SingleThread);
   }
-  const std::tuple key(snippet.text, snippet.tied_results, call.getFunctionType());
+  const std::pair key(snippet, call.getFunctionType());
   auto known = translations_.find(key);
   if (known == translations_.end()) {
     auto* function =

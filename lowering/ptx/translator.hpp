@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
+#include <compare>
 #include <map>
 
 #include "lowering/options.hpp"
@@ -20,6 +21,11 @@ struct Snippet {
   std::string text;
   std::vector<int> tied_results;  // for each argument, the result that it is the initial value of, or -1
   bool is_compiler_barrier = false;
+  // The numbers, for `wanted_label`, of other snippets' labels by their names, and of its own by their statements.
+  std::map<std::string, unsigned> exits;
+  std::map<std::size_t, unsigned> entries;
+
+  auto operator<=>(const Snippet&) const = default;
 };
 
 class Translator {
@@ -40,7 +46,7 @@ class Translator {
 
   const Options& options_;
   LastingRegisters lasting_;
-  std::map<std::tuple<std::string, std::vector<int>, llvm::FunctionType*>, llvm::Function*> translations_;
+  std::map<std::pair<Snippet, llvm::FunctionType*>, llvm::Function*> translations_;
 };
 
 }  // namespace cuferry::lowering::ptx

@@ -139,7 +139,9 @@ std::string call_pattern(const llvm::CallInst& call) {
     return "copy<" + std::to_string(copy->getDestAlign().valueOrOne().value()) + ">($0, $1, $2)";
   }
   if (lowering::reads_descriptors(*call.getCalledFunction())) {
-    throw Error("this target has no tensor maps, and reaches textures and surfaces only through CUDA's functions");
+    throw Error(
+        "this target has no tensor maps or bulk reductions, and reaches textures and surfaces only through CUDA's "
+        "functions");
   }
   if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) return intrinsic_pattern(call);
   return call.getCalledFunction()->getName().split('.').second.str() + "($0)";

@@ -1,5 +1,6 @@
 // Asynchronous copies, which are done at once, and the mbarrier objects that wait for them.
 #include "lowering/ptx/instructions/table.hpp"
+#include "lowering/ptx/instructions/tensor_maps.hpp"
 
 namespace cuferry::lowering::ptx {
 namespace {
@@ -78,23 +79,36 @@ void small_copy(Emitter& e) {
   e.call("ptx_copy_and_fill", ir.getVoidTy(), {destination, source, ir.getInt32(size), available});
 }
 
+void prefetch_in_bulk(Emitter& e) {
+  const bool has_second = !e.take("tensor") || e.take("im2col");
+  e.ignore({"L2", "global", "tile", "1d", "2d", "3d", "4d", "5d"});
+  e.operand((has_second ? 1 : 0) + (e.take("L2::cache_hint") ? 1 : 0));
+}
+
 void bulk_copy(Emitter& e) {
-  if (e.take("tensor")) throw Error("tensor maps are not supported");
-  if (e.take("prefetch")) {
-    e.ignore({"L2", "global"});
-    e.operand(e.take("L2::cache_hint") ? 2 : 1);
-    return;
-  }
-  const auto [destination, source] = copy_ends(e);
-  Value* size = e.read(2, u32);
-  e.ir.CreateMemCpy(destination, llvm::Align(16), source, llvm::Align(16), size);
+  if (e.take("prefetch")) return prefetch_in_bulk(e);
+  const bool reduces = e.take("reduce");
+  const bool has_offsets = e.has("im2col");
   const bool signals = e.require_any({"mbarrier::complete_tx::bytes", "bulk_group"}) != "bulk_group";
-  if (signals) update_barrier(e, e.address(3, Space::shared), nullptr, nullptr, e.ir.CreateNeg(size));
-  if (e.take("L2::cache_hint")) e.operand(signals ? 4 : 3);
+  unsigned next = 2;
+  Value* size = nullptr;
+  if (e.take("tensor")) {
+    size = copy_tensor(e, reduces);
+    if (signals != (size != nullptr)) throw Error("only a copy into shared memory signals a barrier");
+  } else {
+    const auto [destination, source] = copy_ends(e);
+    size = e.read(next++, u32);
+    if (reduces) {
+      reduce_bytes(e, destination, source, size);
+    } else {
+      e.ir.CreateMemCpy(destination, llvm::Align(16), source, llvm::Align(16), size);
+    }
+  }
+  if (signals) update_barrier(e, e.address(next++, Space::shared), nullptr, nullptr, e.ir.CreateNeg(size));
+  if (e.take("L2::cache_hint")) e.operand(next + (has_offsets ? 1 : 0));
 }
 
 void copy(Emitter& e) {
-  if (e.take("reduce")) throw Error("reducing copies are not supported");
   e.require_any({"async"});
   const bool bulk = e.take("bulk");
   if (!e.take_any({"commit_group", "wait_all"}).empty()) return;

@@ -95,7 +95,8 @@ void count_or_reverse(Emitter& e) {
   const Type type = e.take_type(Type::integers, 32);
   Value* a = e.read(1, type);
   if (e.opcode() == "clz") return e.write(0, e.ir.CreateBinaryIntrinsic(Intrinsic::ctlz, a, e.ir.getFalse()), u32);
-  e.write(0, e.ir.CreateUnaryIntrinsic(e.opcode() == "popc" ? Intrinsic::ctpop : Intrinsic::bitreverse, a), type);
+  if (e.opcode() == "popc") return e.write(0, e.ir.CreateUnaryIntrinsic(Intrinsic::ctpop, a), u32);
+  e.write(0, e.ir.CreateUnaryIntrinsic(Intrinsic::bitreverse, a), type);
 }
 
 void find_highest_bit(Emitter& e) {

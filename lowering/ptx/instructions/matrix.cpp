@@ -3,6 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
+#include <array>
+
 #include "lowering/ptx/instructions/numbers.hpp"
 #include "lowering/warp_functions.hpp"
 
@@ -179,6 +181,70 @@ Values pack_sums(Emitter& e, Type type, Values sums) {
   return pairs;
 }
 
+// D = A * B + C. A register of A or B is a lane's part of one tile of 8 lines, and the tiles are in the order of their
+// lines first. mma.h has the same layout.
+struct Product {
+  Type d, a, b, c;
+  unsigned row_tiles, column_tiles, inner;
+  Accumulation accumulate;
+
+  Type packed() const { return a == f64 ? u64 : u32; }
+  unsigned depth() const { return inner * a.width / (4 * packed().width); }
+  unsigned registers(Type sum) const { return row_tiles * column_tiles * (sum == f16 ? 1 : 2); }
+
+  void check() const {
+    const auto fits = [&](Type sum) {
+      return !a.is_float() ? sum == s32 : a == f64 ? sum == f64 : sum == f32 || sum == f16;
+    };
+    if (depth() == 0 || a.size() != b.width || a.is_float() != b.is_float() || !fits(c) || !fits(d) ||
+        (a.width == 1) == accumulate.bit_operation.empty()) {
+      throw Error("this shape is not supported with these types");
+    }
+  }
+
+  Values multiply(Emitter& e, const Warp& warp, llvm::ArrayRef<Value*> operands) const {
+    const auto lines = [&](unsigned first, unsigned tiles, Value* group, Type type) {
+      Values fragment;
+      for (unsigned i = 0; i < depth(); ++i) fragment.push_back(operands[first + i * tiles]);
+      return gather(e, warp, fragment, group, type);
+    };
+    llvm::SmallVector<Values> columns;
+    for (unsigned i = 0; i < 2 * column_tiles; ++i) {
+      columns.push_back(lines(row_tiles * depth() + i / 2, column_tiles, warp.column(i % 2), b));
+    }
+    Values sums = unpack_sums(e, c, operands.take_back(registers(c)));
+    for (unsigned tile = 0; tile < row_tiles; ++tile) {
+      const Values row = lines(tile, row_tiles, warp.group(), a);
+      for (unsigned i = 0; i < columns.size(); ++i) {
+        Value*& sum = sums[2 * (i / 2 * row_tiles + tile) + i % 2];
+        sum = accumulate(e, sum, row, columns[i]);
+      }
+    }
+    return pack_sums(e, d, sums);
+  }
+
+  // A and B have at least `least` registers each, of which those beyond their tiles are repeats.
+  void emit(Emitter& e, unsigned least) const {
+    check();
+    const auto register_type = [](Type sum) { return sum == f16 ? u32 : sum; };
+    Values fragments;
+    for (const auto& [index, count] : {std::pair(1, row_tiles * depth()), std::pair(2, column_tiles * depth())}) {
+      const Values given = e.read_vector(index, packed(), std::max(count, least));
+      fragments.append(given.begin(), given.begin() + count);
+    }
+    fragments.append(e.read_vector(3, register_type(c), registers(c)));
+    const auto expand = [&](const Warp& warp, llvm::ArrayRef<Value*> operands) { return multiply(e, warp, operands); };
+    e.write_vector(0, across_warp(e, fragments, e.type(register_type(d)), registers(d), expand), register_type(d));
+  }
+};
+
+// The three numbers of a shape such as m16n8k16.
+std::array<unsigned, 3> sizes_in(llvm::StringRef shape) {
+  std::array<unsigned, 3> sizes{};
+  for (unsigned& size : sizes) (shape = shape.drop_front()).consumeInteger(10, size);
+  return sizes;
+}
+
 void multiply_accumulate(Emitter& e) {
   const llvm::StringRef shape = e.require_any({"m8n8k4", "m8n8k16", "m8n8k32", "m8n8k128", "m16n8k4", "m16n8k8",
                                                "m16n8k16", "m16n8k32", "m16n8k64", "m16n8k128", "m16n8k256"});
@@ -189,38 +255,80 @@ void multiply_accumulate(Emitter& e) {
   const Type a_type = e.take_type(Type::numbers, 1);
   const Type b_type = e.take_type(Type::numbers, 1);
   const Type c_type = e.take_type(Type::numbers, 16);
-  const unsigned row_blocks = shape.starts_with("m16") ? 2 : 1;
-  const Type packed = a_type == f64 ? u64 : u32;
-  const unsigned depth = std::stoi(shape.split('k').second.str()) * a_type.width / (4 * packed.width);
-  const auto fits = [&](Type sum) {
-    return !a_type.is_float() ? sum == s32 : a_type == f64 ? sum == f64 : sum == f32 || sum == f16;
-  };
-  if (depth == 0 || a_type.size() != b_type.width || a_type.is_float() != b_type.is_float() || !fits(c_type) ||
-      !fits(d_type) || (a_type.width == 1) == accumulate.bit_operation.empty()) {
-    throw Error("this shape is not supported with these types");
+  const auto [rows, columns, inner] = sizes_in(shape);
+  Product{d_type, a_type, b_type, c_type, rows / 8, columns / 8, inner, accumulate}.emit(e, 1);
+}
+
+// wmma's operands of halves always have this many registers.
+constexpr unsigned half_registers = 8;
+
+void multiply_whole(Emitter& e, std::array<unsigned, 3> sizes) {
+  // The layouts in memory have no bearing on those of the fragments.
+  for (int operand = 0; operand < 2; ++operand) e.require_any({"row", "col"});
+  e.ignore({"popc", "rn"});
+  const Accumulation accumulate{e.take_any({"and", "xor"}), e.take("satfinite")};
+  const Type d = e.take_type(Type::numbers, 16);
+  const bool of_halves = d.is_float() && d != f64 && !e.has("bf16") && !e.has("tf32");
+  if (d.is_float() && accumulate.saturates) throw Error("modifier .satfinite is not supported here");
+  const Type a = of_halves ? f16 : e.take_type(Type::numbers, 1);
+  const Type b = of_halves ? f16 : e.take_type(Type::numbers, 1);
+  const Type c = e.take_type(Type::numbers, 16);
+  Product{d, a, b, c, sizes[0] / 8, sizes[1] / 8, sizes[2], accumulate}.emit(e, of_halves ? half_registers : 1);
+}
+
+// The lines of A, C and D are their rows, and those of B its columns. Elements below a byte move as whole words.
+void move_whole(Emitter& e, std::array<unsigned, 3> sizes, bool loads) {
+  auto& ir = e.ir;
+  const llvm::StringRef which = loads ? e.require_any({"a", "b", "c"}) : e.require_any({"d"});
+  const bool lines_are_contiguous = (e.require_any({"row", "col"}) == "row") == (which != "b");
+  const Type type = e.take_type(Type::numbers, 1);
+  const bool is_sum = which == "c" || which == "d";
+  const unsigned packed = type.width < 8 ? 32 / type.width : 1;
+  const Type unit{Type::untyped, type.width * packed};
+  const Type held = type.width == 64 ? u64 : u32;
+  const unsigned per_register = held.width / unit.width;
+  const unsigned run = is_sum ? 2 : per_register;
+  const unsigned lines = sizes[which == "b" ? 1 : 0];
+  const unsigned length = sizes[is_sum ? 1 : 2];
+  const unsigned distinct = lines / 8 * (length / (4 * run * packed)) * run;
+  if (distinct == 0 || type.count > 1 || (is_sum && type.width < 16) || (packed > 1 && !lines_are_contiguous)) {
+    throw Error("this shape and layout are not supported with this type");
   }
-  const auto register_type = [](Type sum) { return sum == f16 ? u32 : sum; };
-  const auto registers = [&](Type sum) { return sum == f16 ? row_blocks : 2 * row_blocks; };
-  Values fragments = e.read_vector(1, packed, row_blocks * depth);
-  fragments.append(e.read_vector(2, packed, depth));
-  fragments.append(e.read_vector(3, register_type(c_type), registers(c_type)));
-  const auto multiply = [&](const Warp& warp, llvm::ArrayRef<Value*> operands) {
-    const auto a = operands.take_front(row_blocks * depth);
-    const auto b = operands.slice(a.size(), depth);
-    const std::array columns = {gather(e, warp, b, warp.column(0), b_type), gather(e, warp, b, warp.column(1), b_type)};
-    Values sums = unpack_sums(e, c_type, operands.take_back(registers(c_type)));
-    for (unsigned block = 0; block < row_blocks; ++block) {
-      Values fragment;
-      for (unsigned i = block; i < a.size(); i += row_blocks) fragment.push_back(a[i]);
-      const Values row = gather(e, warp, fragment, warp.group(), a_type);
-      for (const unsigned which : {0, 1}) {
-        sums[2 * block + which] = accumulate(e, sums[2 * block + which], row, columns[which]);
+  const unsigned count = !is_sum && type == f16 ? half_registers : distinct / per_register;
+  Value* start = e.address(loads ? 1 : 0, e.take_space());
+  Value* stride = e.has_operand(2) ? e.read(2, u32) : ir.getInt32(lines_are_contiguous ? length : lines);
+  stride = e.resize(ir.CreateUDiv(stride, ir.getInt32(packed)), 64);
+
+  const Warp warp(require_whole_warp(e));
+  Values registers = loads ? Values(count) : e.read_vector(1, held, count);
+  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
+  for (unsigned r = 0; r < count; ++r) {
+    Values parts = loads ? Values(per_register) : e.split(registers[r], per_register);
+    for (unsigned p = 0; p < per_register; ++p) {
+      const unsigned index = (r * per_register + p) % distinct;
+      const unsigned tile = index / run;
+      Value* major = e.resize(warp.scaled(warp.group(), 1, tile % (lines / 8) * 8), 64);
+      Value* minor = e.resize(warp.scaled(warp.place(), run, tile / (lines / 8) * 4 * run + index % run), 64);
+      if (!lines_are_contiguous) std::swap(major, minor);
+      Value* address = ir.CreateGEP(e.type(unit), start, ir.CreateAdd(ir.CreateMul(major, stride), minor));
+      if (loads) {
+        parts[p] = ir.CreateLoad(e.type(unit), address);
+      } else {
+        ir.CreateStore(parts[p], address);
       }
     }
-    return pack_sums(e, d_type, sums);
-  };
-  const Type result = register_type(d_type);
-  e.write_vector(0, across_warp(e, fragments, e.type(result), registers(d_type), multiply), result);
+    if (loads) registers[r] = e.join(parts);
+  }
+  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
+  if (loads) e.write_vector(0, registers, held);
+}
+
+void whole_matrix(Emitter& e) {
+  const auto sizes =
+      sizes_in(e.require_any({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4", "m8n8k32", "m8n8k128"}));
+  const llvm::StringRef action = e.require_any({"load", "store", "mma"});
+  if (action == "mma") return multiply_whole(e, sizes);
+  move_whole(e, sizes, action == "load");
 }
 
 }  // namespace
@@ -229,6 +337,7 @@ void add_matrix_instructions(Table& table) {
   table.add({"ldmatrix", "stmatrix"}, load_or_store);
   table.add({"movmatrix"}, move_transposed);
   table.add({"mma"}, multiply_accumulate);
+  table.add({"wmma"}, whole_matrix);
 }
 
 }  // namespace cuferry::lowering::ptx

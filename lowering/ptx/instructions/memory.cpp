@@ -151,6 +151,7 @@ void fence(Emitter& e) {
   // Asynchronous copies are done at once, so a fence between proxies is an ordinary one.
   e.ignore({"proxy", "alias", "async", "async::generic", "mbarrier_init", "sync_restrict::shared::cta",
             "sync_restrict::shared::cluster"});
+  if (e.take("tensormap::generic") && e.has("acquire")) e.operand(1);
   e.take_space();
   const AtomicOrdering ordering = take_ordering(
       e, e.opcode() == "membar" ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::AcquireRelease);
@@ -177,7 +178,7 @@ void test_space(Emitter& e) {
 
 // These change no result.
 void cache_hint(Emitter& e) {
-  e.ignore({"L1", "L2", "L2::evict_last", "L2::evict_normal"});
+  e.ignore({"L1", "L2", "L2::evict_last", "L2::evict_normal", "tensormap"});
   e.address(0, e.take_space());
   if (!e.opcode().starts_with("prefetch")) e.operand(1);
 }

@@ -42,5 +42,6 @@ void add_control_instructions(Table& table);
 void add_call_instructions(Table& table);
 void add_matrix_instructions(Table& table);
 void add_image_instructions(Table& table);
+void add_tensor_map_instructions(Table& table);
 
 }  // namespace cuferry::lowering::ptx

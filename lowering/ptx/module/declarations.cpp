@@ -91,20 +91,18 @@ class ModuleParser : public Parser {
   }
 
   // Returns the number of elements along the outermost dimension.
-  std::uint64_t elements(llvm::ArrayRef<std::uint64_t> dimensions, std::uint64_t start,
-                         llvm::function_ref<void(std::uint64_t, const Operand&)> visit) {
+  std::uint64_t elements(llvm::ArrayRef<std::uint64_t> dimensions, llvm::function_ref<void(const Operand&)> visit) {
     if (dimensions.empty()) {
-      const unsigned line = peek().line;
-      at_line(line, [&] { visit(start, lone_expression()); });
+      at_line(peek().line, [&] { visit(lone_expression()); });
       return 1;
     }
     expect("{");
-    const std::uint64_t stride = product_of(dimensions.drop_front());
     std::uint64_t count = 0;
     if (accept("}")) return count;
     do {
       if (count > 0 && count == dimensions.front()) fail("the initialiser has too many elements");
-      elements(dimensions.drop_front(), start + count++ * stride, visit);
+      elements(dimensions.drop_front(), visit);
+      ++count;
     } while (accept(","));
     expect("}");
     return count;
@@ -256,7 +254,7 @@ class ModuleParser : public Parser {
     }
     if (variable.vector_length > 1) variable.dimensions.push_back(variable.vector_length);
     if (const Token first = peek(); accept("=")) {
-      const std::uint64_t count = elements(variable.dimensions, 0, [](std::uint64_t, const Operand&) {});
+      const std::uint64_t count = elements(variable.dimensions, [](const Operand&) {});
       if (at_end()) expected("';'");
       variable.initialiser = {{first.text.end(), std::size_t(peek().text.begin() - first.text.end())}, first.line};
       if (variable.size() == 0) variable.dimensions.front() = count;
@@ -332,8 +330,8 @@ Declarations parse_module(llvm::StringRef text) { return ModuleParser(Source{tex
 
 Body parse_body(Source source) { return ModuleParser(source).body(); }
 
-void parse_initialiser(const Variable& variable, llvm::function_ref<void(std::uint64_t, const Operand&)> visit) {
-  ModuleParser(*variable.initialiser).elements(variable.dimensions, 0, visit);
+void parse_initialiser(const Variable& variable, llvm::function_ref<void(const Operand&)> visit) {
+  ModuleParser(*variable.initialiser).elements(variable.dimensions, visit);
 }
 
 }  // namespace cuferry::lowering::ptx

@@ -73,8 +73,8 @@ struct Body {
 Declarations parse_module(llvm::StringRef text);
 Body parse_body(Source source);
 
-// Visits each element that the initialiser names, in order, with its index in the flattened array.
-void parse_initialiser(const Variable& variable, llvm::function_ref<void(std::uint64_t, const Operand&)> visit);
+// Visits each element that the initialiser names, in order.
+void parse_initialiser(const Variable& variable, llvm::function_ref<void(const Operand&)> visit);
 
 // Gives `line` to an error that has none.
 template <class Step>

@@ -163,8 +163,10 @@ void Initialisers::apply(const Variable& variable, Symbol& symbol,
         llvm::Type::getInt8Ty(context), start, llvm::ConstantInt::get(context, reference.subtracts ? -offset : offset));
   };
   Image image(variable.size());
-  parse_initialiser(variable, [&](std::uint64_t index, const Operand& element) {
-    const std::uint64_t offset = index * variable.element_size();
+  // The manual pads a short row with zeros, but ptxas lets the next row follow at once.
+  std::uint64_t index = 0;
+  parse_initialiser(variable, [&](const Operand& element) {
+    const std::uint64_t offset = index++ * variable.element_size();
     const bool is_masked = element.is("(", 2) && element.parts[0].kind == Operand::Kind::integer;
     const std::optional<Reference> reference = reference_in(is_masked ? element.parts[1] : element);
     if (reference && variable.element_size() != (is_masked ? 1 : address_bytes)) {

@@ -29,7 +29,7 @@ int main(int, char** argv) {
   CUdeviceptr unseen;
   int value = 0;
   right = !cuModuleGetGlobal(&unseen, nullptr, module, "unseen") && !cuMemcpyDtoH(&value, unseen, 4) && value == 41;
-  expect("variables", {}, {0, 4, -3, -2, 8, 0});
+  expect("variables", {}, {-3, 5, 4, -2, 8, 0});
 
   unsigned char which = 1;
   alignas(8) int record[] = {0, 0, 0, 19};
