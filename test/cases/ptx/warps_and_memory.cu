@@ -18,6 +18,14 @@
 #define START "mov.f32 f, 100.0; mov.f32 t0, 300.0; "
 #define MMA "mma.sync.aligned."
 #define T4 "{t0, t1, t2, t3}, "
+#define T8 "{t0, t1, t2, t3, a, b, c, s}, "
+#define FOLD8 "mad.lo.u32 t0, a, 7, t0; mad.lo.u32 t1, b, 9, t1; mad.lo.u32 t2, c, 11, t2; mad.lo.u32 t3, s, 13, t3; " FOLD
+#define SP "mma.sp::ordered_metadata.sync.aligned."
+#define B4 "{r2, r3, r4, r5}, "
+#define SPARSE_FLOATS "{f, t0, t0, f}, t3, "
+// Of each four elements, one of the first two and one of the last two; of each two tf32, either.
+#define METADATA "lop3.b32 t3, a, 0x55555555, 0x88888888, 0xea; "
+#define TF32_METADATA "and.b32 t3, a, 0x11111111; mad.lo.u32 t3, t3, 10, 0x44444444; "
 #define A4 "{r0, r1, r2, r3}, "
 #define A2 "{r0, r1}, "
 #define B2 "{r4, r5}, "
@@ -108,6 +116,17 @@ __device__ __forceinline__ void run_case(int line, Thread& thread) {
     CASE(0x957104f6, ints, MMA "m16n8k256.row.col.s32.b1.b1.s32.and.popc " T4 A4 B2 "{a, b, c, r5}; " FOLD)
     CASE(0x00e946ef, ints, MMA "m8n8k16.row.col.s32.s8.s8.s32 {t0, t1}, {r0}, " B1 "{b, r5}; mov.b64 D, {t0, t1}")
     CASE(0x8eb7c34d, ints, DOUBLES MMA "m8n8k4.row.col.f64.f64.f64.f64 {D, T}, {A}, {B}, {C, A}; add.f64 D, D, T")
+    CASE(0x045e7137, ints, METADATA HALVES START SP "m16n8k16.row.col.f32.f16.f16.f32 " T4 A2 B2 SPARSE_FLOATS "3; " FOLD)
+    CASE(0xde5ed3f8, ints, METADATA HALVES START SP "m16n8k32.row.col.f32.f16.f16.f32 " T4 A4 B4 SPARSE_FLOATS "1; " FOLD)
+    CASE(0x963c5e15, ints, TF32_METADATA KEEP(0x80e00000, 0x3f000000) START SP "m16n8k8.row.col.f32.tf32.tf32.f32 " T4 A2 B2 SPARSE_FLOATS "2; " FOLD)
+    CASE(0xb5c79001, ints, TF32_METADATA KEEP(0x80e00000, 0x3f000000) START SP "m16n8k16.row.col.f32.tf32.tf32.f32 " T4 A4 B4 SPARSE_FLOATS "1; " FOLD)
+    CASE(0x36bfd9cc, ints, METADATA SP "m16n8k32.row.col.s32.s8.u8.s32 " T4 A2 B2 "{a, b, c, r5}, t3, 1; " FOLD)
+    CASE(0x534ed84c, ints, METADATA SP "m16n8k64.row.col.s32.s8.s8.s32 " T4 A4 B4 "{a, b, c, r5}, t3, 0; " FOLD)
+    CASE(0x69f459f6, ints, METADATA SP "m16n8k64.row.col.s32.u4.s4.s32 " T4 A2 B2 "{a, b, c, r5}, t3, 1; " FOLD)
+    CASE(0x839aaa52, ints, METADATA SP "m16n8k128.row.col.s32.s4.s4.s32 " T4 A4 B4 "{a, b, c, r5}, t3, 0; " FOLD)
+    CASE(0x50c68a30, ints, HALVES MMA "m8n8k4.row.col.f16.f16.f16.f16 " T4 A2 B2 "{r2, r3, r1, r0}; " FOLD)
+    CASE(0xbab6b653, ints, HALVES START "mov.f32 t1, 7.0; " MMA "m8n8k4.col.row.f32.f16.f16.f32 " T8 A2 B2 "{f, t0, t1, f, t0, t0, f, t1}; " FOLD8)
+    CASE(0x6e46b143, ints, HALVES MMA "m8n8k4.row.row.f32.f16.f16.f16 " T8 A2 B2 "{r2, r3, r1, r0}; " FOLD8)
 
     CASE(0x32c2106b, ints, "st.global.v2.u64 [g], {A, B}; ld.global.s8 d, [g+4]")
     CASE(0xbd241160, ints, "st.global.v2.u64 [g], {A, B}; ld.global.u8 d, [g+4]")
