@@ -34,7 +34,7 @@ def trips():
     for source in sorted(CASES.glob("*/*.cu")):
         name = f"{source.parent.name}/{source.stem}"
         for level in ("-O0", "-O2"):
-            if b"__global__" in source.read_bytes() and name not in LEFT_OUT:
+            if re.search(rb'__global__|<<<|[.]cuh"', source.read_bytes()) and name not in LEFT_OUT:
                 marks = [] if name + level in IN_CI else [pytest.mark.sweep]
                 yield pytest.param(source, level, id=name + level, marks=marks)
 
@@ -43,7 +43,7 @@ def nvcc_through_ptx(folder, level, *arguments):
     """Runs nvcc for cpu with a cuferry-lower that gets PTX in place of bitcode."""
     shutil.copy(LOWER, folder)
     swap = [need_program("bwrap"), "--dev-bind", "/", "/", "--bind", ROOT / "test/mocks/lower-through-ptx", LOWER]
-    env = VERIFIED | {"PTX_FOLDER": str(folder), "PTX_FLAGS": level}
+    env = VERIFIED | {"PTX_FOLDER": str(folder), "PTX_LEVEL": level}
     result = run(*swap, toolkit("cpu") / "bin/nvcc", *arguments, env=env, cwd=folder, status=None)
     if "no libcall available" in result.stderr:
         pytest.skip("clang has no PTX for a math function without libdevice")
@@ -97,6 +97,11 @@ def test_a_plain_kernel_is_vectorised(tmp_path):
     printed = lower(tmp_path, HEADER + AXPY, "compile", env={"CUFERRY_CPU_LOWERING": "print"}).stderr
     assert re.search(r"load <\d+ x float>", printed)
     assert re.search(r"store <\d+ x float>", printed)
+
+
+def test_a_debugger_gets_the_lines_of_the_ptx(tmp_path):
+    lower(tmp_path, HEADER + AXPY, "compile", "--debug")
+    assert re.search(r"a\.ptx +9 ", run("objdump", "--dwarf=decodedline", tmp_path / "out").stdout)
 
 
 def kernel(body):

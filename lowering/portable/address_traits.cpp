@@ -36,7 +36,7 @@ constexpr unsigned exposed_to(unsigned channel) { return channel << exposed_shif
 // An address that is read here may turn out to be a variable's once the function is inlined.
 unsigned of_input(const llvm::Type& type, bool from_host) {
   const bool is_narrow = !type.isAggregateType() && !type.isPointerTy() && type.getPrimitiveSizeInBits() < 64;
-  if (is_narrow) return from_host ? 0 : reads_memory;
+  if (is_narrow) return from_host ? 0 : unsigned{reads_memory};
   return (from_host ? reads_host : reads_memory | reads_wide_memory) | exposed_to(reads_wide_memory) | is_wide_input;
 }
 

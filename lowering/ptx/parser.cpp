@@ -127,7 +127,7 @@ Statement Parser::statement() {
   Statement result{.kind = Statement::Kind::instruction, .line = token_.line};
   if (accept("{")) return {.kind = Statement::Kind::open_scope, .line = result.line};
   if (accept("}")) return {.kind = Statement::Kind::close_scope, .line = result.line};
-  if (accept("@")) result.guard = accept("!") ? operation("!", atom()) : token_.text == "(" ? term() : atom();
+  if (accept("@")) result.guard = term();
   std::string head = word("an instruction").str();
   if (!result.guard && accept(":")) return {.kind = Statement::Kind::label, .name = head, .line = result.line};
   while (!peek_directive().empty()) head += next();

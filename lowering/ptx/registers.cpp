@@ -146,7 +146,8 @@ llvm::BasicBlock* Registers::label(llvm::StringRef name) const {
 }
 
 void Registers::count_targets(std::size_t count) {
-  if ((targets_ += count) > max_branch_targets) throw Error("the function has too many targets of indirect branches");
+  targets_ += count;
+  if (targets_ > max_branch_targets) throw Error("the function has too many targets of indirect branches");
 }
 
 void Registers::promote() {

@@ -2,6 +2,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 
+#include <memory>
+
 #include "lowering/diagnostics.hpp"
 #include "lowering/portable/passes.hpp"
 #include "lowering/ptx/module/reader.hpp"

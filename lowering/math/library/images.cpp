@@ -6,6 +6,7 @@ namespace cuferry::library {
 namespace {
 
 using Handle = unsigned long long;
+using Address = void*;
 using Texel = __cuferry::Texel<4>;
 
 const __cuferry_texture& texture_at(Handle handle) { return *reinterpret_cast<const __cuferry_texture*>(handle); }
@@ -56,9 +57,10 @@ int __cuferry_descriptor_extent(Handle handle, int is_texture, int axis) {
   return axis == 0 ? image.__width : axis == 1 ? image.__height : image.__depth;
 }
 
-#define SURFACE(size)                                                                                                 \
-  void* __cuferry_descriptor_surface_##size(void* spare, Handle handle, int x, int y, int z, int clamps, int drops) { \
-    return surface_bytes<size>(spare, handle, x, y, z, clamps, drops);                                                \
+#define SURFACE(size)                                                                                      \
+  Address __cuferry_descriptor_surface_##size(void* spare, Handle handle, int x, int y, int z, int clamps, \
+                                              int drops) {                                                 \
+    return surface_bytes<size>(spare, handle, x, y, z, clamps, drops);                                     \
   }
 SURFACE(1)
 SURFACE(2)

@@ -54,7 +54,8 @@ class Rows {
   bool advance_in_box() {
     for (u32 d = 1; d < map_.rank; ++d) {
       if (map_.interleave != 0 && d + 2 == map_.rank) continue;
-      if ((at_[d] += map_.steps[d]) < start_.at[d] + i64{map_.box[d]}) return true;
+      at_[d] += map_.steps[d];
+      if (at_[d] < start_.at[d] + i64{map_.box[d]}) return true;
       at_[d] = start_.at[d];
     }
     return false;
@@ -126,8 +127,9 @@ void load_chunk(const TensorMap& map, Chunk& chunk, const char* from, u32 inside
 
 template <class T>
 T combined(TensorUpdate update, T old, T value) {
-  if (update == TensorUpdate::min) return value < old || old != old ? value : old;
-  if (update == TensorUpdate::max) return value > old || old != old ? value : old;
+  const bool holds_nan = __builtin_isnan(double(old));
+  if (update == TensorUpdate::min) return value < old || holds_nan ? value : old;
+  if (update == TensorUpdate::max) return value > old || holds_nan ? value : old;
   if constexpr (__is_integral(T)) {
     if (update == TensorUpdate::inc) return old >= value ? 0 : old + 1;
     if (update == TensorUpdate::dec) return old == 0 || old > value ? value : old - 1;
@@ -152,7 +154,7 @@ u16 combined_halves(TensorType type, TensorUpdate update, u16 old, u16 value) {
   }
   const auto widened = [](u16 bits) { return float(__builtin_bit_cast(_Float16, bits)); };
   const float result = combined(update, widened(old), widened(value));
-  return result != result ? 0x7fff : __builtin_bit_cast(u16, _Float16(result));
+  return __builtin_isnan(result) ? 0x7fff : __builtin_bit_cast(u16, _Float16(result));
 }
 
 u32 combined_words(TensorType type, TensorUpdate update, u32 old, u32 value) {

@@ -154,7 +154,7 @@ class ModuleParser : public Parser {
       const llvm::StringRef text = next();
       if (text == "{") ++depth;
       if (text == "}" && --depth == 0)
-        return {{first.text.data(), std::size_t(text.end() - first.text.begin())}, first.line};
+        return {{first.text.begin(), std::size_t(text.end() - first.text.begin())}, first.line};
     }
   }
 
@@ -221,7 +221,9 @@ class ModuleParser : public Parser {
         // What follows describes the memory pointed to.
         for (const llvm::StringRef space : {".global", ".const", ".shared", ".local"}) accept_directive(space);
         if (accept_directive(".align")) alignment();
-      } else if (type || !(type = type_named(name.drop_front()))) {
+      } else if (!type && type_named(name.drop_front())) {
+        type = type_named(name.drop_front());
+      } else {
         throw Error("'" + name + "' is not supported in a declaration", variable.line);
       }
     }

@@ -44,9 +44,10 @@ class ModuleReader {
  public:
   ModuleReader(const Declarations& declarations, llvm::Module& module)
       : declarations_(declarations), module_(module), provided_(module.getContext()), lines_(module) {
+    // Lines are all that it holds now, but under --debug a back end adds variables.
     unit_ = lines_.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C),
                                      lines_.createFile(module.getSourceFileName(), ""), ptx_producer, true, "", 0, "",
-                                     llvm::DICompileUnit::LineTablesOnly);
+                                     llvm::DICompileUnit::FullDebug);
     module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   }
 

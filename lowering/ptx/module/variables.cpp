@@ -152,7 +152,8 @@ llvm::APInt Initialisers::number(const Operand& element, Type type) {
 void Initialisers::apply(const Variable& variable, Symbol& symbol,
                          llvm::function_ref<const Symbol*(llvm::StringRef)> find) {
   if (!variable.initialiser) return;
-  if ((bytes_ += variable.size()) > max_initialised_bytes) throw Error("the initialised variables are too large");
+  bytes_ += variable.size();
+  if (bytes_ > max_initialised_bytes) throw Error("the initialised variables are too large");
   llvm::LLVMContext& context = scratch_.getContext();
   const auto address_of = [&](const Reference& reference) {
     const Symbol* target = find(reference.name);
