@@ -89,7 +89,7 @@ struct Variable {
   void* address;
   std::uint64_t size;
   Space space;            // global or constant
-  std::uint32_t managed;  // the variable was in sections::managed
+  std::uint32_t managed;  // 0 unless it was in sections::managed; then a size that it is aligned and padded to
 };
 
 struct Module {

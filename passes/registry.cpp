@@ -34,6 +34,7 @@ constexpr Pass rows[] = {
     {"dialect-device", "upgrade-device-launches", required},
     {"dialect-device", "annotate-managed-variables", required},
     {"dialect-device", "drop-source-offsets", required},
+    {"dialect-device", "define-image-references", required},
     {"dialect-device", "define-sized-shared-variables", required},
     {"dialect-device", "drop-unused-functions", required},
     {"dialect-device", "narrow-long-double", required},

@@ -12,6 +12,12 @@ add_library(cuferry_runtime_api OBJECT ${sources})
 cuferry_generated_source(cuferry_runtime_api runtime-entry-points.c)
 target_compile_definitions(cuferry_runtime_api PRIVATE __CUFERRY_BUILDING_RUNTIME)
 
+set_target_properties(cuferry_runtime_api PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(group driver shared texture)
+  file(GLOB sources CONFIGURE_DEPENDS api/${group}*.cpp)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
 file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_library(cuferry_runtime_cpu OBJECT ${sources})
 file(GLOB sources CONFIGURE_DEPENDS amd/*.cpp)

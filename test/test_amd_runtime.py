@@ -47,6 +47,17 @@ def test_host_code_on_two_gpus(folder):
     ]
 
 
+def test_processes_share_memory_and_events(folder):
+    nvcc("amd", ROOT / "test/cases/runtime/sharing.cu", "-lcuda", "-o", "sharing", cwd=folder)
+    for version in ("60300000", "70100000"):
+        assert run(folder / "sharing", env=on_mock(folder, MOCK_HIP_VERSION=version), timeout=60).stdout == "PASSED\n"
+
+
+def test_references_compile(tmp_path):
+    nvcc("amd", "-arch=gfx90a", "-cubin", "-DMODULE", ROOT / "test/data/runtime/references.cu", cwd=tmp_path)
+    assert b"\0canvas\0" in (tmp_path / "references.cubin").read_bytes()
+
+
 def test_nvidia_smi_lists_each_gpu(folder):
     query = [toolkit("amd") / "bin/nvidia-smi", "--query-gpu=index,count,name", "--format=csv,noheader"]
     assert run(*query, env=on_mock(folder)).stdout == "0, 2, Mock DCU\n1, 2, Mock DCU\n"

@@ -55,6 +55,30 @@ def test_runtime_works_before_and_after_main(tmp_path):
     assert run(program, env={"CUDA_VISIBLE_DEVICES": "-1"}, status=None).returncode != 0
 
 
+def test_a_setting_gives_several_devices(tmp_path):
+    program, three = build("devices.cu", tmp_path), {"CUFERRY_CPU_DEVICES": "3"}
+    assert run(program, env=three).stdout == "PASSED\n"
+    query = [toolkit("cpu") / "bin/nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+    uuids = run(*query, env=three).stdout.split()
+    assert len(set(uuids)) == 3
+    for visible, shown in {
+        "2,0": "20",
+        "1,7,0": "1",
+        f"{uuids[2][:12]},{uuids[1]}": "21",
+        "3": "cudaErrorNoDevice",
+        "1,1": "cudaErrorInvalidDevice",
+    }.items():
+        assert run(program, "list", env={**three, "CUDA_VISIBLE_DEVICES": visible}).stdout == shown
+    assert run(program, "list", env={"CUDA_VISIBLE_DEVICES": "2,3"}).stdout == "0"
+    refused = run(program, "list", env={"CUFERRY_CPU_DEVICES": "two"})
+    assert refused.stdout == "cudaErrorInitializationError" and refused.stderr.count("CUFERRY_CPU_DEVICES") == 1
+
+
+def test_the_driver_binds_a_modules_references(tmp_path):
+    nvcc("cpu", "-cubin", "-DMODULE", DATA / "references.cu", "-o", tmp_path / "module")
+    assert run(build("references.cu", tmp_path, "-lcuda"), tmp_path / "module").stdout == "PASSED\n"
+
+
 def test_printf_has_cudas_formats_and_flush_points(tmp_path):
     assert run(build("printing.cu", tmp_path)).stdout == (DATA / "printing.txt").read_text()
 

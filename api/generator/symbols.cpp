@@ -29,7 +29,8 @@ struct RuntimeFiles {
     if (!function.on_cpu) {
       entry_points += concatenate({"CUFERRY_STUB(", entry, ", \"", function.name, "\")\n"});
     } else if (function.same_as.empty()) {
-      definitions += concatenate({"CUFERRY_FUNCTION(\"", key, "\", ", function.declared, ")\n"});
+      definitions += concatenate({"CUFERRY_FUNCTION(\"", key, "\", ", function.declared, ", ",
+                                  function.via.empty() ? function.declared : function.via, ")\n"});
       entry_points +=
           concatenate({"CUFERRY_ENTRY_POINT(", function.result, ", ", entry, ", (", function.parameter_list(), "), (",
                        function.argument_list(), "), \"", key, "\", ", function.is_local ? "1" : "0", ")\n"});
@@ -52,7 +53,8 @@ struct RuntimeFiles {
     // Only some of the headers are read in the runtime's build.
     declarations += header.guard.empty() ? "#if 1\n" : "#ifdef " + header.guard + "\n";
     for (const Function* function : header.functions()) {
-      if (function->same_as.empty()) declarations += concatenate({"CUFERRY_FUNCTION(", function->declared, ")\n"});
+      if (function->same_as.empty() && function->via.empty())
+        declarations += concatenate({"CUFERRY_FUNCTION(", function->declared, ")\n"});
       add(*function, false);
       const bool has_twin = !function->twin.empty();
       if (has_twin) add(*function, true);

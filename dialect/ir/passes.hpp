@@ -52,6 +52,7 @@ void define_missing_virtuals(llvm::Module& module);
 void upgrade_device_launches(llvm::Module& module);
 void annotate_managed_variables(llvm::Module& module);
 void drop_source_offsets(llvm::Module& module);
+void define_image_references(llvm::Module& module);
 void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);
 void narrow_long_double(llvm::Module& module);

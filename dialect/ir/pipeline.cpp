@@ -39,6 +39,7 @@ void run_device_passes(llvm::Module& module, const PassOptions& options, passes:
     runner.run("annotate-managed-variables", module, annotate_managed_variables);
   } else {
     runner.run("drop-source-offsets", module, drop_source_offsets);
+    runner.run("define-image-references", module, define_image_references);
   }
   if (!options.relocatable) {
     runner.run("define-sized-shared-variables", module, define_sized_shared_variables);

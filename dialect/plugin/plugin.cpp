@@ -19,8 +19,8 @@
 #include "dialect/plugin/deferral.hpp"
 #include "dialect/plugin/function_options.hpp"
 #include "dialect/plugin/lambdas.hpp"
-#include "dialect/plugin/launch_lookup.hpp"
 #include "dialect/plugin/mangling.hpp"
+#include "dialect/plugin/name_lookup.hpp"
 #include "dialect/plugin/observations.hpp"
 #include "dialect/plugin/parse.hpp"
 #include "dialect/plugin/preprocessing.hpp"
@@ -72,6 +72,7 @@ class Compilation : public clang::MultiplexConsumer {
         declarations_->finish();
       });
       look_up_kernels_like_functions(sema, tokens_, *declarations_);
+      look_up_image_references(sema, tokens_);
     }
     add_pragma_handlers(compiler_.getPreprocessor(), [this] { declarations_->disable_next_call_check(); });
     answer_closure_traits(sema);

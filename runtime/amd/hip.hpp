@@ -1,6 +1,8 @@
 // The HIP runtime, opened at run time: the functions and numbers that we use, which ROCm 5 and 6 have in common.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -22,6 +24,8 @@ using Stream = ihipStream_t*;
 
 // HIP numbers its errors as CUDA does.
 using Status = int;
+
+using MemoryHandle = std::array<char, 64>;
 
 enum class Attribute : int {
   pins_in_place = 4,
@@ -110,6 +114,10 @@ struct Runtime {
   Entry<void*> unregister_host{"hipHostUnregister"};
   Entry<void**, void*, unsigned> get_device_pointer{"hipHostGetDevicePointer"};
   Entry<const void*, Size, int, int> advise{"hipMemAdvise"};
+  Entry<void**, Size*, void*> get_address_range{"hipMemGetAddressRange"};
+  Entry<MemoryHandle*, void*> get_shared_handle{"hipIpcGetMemHandle"};
+  Entry<void**, MemoryHandle, unsigned> open_shared{"hipIpcOpenMemHandle"};
+  Entry<void*> close_shared{"hipIpcCloseMemHandle"};
 
   // The two records are laid out as CUDA's from ROCm 6 on.
   Entry<void**, Size, Size, void*, unsigned long long> reserve_addresses{"hipMemAddressReserve"};
@@ -119,6 +127,8 @@ struct Runtime {
   Entry<void*, Size, Size, Pages, unsigned long long> map{"hipMemMap"};
   Entry<void*, Size> unmap{"hipMemUnmap"};
   Entry<void*, Size, const void*, Size> set_access{"hipMemSetAccess"};
+  Entry<int*, Pages, int, unsigned long long> export_pages{"hipMemExportToShareableHandle"};
+  Entry<Pages*, void*, int> import_pages{"hipMemImportFromShareableHandle"};
 
   Entry<void*, const void*, Size, int, Stream> copy{"hipMemcpyAsync"};
   Entry<void*, Size, const void*, Size, Size, Size, int, Stream> copy_rows{"hipMemcpy2DAsync"};
@@ -127,6 +137,10 @@ struct Runtime {
   Entry<void*, int, Size, Stream> fill_32{"hipMemsetD32Async"};
   Entry<void*, Size, int, Size, Size, Stream> fill_rows{"hipMemset2DAsync"};
   Entry<const void*, Size, int, Stream> prefetch{"hipMemPrefetchAsync"};
+  Entry<Stream, void*, std::uint32_t, unsigned, std::uint32_t> await_32{"hipStreamWaitValue32"};
+  Entry<Stream, void*, std::uint64_t, unsigned, std::uint64_t> await_64{"hipStreamWaitValue64"};
+  Entry<Stream, void*, std::uint32_t, unsigned> write_32{"hipStreamWriteValue32"};
+  Entry<Stream, void*, std::uint64_t, unsigned> write_64{"hipStreamWriteValue64"};
 
   Entry<Stream*, unsigned, int> create_stream{"hipStreamCreateWithPriority"};
   Entry<Stream> synchronize{"hipStreamSynchronize"};

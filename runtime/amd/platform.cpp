@@ -15,6 +15,9 @@ namespace {
 // Before it, hipMemAllocationProp had another layout, or the functions did nothing.
 constexpr int first_hip_with_mappings = 600;
 
+// Before it, hipMemImportFromShareableHandle took the address of a descriptor.
+constexpr int first_hip_importing_by_value = 701;
+
 const hip::Runtime& mapping_runtime(int ordinal) {
   const hip::Runtime& hip = Gpu::at(ordinal).use();
   if (hip.version < first_hip_with_mappings) fail(cudaErrorNotSupported, "cuMemMap and its kin need ROCm 6 or newer");
@@ -23,15 +26,26 @@ const hip::Runtime& mapping_runtime(int ordinal) {
 
 class GpuPages final : public PhysicalMemory {
  public:
-  GpuPages(std::size_t size, int ordinal) {
+  GpuPages(std::size_t size, int ordinal, bool shareable) {
     CUmemAllocationProp properties{};
     properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
     properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, ordinal};
+    if (shareable) properties.requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
     mapping_runtime(ordinal).create_pages(&pages_, size, &properties, 0);
+  }
+  GpuPages(int file, int ordinal) {
+    const hip::Runtime& hip = mapping_runtime(ordinal);
+    void* handle = hip.version < first_hip_importing_by_value ? &file : reinterpret_cast<void*>(std::intptr_t{file});
+    hip.import_pages(&pages_, handle, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
   }
   ~GpuPages() override { hip::runtime().release_pages.attempt(pages_); }
 
   void map(void* address, std::size_t size) override { hip::runtime().map(address, size, 0, pages_, 0); }
+  int export_file() override {
+    int file = -1;
+    hip::runtime().export_pages(&file, pages_, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0);
+    return file;
+  }
 
  private:
   hip::Pages pages_ = nullptr;
@@ -53,7 +67,7 @@ class GpuAddresses final : public AddressRange {
     return reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(block_), alignment_));
   }
   void unmap(void* address, std::size_t size) override { hip::runtime().unmap(address, size); }
-  void protect(void* address, std::size_t size, cudaMemAccessFlags access, int ordinal) override {
+  void protect(void* address, std::size_t size, cudaMemAccessFlags access, int ordinal, cudaMemAccessFlags) override {
     const cudaMemAccessDesc wanted{{cudaMemLocationTypeDevice, ordinal}, access};
     hip::runtime().set_access(address, size, &wanted, 1);
   }
@@ -162,8 +176,32 @@ class GpuPlatform final : public Platform {
     hip::runtime().advise.attempt(address, size, advice, ordinal);
   }
 
-  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int ordinal) override {
-    return std::make_shared<GpuPages>(size, ordinal);
+  SharedHandle share(void* begin, std::size_t, int ordinal) override {
+    SharedHandle handle{};
+    Gpu::at(ordinal).use().get_shared_handle(&handle, begin);
+    return handle;
+  }
+
+  SharedBlock open_shared(const SharedHandle& handle, int ordinal) override {
+    Gpu& gpu = Gpu::at(ordinal);
+    const hip::Runtime& hip = gpu.use();
+    void *begin = nullptr, *base = nullptr;
+    const hip::Status status = hip.open_shared.attempt(&begin, handle, cudaIpcMemLazyEnablePeerAccess);
+    require(status == cudaSuccess, hip::code_of(status));
+    SharedBlock block{{begin, [&gpu](void* closed) {
+                         gpu.when_idle([closed](const hip::Runtime& idle) { idle.close_shared.attempt(closed); });
+                       }}};
+    hip.get_address_range(&base, &block.size, begin);
+    block.size -= static_cast<char*>(begin) - static_cast<char*>(base);
+    return block;
+  }
+
+  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int ordinal, bool shareable) override {
+    return std::make_shared<GpuPages>(size, ordinal, shareable);
+  }
+
+  std::shared_ptr<PhysicalMemory> import_physical(int file, int ordinal) override {
+    return std::make_shared<GpuPages>(file, ordinal);
   }
 
   std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) override {

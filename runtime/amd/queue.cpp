@@ -219,6 +219,16 @@ class GpuQueue final : public Queue, public std::enable_shared_from_this<GpuQueu
                             [&](const Prefetch& hint) {
                               hip::runtime().prefetch.attempt(hint.address, hint.size, hint.ordinal, stream);
                             },
+                            [&](const WaitValue& wait) {
+                              if (wait.bytes == 4)
+                                hip::runtime().await_32(stream, wait.address, wait.value, wait.condition, UINT32_MAX);
+                              if (wait.bytes == 8)
+                                hip::runtime().await_64(stream, wait.address, wait.value, wait.condition, UINT64_MAX);
+                            },
+                            [&](const WriteValue& write) {
+                              if (write.bytes == 4) hip::runtime().write_32(stream, write.address, write.value, 0);
+                              if (write.bytes == 8) hip::runtime().write_64(stream, write.address, write.value, 0);
+                            },
                             [](const auto&) {}},
                  command);
     });

@@ -1,11 +1,14 @@
 // Every range of memory that the device knows, by address.
 #pragma once
 
+#include <map>
+
 #include "runtime/api/context.hpp"
 
 namespace cuferry::runtime {
 
 struct GraphMemory;
+struct ManagedHints;
 struct Pool;
 
 struct Allocation {
@@ -21,7 +24,8 @@ struct Allocation {
     array,
     variable,
     managed_variable,
-    mapped
+    mapped,
+    imported  // by cudaIpcOpenMemHandle
   };
 
   bool on_host() const { return kind == Kind::pinned || kind == Kind::registered; }
@@ -38,9 +42,14 @@ struct Allocation {
   std::shared_ptr<GraphMemory> graph_memory;
   int ordinal = current_ordinal();
   unsigned long long id = next_id();
+  bool copies_wait = false;             // CU_POINTER_ATTRIBUTE_SYNC_MEMOPS
+  std::map<int, unsigned> access;       // of a mapping, by device; its flags are the widest of these
+  std::shared_ptr<ManagedHints> hints;  // null until there is one
 };
 
 inline char* pointer_of(CUdeviceptr address) { return reinterpret_cast<char*>(address); }
+
+inline CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 
 void add_allocation(Allocation allocation);
 Allocation remove_allocation(const void* begin);

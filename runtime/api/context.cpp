@@ -42,6 +42,7 @@ void Context::stop() {
   withdraw_all(*this);
   free_allocations(*this);
   ahead_of_legacy = {};
+  gates.clear();
   legacy.reset();
   session.reset();
   peers.clear();
@@ -173,6 +174,20 @@ void api::cuCtxDestroy(CUcontext handle) {
   if (!stack.empty() && stack.back() == context) stack.pop_back();
 }
 
+void api::cuCtxAttach(CUcontext* handle, unsigned flags) {
+  require(handle && flags == 0);
+  *handle = handle_of(current_context());
+  ++current_context().attachments;
+}
+
+void api::cuCtxDetach(CUcontext handle) {
+  require(handle != nullptr);
+  if (unsigned& attachments = find<Context>(handle)->attachments)
+    --attachments;
+  else
+    api::cuCtxDestroy(handle);
+}
+
 void api::cuCtxPushCurrent(CUcontext handle) {
   require(handle != nullptr);
   this_thread().contexts.push_back(find<Context>(handle));
@@ -199,6 +214,11 @@ void api::cuCtxGetCurrent(CUcontext* handle) {
 void api::cuCtxGetDevice(CUdevice* ordinal) { given(ordinal) = current_context().ordinal; }
 
 void api::cuCtxGetFlags(unsigned* flags) { given(flags) = current_context().flags; }
+
+void api::cuCtxSetFlags(unsigned flags) {
+  require_context_flags(flags);
+  current_context().flags = flags;
+}
 
 void api::cuCtxGetId(CUcontext handle, unsigned long long* id) {
   given(id) = handle ? find<Context>(handle)->id : current_context().id;

@@ -36,6 +36,7 @@ struct Context final : Resource, std::enable_shared_from_this<Context> {
   bool primary = false;
   unsigned flags = 0;
   unsigned retains = 0;
+  unsigned attachments = 0;      // by cuCtxAttach
   bool used_by_runtime = false;  // which counts as one more retain
   unsigned long long id = 0;
   cudaFuncCache cache_config = cudaFuncCachePreferNone;
@@ -45,6 +46,7 @@ struct Context final : Resource, std::enable_shared_from_this<Context> {
   std::shared_ptr<Stream> legacy;
   // Streams that have had work since the context last synchronized, and since the legacy stream last waited for them.
   BusyStreams busy, ahead_of_legacy;
+  std::vector<std::shared_ptr<const Marker>> gates;  // what the next work of every stream must follow
 
   // The program's own modules and kernels, as far as they have been used here.
   std::unordered_map<const Registration*, std::shared_ptr<Module>> modules;

@@ -172,6 +172,11 @@ void api::cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int
   if (attribute == cudaDevP2PAttrPerformanceRank || attribute == cudaDevP2PAttrNativeAtomicSupported) *value = 0;
 }
 
+// Every device computes in double precision, so there is nothing to convert.
+void api::cudaSetDoubleForDevice(double*) { current_context(); }
+
+void api::cudaSetDoubleForHost(double*) { current_context(); }
+
 // With no profiler attached these only start the context, as NVIDIA's do.
 void api::cudaProfilerStart() { current_context(); }
 

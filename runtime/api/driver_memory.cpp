@@ -1,18 +1,14 @@
-// The driver API's functions for memory, arrays and textures, in terms of the runtime API's.
-#include <algorithm>
+// The driver API's functions for memory, copies and fills, in terms of the runtime API's.
+#include <bit>
 
 #include "runtime/api/allocations.hpp"
-#include "runtime/api/array.hpp"
+#include "runtime/api/driver_arrays.hpp"
 #include "runtime/api/transfer.hpp"
 
 namespace cuferry::runtime {
 namespace {
 
 using std::size_t;
-
-CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
-
-cudaArray_t array_of(CUarray array) { return reinterpret_cast<cudaArray_t>(array); }
 
 // Calls a function whose first parameter receives a pointer.
 template <class Function, class... Arguments>
@@ -59,73 +55,10 @@ CopyOperation copy_2d(const CUDA_MEMCPY2D& c) {
        c.WidthInBytes, c.Height, 1});
 }
 
-cudaChannelFormatDesc channels_of(CUarray_format format, unsigned count) {
-  int bits = format == CU_AD_FORMAT_HALF ? 16 : 32;
-  cudaChannelFormatKind kind = cudaChannelFormatKindFloat;
-  if (format >= CU_AD_FORMAT_UNSIGNED_INT8 && format <= CU_AD_FORMAT_UNSIGNED_INT32) {
-    bits = 8 << (format - CU_AD_FORMAT_UNSIGNED_INT8);
-    kind = cudaChannelFormatKindUnsigned;
-  } else if (format >= CU_AD_FORMAT_SIGNED_INT8 && format <= CU_AD_FORMAT_SIGNED_INT32) {
-    bits = 8 << (format - CU_AD_FORMAT_SIGNED_INT8);
-    kind = cudaChannelFormatKindSigned;
-  } else {
-    require(format == CU_AD_FORMAT_HALF || format == CU_AD_FORMAT_FLOAT);
-  }
-  require(count >= 1 && count <= 4);
-  return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0, kind};
-}
+// Its contexts lie in the other record's unused fields. The memory itself tells whose it is.
+CopyOperation copy_3d(const CUDA_MEMCPY3D_PEER& copy) { return copy_3d(std::bit_cast<CUDA_MEMCPY3D>(copy)); }
 
-// Also gives the format of the resource's texels.
-std::pair<cudaResourceDesc, cudaChannelFormatDesc> resource_of(const CUDA_RESOURCE_DESC& described) {
-  cudaResourceDesc resource{static_cast<cudaResourceType>(described.resType)};
-  if (described.resType == CU_RESOURCE_TYPE_LINEAR) {
-    const auto& linear = described.res.linear;
-    resource.res.linear = {pointer_of(linear.devPtr), channels_of(linear.format, linear.numChannels),
-                           linear.sizeInBytes};
-    return {resource, resource.res.linear.desc};
-  }
-  if (described.resType == CU_RESOURCE_TYPE_PITCH2D) {
-    const auto& plane = described.res.pitch2D;
-    resource.res.pitch2D = {pointer_of(plane.devPtr), channels_of(plane.format, plane.numChannels), plane.width,
-                            plane.height, plane.pitchInBytes};
-    return {resource, resource.res.pitch2D.desc};
-  }
-  if (described.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
-    const auto mipmap = find<Mipmap>(described.res.mipmap.hMipmappedArray);
-    resource.res.mipmap.mipmap = handle_of(*mipmap);
-    return {resource, mipmap->levels.front()->format.described};
-  }
-  resource.res.array.array = array_of(described.res.array.hArray);
-  return {resource, find<Array>(resource.res.array.array)->format.described};
-}
-
-// Of an address that the device does not know, each attribute is zero.
-void get_pointer_attribute(void* value, CUpointer_attribute attribute, CUdeviceptr address) {
-  const Allocation* found = allocation_at(pointer_of(address));
-  const auto store = [&](auto result) { given(static_cast<decltype(result)*>(value)) = result; };
-  switch (attribute) {
-    case CU_POINTER_ATTRIBUTE_CONTEXT:
-      return store(found && found->context ? handle_of(*found->context) : nullptr);
-    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-      return store(found ? unsigned{found->on_host() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE} : 0U);
-    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
-      return store(found ? address : 0);
-    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
-      return store(found && (found->on_host() || found->managed()) ? address : 0);
-    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
-      return store(found ? found->id : 0);
-    case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-      return store(unsigned{found && found->managed()});
-    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-      return store(found ? found->ordinal : int{CU_DEVICE_INVALID});
-    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
-      return store(found ? found->begin : nullptr);
-    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
-      return store(found ? found->size : 0);
-    default:
-      fail(cudaErrorInvalidValue);
-  }
-}
+char* run_in(CUarray array, size_t offset) { return array_place(array_of(array), {offset, 0, 0}, {0, 1, 1}).address; }
 
 }  // namespace
 
@@ -146,68 +79,23 @@ void api::cuMemAllocManaged(CUdeviceptr* address, size_t size, unsigned flags) {
   receive(address, api::cudaMallocManaged, size, flags);
 }
 
-void api::cuMemFree(CUdeviceptr address) { api::cudaFree(pointer_of(address)); }
-
 void api::cuMemAllocAsync(CUdeviceptr* address, size_t size, CUstream stream) {
   receive(address, api::cudaMallocAsync, size, stream);
 }
-
-void api::cuMemFreeAsync(CUdeviceptr address, CUstream stream) { api::cudaFreeAsync(pointer_of(address), stream); }
 
 void api::cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t size, CUmemoryPool pool, CUstream stream) {
   receive(address, api::cudaMallocFromPoolAsync, size, pool, stream);
 }
 
-void api::cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice ordinal) {
-  api::cudaDeviceGetDefaultMemPool(pool, ordinal);
-}
-
-void api::cuMemPoolTrimTo(CUmemoryPool pool, size_t keep) { api::cudaMemPoolTrimTo(pool, keep); }
-
-void api::cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
-  api::cudaMemPoolGetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value);
-}
-
-void api::cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
-  api::cudaMemPoolSetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value);
-}
-
-void api::cuMemAllocHost(void** pointer, size_t size) { api::cudaMallocHost(pointer, size); }
-
-void api::cuMemHostAlloc(void** pointer, size_t size, unsigned flags) { api::cudaHostAlloc(pointer, size, flags); }
-
-void api::cuMemFreeHost(void* pointer) { api::cudaFreeHost(pointer); }
-
-void api::cuMemHostRegister(void* pointer, size_t size, unsigned flags) { api::cudaHostRegister(pointer, size, flags); }
-
-void api::cuMemHostUnregister(void* pointer) { api::cudaHostUnregister(pointer); }
-
 void api::cuMemHostGetDevicePointer(CUdeviceptr* on_device, void* on_host, unsigned flags) {
   receive(on_device, api::cudaHostGetDevicePointer, on_host, flags);
 }
-
-void api::cuMemHostGetFlags(unsigned* flags, void* pointer) { api::cudaHostGetFlags(flags, pointer); }
 
 void api::cuMemGetAddressRange(CUdeviceptr* base, size_t* size, CUdeviceptr address) {
   const Allocation* found = allocation_at(pointer_of(address));
   require(found != nullptr, cudaErrorSymbolNotFound);
   if (base) *base = address_of(found->begin);
   if (size) *size = found->size;
-}
-
-void api::cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice ordinal, CUstream stream) {
-  api::cudaMemPrefetchAsync(pointer_of(address), size, ordinal, stream);
-}
-
-void api::cuPointerGetAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr address) {
-  const Allocation* found = allocation_at(pointer_of(address));
-  require(found && (attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || found->on_host() || found->managed()));
-  get_pointer_attribute(value, attribute, address);
-}
-
-void api::cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** values, CUdeviceptr address) {
-  require(attributes && values);
-  for (unsigned i = 0; i < count; ++i) get_pointer_attribute(values[i], attributes[i], address);
 }
 
 void api::cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size) {
@@ -243,11 +131,31 @@ void api::cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstr
 }
 
 void api::cuMemcpyHtoA(CUarray to, size_t offset, const void* from, size_t size) {
-  api::cudaMemcpyToArray(array_of(to), offset, 0, from, size, cudaMemcpyHostToDevice);
+  copy(run_in(to, offset), from, size, cudaMemcpyHostToDevice);
 }
 
 void api::cuMemcpyAtoH(void* to, CUarray from, size_t offset, size_t size) {
-  api::cudaMemcpyFromArray(to, array_of(from), offset, 0, size, cudaMemcpyDeviceToHost);
+  copy(to, run_in(from, offset), size, cudaMemcpyDeviceToHost);
+}
+
+void api::cuMemcpyHtoAAsync(CUarray to, size_t offset, const void* from, size_t size, CUstream stream) {
+  copy(run_in(to, offset), from, size, cudaMemcpyHostToDevice, stream);
+}
+
+void api::cuMemcpyAtoHAsync(void* to, CUarray from, size_t offset, size_t size, CUstream stream) {
+  copy(to, run_in(from, offset), size, cudaMemcpyDeviceToHost, stream);
+}
+
+void api::cuMemcpyDtoA(CUarray to, size_t offset, CUdeviceptr from, size_t size) {
+  copy(run_in(to, offset), pointer_of(from), size, cudaMemcpyDeviceToDevice);
+}
+
+void api::cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t offset, size_t size) {
+  copy(pointer_of(to), run_in(from, offset), size, cudaMemcpyDeviceToDevice);
+}
+
+void api::cuMemcpyAtoA(CUarray to, size_t to_offset, CUarray from, size_t from_offset, size_t size) {
+  copy(run_in(to, to_offset), run_in(from, from_offset), size, cudaMemcpyDeviceToDevice);
 }
 
 void api::cuMemcpy2D(const CUDA_MEMCPY2D* described) { transfer(copy_2d(given(described))); }
@@ -269,6 +177,12 @@ void api::cuMemcpy2DAsync(const CUDA_MEMCPY2D* described, CUstream stream) {
 void api::cuMemcpy3D(const CUDA_MEMCPY3D* described) { transfer(copy_3d(given(described))); }
 
 void api::cuMemcpy3DAsync(const CUDA_MEMCPY3D* described, CUstream stream) {
+  transfer(copy_3d(given(described)), stream);
+}
+
+void api::cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER* described) { transfer(copy_3d(given(described))); }
+
+void api::cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER* described, CUstream stream) {
   transfer(copy_3d(given(described)), stream);
 }
 
@@ -302,49 +216,19 @@ void api::cuMemsetD2D32(CUdeviceptr to, size_t pitch, unsigned value, size_t wid
   transfer(fill(to, value, width, height, pitch));
 }
 
-void api::cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* shape) {
-  require(array && shape);
-  const cudaChannelFormatDesc format = channels_of(shape->Format, shape->NumChannels);
-  cudaArray_t made = nullptr;
-  api::cudaMalloc3DArray(&made, &format, {shape->Width, shape->Height, shape->Depth}, shape->Flags);
-  *array = reinterpret_cast<CUarray>(made);
+void api::cuMemsetD2D8Async(CUdeviceptr to, size_t pitch, unsigned char value, size_t width, size_t height,
+                            CUstream stream) {
+  transfer(fill(to, value, width, height, pitch), stream);
 }
 
-void api::cuArrayCreate(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* shape) {
-  const CUDA_ARRAY3D_DESCRIPTOR flat{given(shape).Width, shape->Height, 0, shape->Format, shape->NumChannels, 0};
-  api::cuArray3DCreate(array, &flat);
+void api::cuMemsetD2D16Async(CUdeviceptr to, size_t pitch, unsigned short value, size_t width, size_t height,
+                             CUstream stream) {
+  transfer(fill(to, value, width, height, pitch), stream);
 }
 
-void api::cuArrayDestroy(CUarray array) { api::cudaFreeArray(array_of(array)); }
-
-void api::cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* described,
-                            const CUDA_TEXTURE_DESC* settings, const CUDA_RESOURCE_VIEW_DESC* view) {
-  require(view == nullptr, cudaErrorNotSupported);
-  const auto [resource, format] = resource_of(given(described));
-  const CUDA_TEXTURE_DESC& s = given(settings);
-  const bool promoted = !(s.flags & CU_TRSF_READ_AS_INTEGER) && format.f != cudaChannelFormatKindFloat && format.x < 32;
-  cudaTextureDesc sampling{};
-  std::ranges::transform(s.addressMode, sampling.addressMode,
-                         [](int mode) { return static_cast<cudaTextureAddressMode>(mode); });
-  sampling.filterMode = static_cast<cudaTextureFilterMode>(s.filterMode);
-  sampling.readMode = promoted ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
-  sampling.sRGB = (s.flags & CU_TRSF_SRGB) != 0;
-  std::ranges::copy(s.borderColor, sampling.borderColor);
-  sampling.normalizedCoords = (s.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
-  sampling.mipmapFilterMode = static_cast<cudaTextureFilterMode>(s.mipmapFilterMode);
-  sampling.mipmapLevelBias = s.mipmapLevelBias;
-  sampling.minMipmapLevelClamp = s.minMipmapLevelClamp;
-  sampling.maxMipmapLevelClamp = s.maxMipmapLevelClamp;
-  api::cudaCreateTextureObject(texture, &resource, &sampling, nullptr);
+void api::cuMemsetD2D32Async(CUdeviceptr to, size_t pitch, unsigned value, size_t width, size_t height,
+                             CUstream stream) {
+  transfer(fill(to, value, width, height, pitch), stream);
 }
-
-void api::cuTexObjectDestroy(CUtexObject texture) { api::cudaDestroyTextureObject(texture); }
-
-void api::cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* described) {
-  const cudaResourceDesc resource = resource_of(given(described)).first;
-  api::cudaCreateSurfaceObject(surface, &resource);
-}
-
-void api::cuSurfObjectDestroy(CUsurfObject surface) { api::cudaDestroySurfaceObject(surface); }
 
 }  // namespace cuferry::runtime

@@ -1,7 +1,8 @@
-// The runtime API's functions for events.
+// The functions for events.
 #include "runtime/api/event.hpp"
 
 #include "runtime/api/capture.hpp"
+#include "runtime/api/shared_events.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -13,11 +14,21 @@ std::shared_ptr<Event> find_uncaptured_event(cudaEvent_t handle) {
   return event;
 }
 
+// Null if it has never been recorded.
+std::shared_ptr<const Marker> latest_record(const Event& event) {
+  return event.shared ? event.shared->latest(event.context->session) : event.marker;
+}
+
 }  // namespace
 
 void record_event(Event& event, Stream& stream) {
+  if (event.shared) event.shared->record(stream);
   event.marker = ordered_queue(stream).mark(event.timed());
   event.capture.reset();
+}
+
+void await_event(const Event& event, Stream& stream) {
+  event.shared ? event.shared->await(stream) : await(stream, event.marker);
 }
 
 void api::cudaEventCreateWithFlags(cudaEvent_t* handle, unsigned flags) {
@@ -65,12 +76,12 @@ void api::cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, un
 
 void api::cudaEventQuery(cudaEvent_t handle) {
   const auto event = find_uncaptured_event(handle);
-  if (event->marker) poll(*event->marker, *event->context);
+  if (const auto marker = latest_record(*event)) poll(*marker, *event->context);
 }
 
 void api::cudaEventSynchronize(cudaEvent_t handle) {
   const auto event = find_uncaptured_event(handle);
-  if (const auto marker = event->marker) wait_for(marker);
+  if (const auto marker = latest_record(*event)) wait_for(marker);
   finish_waiting(*event->context);
 }
 
@@ -82,6 +93,29 @@ void api::cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle, cu
   poll(*start->marker, *start->context);
   poll(*end->marker, *end->context);
   *milliseconds = std::chrono::duration<float, std::milli>(end->marker->since(*start->marker)).count();
+}
+
+// Each of these two goes through a stream of its own, which leaves the order among the program's streams as it is.
+void api::cuCtxRecordEvent(CUcontext context_handle, CUevent handle) {
+  const auto context = find<Context>(context_handle);
+  const auto event = find<Event>(handle);
+  context->require_healthy();
+  require(event->context == context, Event::bad_handle);
+  forbid_waiting_for_captures(*context);
+  const auto stream = make_stream(*context, cudaStreamNonBlocking, 0);
+  follow_all_work(*stream, *context);
+  record_event(*event, *stream);
+}
+
+void api::cuCtxWaitEvent(CUcontext context_handle, CUevent handle) {
+  const auto context = find<Context>(context_handle);
+  const auto event = find<Event>(handle);
+  context->require_healthy();
+  require(!event->capture, cudaErrorStreamCaptureUnsupported);
+  forbid_waiting_for_captures(*context);
+  const auto stream = make_stream(*context, cudaStreamNonBlocking, 0);
+  await_event(*event, *stream);
+  precede_all_work(*context, stream->queue->mark());
 }
 
 }  // namespace cuferry::runtime

@@ -54,8 +54,9 @@ std::shared_ptr<UserObject> graph_reference(const std::shared_ptr<UserObject>& o
 }
 
 const char* label_of(const Node& node) {
-  constexpr const char* kinds[] = {"",           "MEMCPY",       "MEMSET",    "HOST",     "GRAPH",      "EMPTY",
-                                   "EVENT_WAIT", "EVENT_RECORD", "MEM_ALLOC", "MEM_FREE", "CONDITIONAL"};
+  constexpr const char* kinds[] = {"",          "MEMCPY",   "MEMSET",       "HOST",
+                                   "GRAPH",     "EMPTY",    "EVENT_WAIT",   "EVENT_RECORD",
+                                   "MEM_ALLOC", "MEM_FREE", "BATCH_MEM_OP", "CONDITIONAL"};
   const auto* kernel = std::get_if<KernelOperation>(&node.operation);
   return kernel ? kernel->launch.kernel->name.c_str() : kinds[node.operation.index()];
 }
@@ -69,6 +70,8 @@ Graph::~Graph() {
 cudaGraphNodeType type_of(const Operation& operation) {
   if (std::holds_alternative<AllocateOperation>(operation)) return cudaGraphNodeTypeMemAlloc;
   if (std::holds_alternative<FreeOperation>(operation)) return cudaGraphNodeTypeMemFree;
+  if (std::holds_alternative<ValueOperation>(operation))
+    return static_cast<cudaGraphNodeType>(CU_GRAPH_NODE_TYPE_BATCH_MEM_OP);
   if (std::holds_alternative<ConditionalOperation>(operation)) return cudaGraphNodeTypeConditional;
   return static_cast<cudaGraphNodeType>(operation.index());
 }

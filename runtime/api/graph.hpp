@@ -56,6 +56,9 @@ std::span<const cudaGraphNode_t> node_list(const cudaGraphNode_t* nodes, std::si
 KernelOperation describe_launch(const cudaKernelNodeParams& launch, const Node* replaced = nullptr);
 HostOperation describe_host_call(const cudaHostNodeParams& call);
 
+// The executable graph's copy of a node.
+Node& node_in(cudaGraphExec_t executable, cudaGraphNode_t original);
+
 // Gives the node the new description, which must be of its kind. Nodes that own memory or a condition cannot change.
 void redescribe(Node& node, const cudaGraphNodeParams& description);
 

@@ -43,13 +43,6 @@ void wait_if_in_use(const Executable& executable) {
   if (const auto launch = executable.last_launch; launch && holds_resources) wait_for(launch);
 }
 
-// The program names a node by the one it was copied from.
-Node& node_in(cudaGraphExec_t executable, cudaGraphNode_t original) {
-  const auto& clones = find<Executable>(executable)->graph->clones;
-  require(clones.contains(original));
-  return *find<Node>(clones.at(original));
-}
-
 template <class Kind>
 void replace(cudaGraphExec_t executable, cudaGraphNode_t node, Kind operation) {
   operation_of<Kind>(node_in(executable, node)) = std::move(operation);
@@ -85,6 +78,13 @@ Node& switchable_node(cudaGraphExec_t executable, cudaGraphNode_t original) {
 }
 
 }  // namespace
+
+// The program names a node by the one it was copied from.
+Node& node_in(cudaGraphExec_t executable, cudaGraphNode_t original) {
+  const auto& clones = find<Executable>(executable)->graph->clones;
+  require(clones.contains(original));
+  return *find<Node>(clones.at(original));
+}
 
 void api::cudaGraphInstantiate(cudaGraphExec_t* handle, cudaGraph_t graph, unsigned long long flags) {
   require(handle && flags < 2 * cudaGraphInstantiateFlagUseNodePriority);
@@ -177,6 +177,18 @@ void api::cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraph
 void api::cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node, void* to,
                                              const void* from, std::size_t size, cudaMemcpyKind kind) {
   replace(executable, node, describe_copy(to, from, size, kind));
+}
+
+void api::cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t executable, cudaGraphNode_t node, const void* symbol,
+                                                   const void* from, std::size_t size, std::size_t offset,
+                                                   cudaMemcpyKind kind) {
+  replace(executable, node, describe_copy_to_symbol(symbol, from, size, offset, kind));
+}
+
+void api::cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executable, cudaGraphNode_t node, void* to,
+                                                     const void* symbol, std::size_t size, std::size_t offset,
+                                                     cudaMemcpyKind kind) {
+  replace(executable, node, describe_copy_from_symbol(to, symbol, size, offset, kind));
 }
 
 void api::cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,

@@ -4,6 +4,7 @@
 #include "runtime/api/event.hpp"
 #include "runtime/api/graph_conditions.hpp"
 #include "runtime/api/pool.hpp"
+#include "runtime/api/registry.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -51,7 +52,7 @@ KernelOperation describe_launch(const cudaKernelNodeParams& launch, const Node* 
   Geometry geometry{launch.gridDim, launch.blockDim, launch.sharedMemBytes};
   if (const auto* old = replaced ? std::get_if<KernelOperation>(&replaced->operation) : nullptr) {
     geometry.cooperative = old->launch.geometry.cooperative;
-    if (old->function == launch.func) geometry.cluster = old->launch.geometry.cluster;
+    if (old->launch.kernel == find_kernel(launch.func)->kernel) geometry.cluster = old->launch.geometry.cluster;
   }
   return describe_launch(launch.func, geometry, launch.kernelParams, launch.extra);
 }
@@ -101,7 +102,7 @@ void api::cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, Nodes
 
 void api::cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, cudaKernelNodeParams* parameters) {
   const auto node = find<Node>(handle);
-  auto& [launch, function] = operation_of<KernelOperation>(*node);
+  auto& [launch, function, bindings] = operation_of<KernelOperation>(*node);
   node->arguments.clear();
   for (const auto& parameter : launch.kernel->parameters)
     node->arguments.push_back(launch.parameters.data() + parameter.offset);
@@ -143,6 +144,16 @@ void api::cudaGraphKernelNodeSetAttribute(cudaGraphNode_t handle, cudaLaunchAttr
   node->attributes[id] = *value;
 }
 
+// CUDA 12.8's header has the names of these two the other way round.
+void api::cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from) {
+  operation_at<KernelOperation>(to);
+  LaunchAttributes attributes = find<Node>(from)->attributes;
+  api::cudaGraphKernelNodeGetAttribute(from, cudaLaunchAttributeCooperative,
+                                       &attributes[cudaLaunchAttributeCooperative]);
+  find<Node>(to)->attributes.clear();
+  for (const auto& [id, value] : attributes) api::cudaGraphKernelNodeSetAttribute(to, id, &value);
+}
+
 void api::cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, Nodes after, size_t count,
                                  const cudaMemcpy3DParms* copy) {
   add(node, graph, after, count, describe_copy(given(copy)));
@@ -176,6 +187,16 @@ void api::cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DP
 void api::cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* to, const void* from, size_t size,
                                          cudaMemcpyKind kind) {
   operation_at<CopyOperation>(node) = describe_copy(to, from, size, kind);
+}
+
+void api::cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void* symbol, const void* from, size_t size,
+                                               size_t offset, cudaMemcpyKind kind) {
+  operation_at<CopyOperation>(node) = describe_copy_to_symbol(symbol, from, size, offset, kind);
+}
+
+void api::cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to, const void* symbol, size_t size,
+                                                 size_t offset, cudaMemcpyKind kind) {
+  operation_at<CopyOperation>(node) = describe_copy_from_symbol(to, symbol, size, offset, kind);
 }
 
 void api::cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, Nodes after, size_t count,

@@ -4,6 +4,7 @@
 
 #include "runtime/api/registry.hpp"
 #include "runtime/api/stream.hpp"
+#include "runtime/api/texture_references.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -56,6 +57,38 @@ void launch_with_attributes(const cudaLaunchConfig_t& config, const void* kernel
   for (cudaEvent_t event : events) api::cudaEventRecord(event, config.stream);
 }
 
+// The blocks of a cluster, as the kernel or else the launch gives them. 0 if neither does.
+unsigned cluster_blocks(const Function& function, const cudaLaunchConfig_t& config) {
+  const cudaFuncAttributes& fixed = function.attributes;
+  unsigned blocks = fixed.requiredClusterWidth * fixed.requiredClusterHeight * fixed.requiredClusterDepth;
+  require(config.attrs || config.numAttrs == 0);
+  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+    if (attribute.id != cudaLaunchAttributeClusterDimension) continue;
+    const auto [x, y, z] = attribute.val.clusterDim;
+    require(!blocks || blocks == x * y * z, cudaErrorInvalidClusterSize);
+    blocks = x * y * z;
+  }
+  return blocks;
+}
+
+unsigned resident_blocks_on_device(const void* kernel, const cudaLaunchConfig_t& config) {
+  int blocks = 0;
+  const dim3 block = config.blockDim;
+  api::cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block.x * block.y * block.z,
+                                                     config.dynamicSmemBytes);
+  return blocks * device().processors;
+}
+
+cudaLaunchConfig_t runtime_config(const CUlaunchConfig& c) {
+  static_assert(sizeof(CUlaunchAttribute) == sizeof(cudaLaunchAttribute));
+  return {{c.gridDimX, c.gridDimY, c.gridDimZ},
+          {c.blockDimX, c.blockDimY, c.blockDimZ},
+          c.sharedMemBytes,
+          c.hStream,
+          reinterpret_cast<cudaLaunchAttribute*>(c.attrs),
+          c.numAttrs};
+}
+
 }  // namespace
 
 KernelOperation describe_launch(const void* handle, Geometry geometry, void** arguments, void** extra) {
@@ -68,7 +101,7 @@ KernelOperation describe_launch(const void* handle, Geometry geometry, void** ar
   require(!arguments || !extra);
   Launch launch{function->kernel, geometry, std::vector<std::byte>(function->kernel->parameter_bytes)};
   extra ? copy_packed_arguments(launch, extra) : pack_arguments(launch, arguments);
-  return {std::move(launch), handle};
+  return {std::move(launch), handle, function->references->bindings()};
 }
 
 void api::__cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
@@ -116,15 +149,7 @@ void api::cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsign
 }
 
 void api::cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra) {
-  static_assert(sizeof(CUlaunchAttribute) == sizeof(cudaLaunchAttribute));
-  const CUlaunchConfig& c = given(config);
-  launch_with_attributes({{c.gridDimX, c.gridDimY, c.gridDimZ},
-                          {c.blockDimX, c.blockDimY, c.blockDimZ},
-                          c.sharedMemBytes,
-                          c.hStream,
-                          reinterpret_cast<cudaLaunchAttribute*>(c.attrs),
-                          c.numAttrs},
-                         function, arguments, extra);
+  launch_with_attributes(runtime_config(given(config)), function, arguments, extra);
 }
 
 void api::cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -211,6 +236,30 @@ void api::cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* shared_bytes, c
   const cudaFuncAttributes attributes = find_kernel(kernel)->attributes;
   given(shared_bytes) = std::min<std::size_t>(device().shared_per_processor / blocks - attributes.sharedSizeBytes,
                                               attributes.maxDynamicSharedSizeBytes);
+}
+
+void api::cudaOccupancyMaxPotentialClusterSize(int* size, const void* kernel, const cudaLaunchConfig_t* config) {
+  const unsigned fixed = cluster_blocks(*find_kernel(kernel), {});
+  const unsigned most = device().attribute(cudaDevAttrClusterLaunch).value_or(0) ? max_cluster_blocks : 1;
+  given(size) = resident_blocks_on_device(kernel, given(config)) == 0 ? 0 : fixed ? fixed : most;
+}
+
+void api::cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel, const cudaLaunchConfig_t* config) {
+  const unsigned blocks = cluster_blocks(*find_kernel(kernel), given(config));
+  require(blocks > 0 && blocks <= max_cluster_blocks, cudaErrorInvalidClusterSize);
+  // A cluster that can be launched is resident by itself, however few processors there are.
+  const unsigned resident = resident_blocks_on_device(kernel, *config);
+  given(clusters) = resident ? std::max(resident / blocks, 1U) : 0;
+}
+
+void api::cuOccupancyMaxPotentialClusterSize(int* size, CUfunction function, const CUlaunchConfig* config) {
+  const cudaLaunchConfig_t converted = runtime_config(given(config));
+  api::cudaOccupancyMaxPotentialClusterSize(size, function, &converted);
+}
+
+void api::cuOccupancyMaxActiveClusters(int* clusters, CUfunction function, const CUlaunchConfig* config) {
+  const cudaLaunchConfig_t converted = runtime_config(given(config));
+  api::cudaOccupancyMaxActiveClusters(clusters, function, &converted);
 }
 
 }  // namespace cuferry::runtime

@@ -1,4 +1,7 @@
 // The runtime API's many forms of copy and fill.
+#include <algorithm>
+
+#include "runtime/api/array.hpp"
 #include "runtime/api/transfer.hpp"
 
 namespace cuferry::runtime {
@@ -55,6 +58,51 @@ Fill fill_2d(void* to, size_t pitch, int value, size_t width, size_t height) {
   return fill_3d({to, pitch, width, height}, value, {width, height, 1});
 }
 
+// With an array on either side, lengths count its texels.
+CopyOperation copy_in_batch(const cudaMemcpy3DBatchOp& copy) {
+  const auto array_in = [](const cudaMemcpy3DOperand& side) {
+    require(side.type == cudaMemcpyOperandTypePointer || side.type == cudaMemcpyOperandTypeArray);
+    return side.type == cudaMemcpyOperandTypeArray ? side.op.array.array : nullptr;
+  };
+  cudaMemcpy3DParms box{
+      .srcArray = array_in(copy.src), .dstArray = array_in(copy.dst), .extent = copy.extent, .kind = cudaMemcpyDefault};
+  const auto array = box.srcArray ? box.srcArray : box.dstArray;
+  const size_t unit = array ? find<Array>(array)->format.bytes() : 1;
+  const auto place = [&](const cudaMemcpy3DOperand& side, cudaPos& at, cudaPitchedPtr& memory) {
+    if (array_in(side)) {
+      at = {side.op.array.offset.x, side.op.array.offset.y, side.op.array.offset.z};
+      return;
+    }
+    const size_t row = side.op.ptr.rowLength, rows = side.op.ptr.layerHeight;
+    memory = {side.op.ptr.ptr, checked_product(row ? row : copy.extent.width, unit), 0,
+              rows ? rows : copy.extent.height};
+  };
+  require(copy.extent.width && copy.extent.height && copy.extent.depth);
+  place(copy.src, box.srcPos, box.srcPtr);
+  place(copy.dst, box.dstPos, box.dstPtr);
+  return describe_copy(box);
+}
+
+// Nothing is copied unless every copy is valid. `describe` gives one, and when its source may be read.
+template <class Describe>
+void transfer_batch(size_t count, size_t* failed, cudaStream_t handle, const Describe& describe) {
+  const auto stream = find_healthy_stream(handle);
+  require(count > 0 && !stream->is_legacy());
+  std::vector<CopyOperation> copies;
+  bool reads_now = false;
+  for (size_t i = 0; i < count; ++i) {
+    if (failed) *failed = i;
+    auto [copy, order] = describe(i);
+    require(order >= cudaMemcpySrcAccessOrderStream && order <= cudaMemcpySrcAccessOrderAny);
+    // Pageable memory is always read before the call returns.
+    reads_now |= order == cudaMemcpySrcAccessOrderDuringApiCall && !copy.copy.pageable;
+    copies.push_back(std::move(copy));
+  }
+  if (failed) *failed = SIZE_MAX;
+  for (CopyOperation& copy : copies) transfer(std::move(copy), handle);
+  if (reads_now) synchronize(*stream);
+}
+
 }  // namespace
 
 void api::cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind) {
@@ -94,6 +142,25 @@ void api::cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* copy) { transfer(copy_be
 
 void api::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* copy, cudaStream_t stream) {
   transfer(copy_between_peers(given(copy)), stream);
+}
+
+void api::cudaMemcpyBatchAsync(void** to, void** from, size_t* sizes, size_t count, cudaMemcpyAttributes* attributes,
+                               size_t* starts, size_t kinds, size_t* failed, cudaStream_t stream) {
+  if (failed) *failed = SIZE_MAX;
+  require(to && from && sizes && attributes && starts && kinds > 0 && kinds <= count);
+  require(starts[0] == 0 && std::is_sorted(starts, starts + kinds));
+  transfer_batch(count, failed, stream, [&](size_t i) {
+    const auto kind = std::upper_bound(starts, starts + kinds, i) - starts - 1;
+    return std::pair(describe_copy(to[i], from[i], sizes[i], cudaMemcpyDefault), attributes[kind].srcAccessOrder);
+  });
+}
+
+void api::cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* copies, size_t* failed, unsigned long long flags,
+                                 cudaStream_t stream) {
+  if (failed) *failed = SIZE_MAX;
+  require(copies && flags == 0);
+  transfer_batch(count, failed, stream,
+                 [&](size_t i) { return std::pair(copy_in_batch(copies[i]), copies[i].srcAccessOrder); });
 }
 
 void api::cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind) {

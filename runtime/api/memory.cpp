@@ -33,24 +33,6 @@ void free_when_idle(void* pointer, std::initializer_list<Kind> kinds) {
   if (void* alias = device_address(freed, pointer); alias != pointer) remove_allocation(alias);
 }
 
-void require_managed(const void* pointer, std::size_t size) {
-  const Allocation* found = allocation_at(pointer);
-  require(found && found->managed() && size > 0 && spans(*found, pointer, size));
-}
-
-void require_location(cudaMemLocation location) {
-  require(location.type >= cudaMemLocationTypeDevice && location.type <= cudaMemLocationTypeHostNumaCurrent);
-  if (location.type == cudaMemLocationTypeDevice) require_device(location.id);
-}
-
-cudaMemLocation location_of(int ordinal) {
-  return {ordinal == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, ordinal};
-}
-
-int ordinal_of(cudaMemLocation location) {
-  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
-}
-
 const Allocation& host_allocation(const void* pointer) {
   const Allocation* found = allocation_at(pointer);
   require(found && found->on_host());
@@ -138,36 +120,6 @@ void api::cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void
   } else {
     given(attributes) = {cudaMemoryTypeDevice, found->ordinal, address, nullptr};
   }
-}
-
-void api::cudaMemAdvise_v2(const void* pointer, std::size_t size, cudaMemoryAdvise advice, cudaMemLocation location) {
-  require_managed(pointer, size);
-  require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
-  if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) require_location(location);
-  if (device().migrates_memory) platform().advise(pointer, size, advice, ordinal_of(location));
-}
-
-void api::cudaMemAdvise(const void* pointer, std::size_t size, cudaMemoryAdvise advice, int ordinal) {
-  api::cudaMemAdvise_v2(pointer, size, advice, location_of(ordinal));
-}
-
-void api::cudaMemPrefetchAsync_v2(const void* pointer, std::size_t size, cudaMemLocation location, unsigned flags,
-                                  cudaStream_t handle) {
-  const auto stream = find_healthy_stream(handle);
-  require(flags == 0);
-  require_managed(pointer, size);
-  require_location(location);
-  if (device().migrates_memory && !stream->capture) submit(*stream, Prefetch{pointer, size, ordinal_of(location)});
-}
-
-void api::cudaMemPrefetchAsync(const void* pointer, std::size_t size, int ordinal, cudaStream_t stream) {
-  api::cudaMemPrefetchAsync_v2(pointer, size, location_of(ordinal), 0, stream);
-}
-
-void api::cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, std::size_t size, unsigned flags) {
-  find_healthy_stream(stream);
-  require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
-  require_managed(pointer, size ? size : 1);
 }
 
 }  // namespace cuferry::runtime

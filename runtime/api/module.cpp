@@ -5,6 +5,7 @@
 
 #include "runtime/api/allocations.hpp"
 #include "runtime/api/stream.hpp"
+#include "runtime/api/texture_references.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -18,7 +19,8 @@ CUmodule load_into_context(const ImageSource& source) {
 
 }  // namespace
 
-Module::Module(std::shared_ptr<const Image> loaded) : image(std::move(loaded)) {
+Module::Module(std::shared_ptr<const Image> loaded)
+    : image(std::move(loaded)), references(std::make_shared<References>()) {
   for (const Variable& variable : image->variables()) {
     variables.emplace(variable.name, variable);
     if (variable.constant) constant_bytes += variable.size;
@@ -56,6 +58,7 @@ std::shared_ptr<Function> Module::find_function(const std::string& name) {
   attributes.requiredClusterHeight = bounds.cluster.y;
   attributes.requiredClusterDepth = bounds.cluster.z;
   function->kernel = std::move(kernel);
+  function->references = references;
   publish(function);
   return functions[name] = function;
 }

@@ -5,12 +5,24 @@
 
 namespace cuferry::runtime {
 
+struct References;
+
+// What the driver's first launch calls set, one call at a time.
+struct PendingLaunch {
+  dim3 block;
+  std::size_t shared_bytes = 0;
+  std::vector<char> parameters;
+  std::size_t parameter_bytes = 0;
+};
+
 struct Function final : Resource {
   using Handle = CUfunction;
   static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
 
   std::shared_ptr<const Kernel> kernel;
   cudaFuncAttributes attributes{};
+  std::shared_ptr<References> references;  // its module's
+  PendingLaunch pending;
 };
 
 struct Module final : Resource {
@@ -28,6 +40,7 @@ struct Module final : Resource {
   std::unordered_map<std::string, Variable> variables;
   std::unordered_map<std::string, std::shared_ptr<Function>> functions;
   std::size_t constant_bytes = 0;
+  std::shared_ptr<References> references;
 };
 
 // Blocks. See Platform::load.

@@ -6,6 +6,7 @@
 #include "runtime/api/graph_conditions.hpp"
 #include "runtime/api/pool.hpp"
 #include "runtime/api/stream.hpp"
+#include "runtime/api/texture_references.hpp"
 
 namespace cuferry::runtime {
 
@@ -28,13 +29,17 @@ void enqueue(Stream& stream, Operation operation) {
       if (node->enabled) enqueue(stream, node->operation);
     }
   };
-  std::visit(Overloaded{[&](KernelOperation& kernel) { submit(stream, std::move(kernel.launch)); },
+  std::visit(Overloaded{[&](KernelOperation& kernel) {
+                          for (const Binding& binding : kernel.bindings) install(binding, stream);
+                          submit(stream, std::move(kernel.launch));
+                        },
                         [&](CopyOperation& copy) { submit(stream, std::move(copy.copy)); },
                         [&](const Fill& fill) { submit(stream, fill); }, call_host, run_child, [](EmptyOperation) {},
-                        [&](const WaitOperation& wait) { await(stream, wait.event->marker); },
+                        [&](const WaitOperation& wait) { await_event(*wait.event, stream); },
                         [&](const RecordOperation& record) { record_event(*record.event, stream); },
                         [](const AllocateOperation& allocate) { allocate.memory->allocated = true; },
                         [&](const FreeOperation& free) { free_in_order(free.pointer, stream); },
+                        [&](const ValueOperation& values) { run_values(values, stream); },
                         [&](const ConditionalOperation& conditional) { run_conditional(conditional, stream); }},
              operation);
 }

@@ -11,12 +11,20 @@ struct Condition;
 struct Event;
 struct Graph;
 struct GraphMemory;
+struct Reference;
 
 using LaunchAttributes = std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue>;
+
+// What a texture or surface reference stood for when a launch was described.
+struct Binding {
+  std::shared_ptr<Reference> reference;
+  std::shared_ptr<std::string> record;
+};
 
 struct KernelOperation {
   Launch launch;
   const void* function = nullptr;  // as the program named it
+  std::vector<Binding> bindings;
 };
 
 struct CopyOperation {
@@ -59,9 +67,15 @@ struct ConditionalOperation {
   std::shared_ptr<std::vector<cudaGraph_t>> handles;  // of the first bodies: the program holds a pointer to these
 };
 
+// Waits for words in memory, and writes them.
+struct ValueOperation {
+  std::vector<CUstreamBatchMemOpParams> steps;
+};
+
 // In the order of cudaGraphNodeType.
-using Operation = std::variant<KernelOperation, CopyOperation, Fill, HostOperation, ChildOperation, EmptyOperation,
-                               WaitOperation, RecordOperation, AllocateOperation, FreeOperation, ConditionalOperation>;
+using Operation =
+    std::variant<KernelOperation, CopyOperation, Fill, HostOperation, ChildOperation, EmptyOperation, WaitOperation,
+                 RecordOperation, AllocateOperation, FreeOperation, ValueOperation, ConditionalOperation>;
 
 // The arguments come one by one, or packed in `extra`.
 KernelOperation describe_launch(const void* function, Geometry geometry, void** arguments, void** extra);
@@ -73,6 +87,9 @@ CopyOperation describe_copy_from_symbol(void* to, const void* symbol, std::size_
                                         cudaMemcpyKind kind);
 Fill describe_fill(const cudaMemsetParams& fill);
 FreeOperation describe_free(void* pointer);
+ValueOperation describe_values(const CUDA_BATCH_MEM_OP_NODE_PARAMS& batch);
+
+void run_values(const ValueOperation& values, Stream& stream);
 
 // Runs the operation in the stream's order, or adds it to the graph that the stream is capturing.
 void enqueue(Stream& stream, Operation operation);

@@ -11,39 +11,6 @@
 
 namespace cuferry::runtime {
 
-struct Pool final : Resource {
-  using Handle = cudaMemPool_t;
-  static constexpr cudaError_t bad_handle = cudaErrorInvalidValue;
-
-  struct Spare {
-    std::shared_ptr<void> storage;
-    std::shared_ptr<const Marker> freed;
-    unsigned long long stream;
-  };
-
-  std::uint64_t reserved() const { return used + spare_bytes; }
-
-  void trim(std::uint64_t keep) {
-    while (!spare.empty() && reserved() > keep) spare_bytes -= spare.extract(spare.begin()).key();
-  }
-
-  // The newest block is the likeliest to be this stream's, and the oldest to be finished with.
-  std::shared_ptr<void> reuse(std::size_t size, const Stream& stream) {
-    const auto [first, end] = spare.equal_range(size);
-    if (first == end) return nullptr;
-    const auto chosen = std::prev(end)->second.stream == stream.id ? std::prev(end) : first;
-    if (chosen->second.stream != stream.id && !chosen->second.freed->reached()) return nullptr;
-    spare_bytes -= size;
-    return spare.extract(chosen).mapped().storage;
-  }
-
-  int ordinal = 0;
-  std::set<int> peers;  // which have been given access
-  std::multimap<std::size_t, Spare> spare;
-  std::uint64_t used = 0, spare_bytes = 0, used_high = 0, reserved_high = 0, threshold = 0, max_size = 0;
-  int reuse_policies[3] = {1, 1, 1};
-};
-
 namespace {
 
 // A pool that has none of the wanted size drops its spares beyond this, so that odd sizes do not pile up.
@@ -80,14 +47,6 @@ std::shared_ptr<void> allocate_graph_storage(std::size_t size, int ordinal) {
   return {block.get(), [block, size, &usage](void*) { usage.bytes -= size; }};
 }
 
-std::shared_ptr<Pool> make_pool(int ordinal) {
-  auto pool = std::make_shared<Pool>();
-  pool->ordinal = ordinal;
-  immortal<Pools>().insert(pool);
-  publish(pool);
-  return pool;
-}
-
 DevicePools& pools_of(int ordinal) {
   require_device(ordinal);
   DevicePools& pools = immortal<std::map<int, DevicePools>>()[ordinal];
@@ -108,6 +67,14 @@ int* policy_of(Pool& pool, cudaMemPoolAttr attribute) {
 
 }  // namespace
 
+std::shared_ptr<Pool> make_pool(int ordinal) {
+  auto pool = std::make_shared<Pool>();
+  pool->ordinal = ordinal;
+  immortal<Pools>().insert(pool);
+  publish(pool);
+  return pool;
+}
+
 std::shared_ptr<GraphMemory> make_graph_memory(std::size_t size, int ordinal) {
   auto storage = allocate_graph_storage(size, ordinal);
   const auto memory = std::make_shared<GraphMemory>(GraphMemory{storage.get()});
@@ -126,7 +93,7 @@ void free_in_order(void* pointer, Stream& stream) {
   require(memory ? std::exchange(memory->allocated, false) : found->pool || found->kind == Allocation::Kind::device);
   Allocation freed = memory && memory->has_graph ? *found : remove_allocation(pointer);
   submit(stream, Release{freed.storage});
-  if (Pool* pool = freed.pool.get()) {
+  if (Pool* pool = freed.pool.get(); pool && !pool->is_imported) {
     pool->used -= freed.size;
     pool->spare_bytes += freed.size;
     pool->spare.emplace(freed.size, Pool::Spare{std::move(freed.storage), stream.queue->mark(), stream.id});
@@ -145,6 +112,7 @@ void api::cudaMallocFromPoolAsync(void** pointer, std::size_t size, cudaMemPool_
   given(pointer) = nullptr;
   const auto stream = find_healthy_stream(stream_handle);
   const auto pool = find<Pool>(handle);
+  require(!pool->is_imported);
   if (size == 0) return;
   if (is_capturing(*stream)) {
     const auto memory = make_graph_memory(size, pool->ordinal);
@@ -186,15 +154,18 @@ void api::cudaDeviceGetMemPool(cudaMemPool_t* pool, int ordinal) {
 
 void api::cudaDeviceSetMemPool(int ordinal, cudaMemPool_t pool) {
   DevicePools& pools = pools_of(ordinal);
-  require(find<Pool>(pool)->ordinal == ordinal);
+  require(find<Pool>(pool)->ordinal == ordinal && !find<Pool>(pool)->is_imported);
   pools.current = find<Pool>(pool);
 }
 
 void api::cudaMemPoolCreate(cudaMemPool_t* handle, const cudaMemPoolProps* properties) {
   require(handle && given(properties).allocType == cudaMemAllocationTypePinned);
   require_device_location(properties->location);
-  require(properties->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
+  require(static_cast<unsigned>(properties->handleTypes) <= cudaMemHandleTypePosixFileDescriptor,
+          cudaErrorNotSupported);
+  auto file = properties->handleTypes ? std::make_shared<MemoryFile>(0) : nullptr;
   const auto pool = make_pool(properties->location.id);
+  pool->file = std::move(file);
   pool->max_size = properties->maxSize;
   *handle = handle_of(*pool);
 }

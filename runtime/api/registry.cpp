@@ -8,6 +8,7 @@
 
 #include "runtime/api/allocations.hpp"
 #include "runtime/api/stream.hpp"
+#include "runtime/api/texture_references.hpp"
 
 namespace cuferry::runtime {
 
@@ -17,6 +18,7 @@ struct Registration final : Resource {
 
   const char* image = nullptr;
   std::vector<const void*> host_addresses;
+  std::vector<ReferenceDeclaration> references;
   std::vector<std::weak_ptr<Context>> users;
   std::map<int, cudaError_t> failures;  // by device, so that each message is printed once
 
@@ -34,7 +36,7 @@ struct Symbol {
 };
 
 struct Registry {
-  std::unordered_map<const void*, Symbol> kernels, variables;
+  std::unordered_map<const void*, Symbol> kernels, variables, references;
   std::map<const void*, const char*> images;  // by handle, which is the order of registration
 };
 
@@ -94,6 +96,7 @@ std::shared_ptr<Module> module_in(const std::shared_ptr<Context>& context,
   require(context->active(), cudaErrorContextIsDestroyed);
   std::erase_if(registration->users, [&](const auto& user) { return user.expired() || user.lock() == context; });
   registration->users.push_back(context);
+  for (const auto& declaration : registration->references) reference_in(*module, declaration);
   // Another thread may have loaded it meanwhile.
   return context->modules.try_emplace(registration.get(), module).first->second;
 }
@@ -103,6 +106,11 @@ void add_symbol(std::unordered_map<const void*, Symbol>& symbols, void** handle,
   const auto registration = find<Registration>(key_of(handle));
   // Files that instantiate one template share its host symbol, and the first one's device code serves.
   if (symbols.try_emplace(address, Symbol{registration, name}).second) registration->host_addresses.push_back(address);
+}
+
+void add_reference(void** handle, const ReferenceDeclaration& declaration) {
+  find<Registration>(key_of(handle))->references.push_back(declaration);
+  add_symbol(immortal<Registry>().references, handle, declaration.on_host, declaration.name.c_str());
 }
 
 bool is_in_main_program(const void* address) {
@@ -125,6 +133,7 @@ void unregister(void** handle) {
   for (const void* address : registration->host_addresses) {
     registry.kernels.erase(address);
     registry.variables.erase(address);
+    registry.references.erase(address);
   }
   for (const auto& user : registration->users) {
     const auto context = user.lock();
@@ -150,7 +159,9 @@ std::vector<const char*> registered_images() {
 void forget_registered_modules(Context& context) {
   context.functions.clear();
   for (const auto& [registration, module] : std::exchange(context.modules, {})) {
-    if (context.primary) restore_initial_values(*registration);
+    if (!context.primary || module != registration->permanent) continue;
+    restore_initial_values(*registration);
+    module->references->by_name.clear();
   }
 }
 
@@ -180,6 +191,17 @@ Variable find_symbol(const void* address) {
   return *variable;
 }
 
+std::shared_ptr<Reference> find_reference(const void* on_host, bool is_surface) {
+  Context& context = healthy_context();
+  const cudaError_t unknown = is_surface ? cudaErrorInvalidSurface : cudaErrorInvalidTexture;
+  const auto& references = immortal<Registry>().references;
+  require(references.contains(on_host), unknown);
+  const Symbol symbol = references.at(on_host);
+  auto reference = module_in(context.shared_from_this(), symbol.registration)->references->by_name.at(symbol.name);
+  require(reference->declared.is_surface == is_surface, unknown);
+  return reference;
+}
+
 void** api::__cudaRegisterFatBinary(void* wrapper) {
   void** handle = nullptr;
   run_call({}, [&] {
@@ -205,6 +227,15 @@ void api::__cudaRegisterFunction(void** handle, const char* stub, char*, const c
 
 void api::__cudaRegisterVar(void** handle, char* shadow, char*, const char* name, int, std::size_t, int, int) {
   run_call({}, [&] { add_symbol(immortal<Registry>().variables, handle, shadow, name); });
+}
+
+void api::__cudaRegisterTexture(void** handle, const void* on_host, const void*, const char* name, int, int normalizes,
+                                int) {
+  run_call({}, [&] { add_reference(handle, {name, on_host, false, normalizes != 0}); });
+}
+
+void api::__cudaRegisterSurface(void** handle, const void* on_host, const void*, const char* name, int, int) {
+  run_call({}, [&] { add_reference(handle, {name, on_host, true}); });
 }
 
 void api::__cudaRegisterManagedVar(void** handle, void** pointer, char*, const char* name, int, std::size_t, int, int) {

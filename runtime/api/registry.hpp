@@ -5,11 +5,14 @@
 
 namespace cuferry::runtime {
 
+struct Reference;
+
 std::vector<const char*> registered_images();
 void forget_registered_modules(Context& context);
 
-// These two may block. A kernel is named by its host stub or by a handle.
+// These may block. A kernel is named by its host stub or by a handle.
 std::shared_ptr<Function> find_kernel(const void* kernel);
 Variable find_symbol(const void* symbol);
+std::shared_ptr<Reference> find_reference(const void* on_host, bool is_surface);
 
 }  // namespace cuferry::runtime

@@ -82,6 +82,8 @@ Queue& ordered_queue(Stream& stream) {
   require(context.active() && context.id == stream.context_id, cudaErrorContextIsDestroyed);
   const auto self = stream.shared_from_this();
   context.busy.add(self);
+  std::erase_if(context.gates, [](const auto& gate) { return gate->reached(); });
+  for (const auto& gate : context.gates) stream.queue->await(gate);
   if (stream.is_legacy()) {
     forbid_joining_captures(context);
     for (const auto& other : std::exchange(context.ahead_of_legacy.streams, {}))
@@ -97,6 +99,20 @@ void submit(Stream& stream, Command command) { ordered_queue(stream).submit(std:
 
 void await(Stream& stream, std::shared_ptr<const Marker> marker) {
   if (marker) ordered_queue(stream).await(std::move(marker));
+}
+
+void follow_all_work(Stream& stream, Context& context) {
+  context.busy.drop_idle();
+  Queue& queue = ordered_queue(stream);
+  for (const auto& other : context.busy.streams) queue.await(other->queue->mark());
+}
+
+// The legacy stream waits at once, so that synchronizing the context does too.
+void precede_all_work(Context& context, const std::shared_ptr<const Marker>& marker) {
+  if (!context.active() || marker->reached()) return;
+  context.gates.push_back(marker);
+  context.busy.add(context.legacy);
+  context.legacy->queue->await(marker);
 }
 
 void add_callback(cudaStream_t handle, std::function<void(cudaError_t)> callback) {

@@ -38,6 +38,10 @@ Queue& ordered_queue(Stream& stream);
 void submit(Stream& stream, Command command);
 void await(Stream& stream, std::shared_ptr<const Marker> marker);  // null is no wait
 
+// Order across all streams of a context, the non-blocking ones too. Neither of these blocks.
+void follow_all_work(Stream& stream, Context& context);
+void precede_all_work(Context& context, const std::shared_ptr<const Marker>& marker);
+
 // Runs even after a fault, which it is told of.
 void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> callback);
 

@@ -1,4 +1,5 @@
 // Wraps each implementation as a function with CUDA's signature, and finds those by name.
+#include <bit>
 #include <string_view>
 #include <type_traits>
 
@@ -19,6 +20,26 @@ constexpr CallKind kind_of(std::string_view symbol) {
   return {driver, symbol.ends_with("_ptsz"), needs_device};
 }
 
+template <class T>
+concept PointsToLayout =
+    std::is_object_v<std::remove_pointer_t<T>> && std::is_pointer_v<T> && requires(T pointer) { sizeof(*pointer); };
+
+// A row with the mark `via` is served by a function of the other API, whose types have the same layouts.
+template <class To, class From>
+To as_parameter(From argument) {
+  if constexpr (PointsToLayout<To> && PointsToLayout<From>)
+    static_assert(sizeof(std::remove_pointer_t<To>) == sizeof(std::remove_pointer_t<From>));
+  if constexpr (std::is_same_v<To, From> || (std::is_integral_v<To> && std::is_integral_v<From>))
+    return argument;
+  else
+    return std::bit_cast<To>(argument);
+}
+
+template <class... Parameters, class... Arguments>
+void pass_to(void (*function)(Parameters...), Arguments... arguments) {
+  function(as_parameter<Parameters>(arguments)...);
+}
+
 template <class Function>
 struct Entry;
 
@@ -29,7 +50,7 @@ struct Entry<Result(Parameters...)> {
     if constexpr (std::is_same_v<Result, cudaError_t>) {
       return run_call(kind, [&] { implementation(arguments...); });
     } else if constexpr (std::is_same_v<Result, CUresult>) {
-      return driver_code(run_call(kind, [&] { implementation(arguments...); }));
+      return driver_code(run_call(kind, [&] { pass_to(implementation, arguments...); }));
     } else {
       return implementation(arguments...);
     }
@@ -43,8 +64,8 @@ void* find_function(const char* symbol) {
     std::string_view symbol;
     void* address;
   } table[] = {
-#define CUFERRY_FUNCTION(key, function) \
-  {key, reinterpret_cast<void*>(&Entry<decltype(::function)>::call<api::function, kind_of(key)>)},
+#define CUFERRY_FUNCTION(key, function, implementation) \
+  {key, reinterpret_cast<void*>(&Entry<decltype(::function)>::call<api::implementation, kind_of(key)>)},
 #include "runtime-definitions.def"
 #undef CUFERRY_FUNCTION
   };

@@ -62,12 +62,62 @@ bool stage(Copy& copy) {
 // CUDA lets a synchronous call return before device memory is written, and a program may count on that while a
 // kernel runs. On an idle stream a GPU is done at once, and programs count on that too.
 bool must_wait(Stream& stream, bool synchronous, Side to) {
-  return synchronous && (to != Side::device || ordered_queue(stream).backlog() == 0);
+  const bool always = stream.context->flags & cudaDeviceSyncMemops;
+  return synchronous && (to != Side::device || always || ordered_queue(stream).backlog() == 0);
+}
+
+bool asks_to_wait(const Place& place) {
+  const Allocation* found = allocation_at(place.address);
+  return found && found->copies_wait;
 }
 
 void run(Stream& stream, Operation operation, bool wait) {
   enqueue(stream, std::move(operation));
   wait ? synchronize(stream) : limit_backlog(stream);
+}
+
+void run_copy(Stream& stream, CopyOperation operation, bool synchronous) {
+  Copy& copy = operation.copy;
+  const Side to = side_of(copy.to), from = side_of(copy.from);
+  bool wait = to == Side::pageable || must_wait(stream, synchronous, from == Side::device ? to : Side::host) ||
+              (synchronous && (asks_to_wait(copy.to) || asks_to_wait(copy.from)));
+  if (!wait && from == Side::pageable) wait = !stage(copy);
+  if (!wait || !copy.pageable) return run(stream, std::move(operation), wait);
+  {
+    Queue& queue = ordered_queue(stream);
+    const Unlocked unlocked;
+    queue.submit(std::move(copy));
+  }
+  synchronize(stream);
+}
+
+// The context whose work may use the memory. Null for the host's memory.
+std::shared_ptr<Context> owner_of(const Place& place, const Stream& stream) {
+  const Allocation* found = allocation_at(place.address);
+  if (!found || found->on_host()) return nullptr;
+  if (found->context) return found->context->shared_from_this();
+  if (found->ordinal == stream.context->ordinal) return stream.context;
+  return primary_context(found->ordinal).shared_from_this();
+}
+
+// A copy in the default stream is also in that of each context whose memory it touches. A synchronous one between two
+// contexts is ordered with all of their work, and all of the caller's.
+void run_across_contexts(Stream& stream, CopyOperation operation, bool synchronous) {
+  const auto to = owner_of(operation.copy.to, stream), from = owner_of(operation.copy.from, stream);
+  if ((!to || to == stream.context) && (!from || from == stream.context))
+    return run_copy(stream, std::move(operation), synchronous);
+  const bool orders_all = synchronous && to && from && to != from;
+  std::set contexts{stream.context, to, from};
+  contexts.erase(nullptr);
+  for (const auto& context : contexts) {
+    if (!context->active()) continue;
+    orders_all ? follow_all_work(stream, *context) : await(stream, ordered_queue(*context->legacy).mark());
+  }
+  run_copy(stream, std::move(operation), synchronous);
+  const auto end = stream.queue->mark();
+  for (const auto& context : contexts) {
+    if (context->active()) orders_all ? precede_all_work(*context, end) : await(*context->legacy, end);
+  }
 }
 
 }  // namespace
@@ -160,28 +210,18 @@ Fill describe_fill(const cudaMemsetParams& fill) {
 
 void transfer(CopyOperation operation, std::optional<cudaStream_t> handle) {
   const auto stream = find_healthy_stream(handle.value_or(nullptr));
-  Copy& copy = operation.copy;
-  if (is_empty(copy.extent)) return;
+  if (is_empty(operation.copy.extent)) return;
   if (!handle) forbid_waiting_for_capture(*stream);
   if (is_capturing(*stream)) return enqueue(*stream, std::move(operation));
-
-  const Side to = side_of(copy.to), from = side_of(copy.from);
-  bool wait = to == Side::pageable || must_wait(*stream, !handle, from == Side::device ? to : Side::host);
-  if (!wait && from == Side::pageable) wait = !stage(copy);
-  if (!wait || !copy.pageable) return run(*stream, std::move(operation), wait);
-  {
-    Queue& queue = ordered_queue(*stream);
-    const Unlocked unlocked;
-    queue.submit(std::move(copy));
-  }
-  synchronize(*stream);
+  const bool is_default = !handle || stream->is_legacy();
+  (is_default ? run_across_contexts : run_copy)(*stream, std::move(operation), !handle);
 }
 
 void transfer(const Fill& fill, std::optional<cudaStream_t> handle) {
   const auto stream = find_healthy_stream(handle.value_or(nullptr));
   if (is_empty(fill.extent)) return;
   if (!handle) forbid_waiting_for_capture(*stream);
-  run(*stream, fill, must_wait(*stream, !handle, side_of(fill.to)));
+  run(*stream, fill, must_wait(*stream, !handle, asks_to_wait(fill.to) ? Side::host : side_of(fill.to)));
 }
 
 }  // namespace cuferry::runtime

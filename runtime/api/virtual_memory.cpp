@@ -1,4 +1,6 @@
 // The driver API's functions that reserve addresses, create memory, and map the one onto the other.
+#include <unistd.h>
+
 #include <bit>
 
 #include "runtime/api/allocations.hpp"
@@ -14,6 +16,7 @@ struct Physical final : Resource {
   std::shared_ptr<PhysicalMemory> memory;
   std::size_t size = 0;
   CUmemAllocationProp properties{};
+  unsigned retains = 1;  // its mappings keep it without any
 };
 
 struct Reservation {
@@ -89,16 +92,50 @@ void api::cuMemCreate(CUmemGenericAllocationHandle* handle, std::size_t size, co
   require_granules(size);
   require(handle && flags == 0 && given(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
   require_location(properties->location);
-  require(properties->requestedHandleTypes == CU_MEM_HANDLE_TYPE_NONE, cudaErrorNotSupported);
+  const unsigned sharing = properties->requestedHandleTypes;
+  require(sharing <= CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, cudaErrorNotSupported);
   const auto physical = std::make_shared<Physical>();
-  physical->memory = platform().create_physical(size, ordinal_of(properties->location));
+  physical->memory = platform().create_physical(size, ordinal_of(properties->location), sharing != 0);
   physical->size = size;
   physical->properties = *properties;
   physical->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
   *handle = reinterpret_cast<std::uintptr_t>(publish(physical));
 }
 
-void api::cuMemRelease(CUmemGenericAllocationHandle handle) { withdraw(*find_physical(handle)); }
+void api::cuMemRelease(CUmemGenericAllocationHandle handle) {
+  const auto physical = find_physical(handle);
+  if (--physical->retains == 0) withdraw(*physical);
+}
+
+void api::cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* handle, void* address) {
+  const Allocation* mapping = allocation_at(address);
+  require(handle && mapping && mapping->kind == Allocation::Kind::mapped);
+  const auto physical = std::static_pointer_cast<Physical>(mapping->storage);
+  ++physical->retains;
+  *handle = address_of(publish(physical));
+}
+
+void api::cuMemExportToShareableHandle(void* descriptor, CUmemGenericAllocationHandle handle,
+                                       CUmemAllocationHandleType type, unsigned long long flags) {
+  const auto physical = find_physical(handle);
+  require(descriptor && flags == 0 && type != CU_MEM_HANDLE_TYPE_NONE &&
+          type == physical->properties.requestedHandleTypes);
+  *static_cast<int*>(descriptor) = physical->memory->export_file();
+}
+
+void api::cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, void* descriptor,
+                                         CUmemAllocationHandleType type) {
+  require(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, cudaErrorNotSupported);
+  const int file = reinterpret_cast<std::intptr_t>(descriptor);
+  require(handle && file >= 0);
+  const auto physical = std::make_shared<Physical>();
+  physical->memory = platform().import_physical(file, current_ordinal());
+  // This is how a GPU's buffer tells its size too.
+  physical->size = std::max<off_t>(lseek(file, 0, SEEK_END), 0);
+  require_granules(physical->size);
+  physical->properties = {CU_MEM_ALLOCATION_TYPE_PINNED, type, {CU_MEM_LOCATION_TYPE_DEVICE, current_ordinal()}};
+  *handle = address_of(publish(physical));
+}
 
 void api::cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* properties, CUmemGenericAllocationHandle handle) {
   given(properties) = find_physical(handle)->properties;
@@ -112,7 +149,7 @@ void api::cuMemMap(CUdeviceptr address, std::size_t size, std::size_t offset, CU
   require(offset == 0 && size <= physical->size);
   reservation_of(address, size);
   physical->memory->map(pointer_of(address), size);
-  add_allocation({Allocation::Kind::mapped, pointer_of(address), size, physical->memory});
+  add_allocation({Allocation::Kind::mapped, pointer_of(address), size, physical});
   allocation_at(pointer_of(address))->ordinal = ordinal_of(physical->properties.location);
 }
 
@@ -137,9 +174,16 @@ void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAcces
   for (const CUmemAccessDesc& entry : std::span(list, count)) by_device[ordinal_of(entry.location)] |= entry.flags;
   AddressRange& range = reservation_of(address, size);
   for (Allocation* mapping : mappings) {
-    for (const auto& [ordinal, flags] : by_device)
-      range.protect(mapping->begin, mapping->size, static_cast<cudaMemAccessFlags>(flags), ordinal);
-    mapping->flags = access;
+    for (const auto& [ordinal, flags] : by_device) {
+      auto allowed = mapping->access;
+      allowed[ordinal] = flags;
+      unsigned widest = 0;
+      for (const auto& [other, others_flags] : allowed) widest |= others_flags;
+      range.protect(mapping->begin, mapping->size, static_cast<cudaMemAccessFlags>(flags), ordinal,
+                    static_cast<cudaMemAccessFlags>(widest));
+      mapping->access = std::move(allowed);
+      mapping->flags = widest;
+    }
   }
 }
 
@@ -147,7 +191,8 @@ void api::cuMemGetAccess(unsigned long long* flags, const CUmemLocation* locatio
   require_location(given(location));
   const Allocation* mapping = allocation_at(pointer_of(address));
   require(mapping && mapping->kind == Allocation::Kind::mapped);
-  given(flags) = mapping->flags;
+  const auto found = mapping->access.find(ordinal_of(*location));
+  given(flags) = found == mapping->access.end() ? 0 : found->second;
 }
 
 }  // namespace cuferry::runtime

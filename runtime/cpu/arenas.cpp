@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "runtime/platform/platform.hpp"
+#include "runtime/cpu/shared_pages.hpp"
 #include "runtime/platform/support.hpp"
 
 namespace cuferry::runtime {
@@ -21,7 +21,7 @@ void drop_pages(char* begin, std::size_t size) {
   const std::size_t page = getpagesize();
   const std::size_t head = std::min(size, -reinterpret_cast<std::uintptr_t>(begin) % page);
   std::size_t dropped = (size - head) / page * page;
-  if (dropped && madvise(begin + head, dropped, MADV_DONTNEED) != 0) dropped = 0;
+  if (dropped && !discard_pages(begin + head, dropped)) dropped = 0;
   std::memset(begin, 0, head);
   std::memset(begin + head + dropped, 0, size - head - dropped);
 }
@@ -32,6 +32,7 @@ char* Arenas::take(std::size_t size) {
   if (by_size_.empty() || by_size_.rbegin()->first < size) {
     void* mapped = mmap(nullptr, arena_bytes + 2 * margin_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(mapped != MAP_FAILED, cudaErrorMemoryAllocation);
+    mappings_.insert(static_cast<char*>(mapped));
     add(static_cast<char*>(mapped) + margin_, {arena_bytes, false});
   }
   char* block = by_size_.lower_bound({size, nullptr})->second;
@@ -56,6 +57,10 @@ void Arenas::give_back(char* block, std::size_t size) {
   if (idle_bytes_ > most_idle_bytes) trim();
 }
 
+std::span<char> Arenas::mapping_of(char* block) const {
+  return {*std::prev(mappings_.upper_bound(block)), arena_bytes + 2 * margin_};
+}
+
 void Arenas::add(char* begin, Range range) {
   free_.emplace(begin, range);
   by_size_.emplace(range.size, begin);
@@ -71,7 +76,8 @@ void Arenas::trim() {
     const auto entry = next++;
     auto& [begin, range] = *entry;
     if (range.size == arena_bytes) {
-      munmap(begin - margin_, arena_bytes + 2 * margin_);
+      unmap_pages(mapping_of(begin));
+      mappings_.erase(begin - margin_);
       remove(entry);
     } else if (range.was_used) {
       drop_pages(begin, range.size);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <set>
+#include <span>
 
 namespace cuferry::runtime {
 
@@ -19,6 +20,8 @@ class Arenas {
   // Filled with zeros.
   char* take(std::size_t size);
   void give_back(char* block, std::size_t size);
+  // The arena that holds a block, with its margins.
+  std::span<char> mapping_of(char* block) const;
 
  private:
   struct Range {
@@ -32,6 +35,7 @@ class Arenas {
   void trim();
 
   const std::size_t margin_;
+  std::set<char*> mappings_;
   Ranges free_;
   std::set<std::pair<std::size_t, char*>> by_size_;
   std::size_t idle_bytes_ = 0;  // freed since the last trim, and not taken again

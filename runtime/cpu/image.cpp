@@ -114,7 +114,7 @@ class HostImage final : public Image {
     std::vector<Variable> found;
     for (const cpu::Variable& variable : std::span(module_.variables, module_.variable_count)) {
       found.push_back({variable.name, variable.address, variable.size, variable.space == cpu::Space::constant,
-                       variable.managed != 0});
+                       variable.managed != 0, variable.managed == static_cast<unsigned>(getpagesize())});
     }
     return found;
   }

@@ -14,6 +14,8 @@
 #include <mutex>
 
 #include "runtime/cpu/arenas.hpp"
+#include "runtime/cpu/devices.hpp"
+#include "runtime/cpu/shared_pages.hpp"
 #include "runtime/platform/support.hpp"
 
 extern "C" __attribute__((weak, visibility("default"))) void __asan_init();
@@ -28,22 +30,23 @@ constexpr std::size_t max_spare_bytes = 256 << 20;
 constexpr std::size_t colour_step = 9 * allocation_alignment;
 constexpr std::size_t colours = 8;
 
-std::atomic<std::size_t> bytes_in_use{0};
+std::array<std::atomic<std::size_t>, most_host_devices> bytes_in_use{};  // by ordinal
 
 // Counts against the device's memory for as long as it lives.
 class Charge {
  public:
-  explicit Charge(std::size_t bytes) : bytes_(bytes) {
-    require(bytes <= total_host_memory(), cudaErrorMemoryAllocation);
-    if (bytes_in_use.fetch_add(bytes) + bytes <= total_host_memory()) return;
-    bytes_in_use -= bytes;
+  Charge(std::size_t bytes, int ordinal) : bytes_(bytes), account_(bytes_in_use[ordinal]) {
+    require(bytes <= host_device_memory(), cudaErrorMemoryAllocation);
+    if (account_.fetch_add(bytes) + bytes <= host_device_memory()) return;
+    account_ -= bytes;
     fail(cudaErrorMemoryAllocation);
   }
   Charge(const Charge&) = delete;
-  ~Charge() { bytes_in_use -= bytes_; }
+  ~Charge() { account_ -= bytes_; }
 
  private:
   std::size_t bytes_;
+  std::atomic<std::size_t>& account_;
 };
 
 char* map_anonymous(void* address, std::size_t size, int protection, int flags = 0) {
@@ -59,10 +62,10 @@ std::size_t size_class(std::size_t size) {
 
 class Allocator {
  public:
-  char* take(std::size_t size) {
+  char* take(std::size_t size, Residence residence) {
     const std::size_t capacity = size_class(size);
     std::unique_lock lock(mutex_);
-    if (capacity <= Arenas::largest_block) return arenas_.take(capacity);
+    if (capacity <= Arenas::largest_block) return arenas_for(residence).take(capacity);
     auto& spare = spare_[capacity];
     if (spare.empty()) return map_large(capacity);
     char* block = spare.back();
@@ -72,16 +75,23 @@ class Allocator {
     return static_cast<char*>(std::memset(block, 0, std::min(capacity, size + margin)));
   }
 
-  void give_back(char* block, std::size_t size) {
+  void give_back(char* block, std::size_t size, Residence residence) {
     const std::size_t capacity = size_class(size);
     const std::lock_guard lock(mutex_);
-    if (capacity <= Arenas::largest_block) return arenas_.give_back(block, capacity);
-    if (spare_bytes_ + capacity > max_spare_bytes) {
-      munmap(mappings_.extract(block).mapped().begin, mapping_bytes(capacity));
+    if (capacity <= Arenas::largest_block) return arenas_for(residence).give_back(block, capacity);
+    if (spare_bytes_ + capacity > max_spare_bytes || is_shared(block)) {
+      unmap_pages({mappings_.extract(block).mapped().begin, mapping_bytes(capacity)});
       return;
     }
     spare_bytes_ += capacity;
     spare_[capacity].push_back(block);
+  }
+
+  std::span<char> mapping_of(std::span<char> block) {
+    const std::size_t capacity = size_class(block.size());
+    const std::lock_guard lock(mutex_);
+    if (capacity <= Arenas::largest_block) return device_arenas_.mapping_of(block.data());
+    return {mappings_.at(block.data()).begin, mapping_bytes(capacity)};
   }
 
   bool has_mapped(const char* begin, std::size_t size) {
@@ -94,6 +104,9 @@ class Allocator {
   struct Mapping {
     char *begin, *end;
   };
+
+  // The program's threads write to the other kinds at any time, so their pages could not be moved for sharing.
+  Arenas& arenas_for(Residence residence) { return residence == Residence::device ? device_arenas_ : host_arenas_; }
 
   static std::size_t lead(std::size_t capacity) { return capacity >= huge_page ? huge_page : 0; }
   static std::size_t mapping_bytes(std::size_t capacity) { return lead(capacity) + capacity + 3 * margin; }
@@ -111,7 +124,7 @@ class Allocator {
   }
 
   std::mutex mutex_;
-  Arenas arenas_{margin};
+  Arenas device_arenas_{margin}, host_arenas_{margin};
   std::map<std::size_t, std::vector<char*>> spare_;  // large blocks, by capacity
   std::map<char*, Mapping> mappings_;                // of large blocks
   std::size_t spare_bytes_ = 0, next_colour_ = 0;
@@ -119,28 +132,33 @@ class Allocator {
 
 class Block {
  public:
-  explicit Block(std::size_t size) : charge_(size), size_(size) {
+  Block(std::size_t size, Residence residence, int ordinal)
+      : charge_(size, ordinal), size_(size), residence_(residence) {
     if (__asan_init) {
       require(posix_memalign(&address_, allocation_alignment, size) == 0, cudaErrorMemoryAllocation);
       std::memset(address_, 0, size);
     } else {
-      address_ = immortal<Allocator>().take(size);
+      address_ = immortal<Allocator>().take(size, residence);
     }
   }
-  ~Block() { __asan_init ? std::free(address_) : immortal<Allocator>().give_back(static_cast<char*>(address_), size_); }
+  ~Block() {
+    __asan_init ? std::free(address_)
+                : immortal<Allocator>().give_back(static_cast<char*>(address_), size_, residence_);
+  }
   void* address() const { return address_; }
 
  private:
   Charge charge_;
   std::size_t size_;
+  Residence residence_;
   void* address_ = nullptr;
 };
 
 // Shared pages with no file descriptor, of which a process has few. Each further mapping is a copy of the first.
 class HostPages final : public PhysicalMemory {
  public:
-  explicit HostPages(std::size_t size)
-      : charge_(size), size_(size), pages_(mmap(nullptr, size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)) {
+  HostPages(std::size_t size, int ordinal)
+      : charge_(size, ordinal), size_(size), pages_(mmap(nullptr, size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)) {
     require(pages_ != MAP_FAILED, cudaErrorMemoryAllocation);
   }
   ~HostPages() override { munmap(pages_, size_); }
@@ -149,11 +167,25 @@ class HostPages final : public PhysicalMemory {
     void* mapped = mremap(pages_, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, address);
     require(mapped == address, cudaErrorMemoryAllocation);
   }
+  int export_file() override { fail(cudaErrorInvalidValue); }
 
  private:
   Charge charge_;
   std::size_t size_;
   void* pages_;
+};
+
+class ShareablePages final : public PhysicalMemory {
+ public:
+  ShareablePages(std::size_t size, int ordinal) : charge_(size, ordinal), file_(std::make_shared<MemoryFile>(size)) {}
+  explicit ShareablePages(int file) : charge_(0, 0), file_(MemoryFile::adopt(file)) {}
+
+  void map(void* address, std::size_t size) override { file_->map_over(address, 0, size, PROT_NONE); }
+  int export_file() override { return file_->duplicate(); }
+
+ private:
+  Charge charge_;
+  std::shared_ptr<MemoryFile> file_;
 };
 
 class HostAddresses final : public AddressRange {
@@ -171,10 +203,10 @@ class HostAddresses final : public AddressRange {
   void unmap(void* address, std::size_t size) override {
     map_anonymous(address, size, PROT_NONE, MAP_NORESERVE | MAP_FIXED);
   }
-  void protect(void* address, std::size_t size, cudaMemAccessFlags access, int) override {
+  void protect(void* address, std::size_t size, cudaMemAccessFlags, int, cudaMemAccessFlags widest) override {
     static_assert(cudaMemAccessFlagsProtRead == PROT_READ &&
                   cudaMemAccessFlagsProtReadWrite == (PROT_READ | PROT_WRITE));
-    require(mprotect(address, size, access) == 0, cudaErrorMemoryAllocation);
+    require(mprotect(address, size, widest) == 0, cudaErrorMemoryAllocation);
   }
 
  private:
@@ -197,21 +229,27 @@ std::size_t control_group_limit() {
 
 }  // namespace
 
-std::size_t total_host_memory() {
+std::size_t host_device_memory() {
   static const std::size_t total =
       std::min<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), control_group_limit());
-  return total;
+  return total / host_devices().installed;
 }
 
-std::size_t free_host_memory() {
+std::size_t free_host_memory(int ordinal) {
   // Programs size their work to what is free, and the host needs some of the same memory.
-  const std::size_t offered = total_host_memory() / 4 * 3;
-  return offered - std::min<std::size_t>(offered, bytes_in_use);
+  const std::size_t offered = host_device_memory() / 4 * 3;
+  return offered - std::min<std::size_t>(offered, bytes_in_use[ordinal]);
 }
 
-std::shared_ptr<void> allocate_host_block(std::size_t size) {
-  const auto block = std::make_shared<Block>(size);
+std::shared_ptr<void> allocate_host_block(std::size_t size, Residence residence, int ordinal) {
+  const auto block = std::make_shared<Block>(size, residence, ordinal);
   return {block, block->address()};
+}
+
+SharedHandle share_host_block(std::span<char> block) {
+  if (__asan_init)
+    fail(cudaErrorNotSupported, "under AddressSanitizer, device memory cannot be shared with other processes");
+  return share_block(immortal<Allocator>().mapping_of(block), block);
 }
 
 void clear_sparsely(char* begin, std::size_t size) {
@@ -222,13 +260,18 @@ void clear_sparsely(char* begin, std::size_t size) {
         std::min<std::size_t>(end - begin, huge_page - reinterpret_cast<std::uintptr_t>(begin) % huge_page);
     // A page that is not resident may be in swap, so it must still be dropped.
     const bool dropped = is_anonymous && piece == huge_page && mincore(begin, piece, resident.data()) == 0 &&
-                         (resident.front() & 1) == 0 && madvise(begin, piece, MADV_DONTNEED) == 0;
+                         (resident.front() & 1) == 0 && discard_pages(begin, piece);
     if (!dropped) std::memset(begin, 0, piece);
     begin += piece;
   }
 }
 
-std::shared_ptr<PhysicalMemory> create_host_pages(std::size_t size) { return std::make_shared<HostPages>(size); }
+std::shared_ptr<PhysicalMemory> create_host_pages(std::size_t size, int ordinal, bool shareable) {
+  if (shareable) return std::make_shared<ShareablePages>(size, ordinal);
+  return std::make_shared<HostPages>(size, ordinal);
+}
+
+std::shared_ptr<PhysicalMemory> import_host_pages(int file) { return std::make_shared<ShareablePages>(file); }
 
 std::shared_ptr<AddressRange> reserve_host_addresses(std::size_t size, std::size_t alignment, void* hint) {
   require(size <= SIZE_MAX - alignment, cudaErrorMemoryAllocation);

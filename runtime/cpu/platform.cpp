@@ -1,17 +1,19 @@
 // The CPU as a platform.
 #include "runtime/platform/platform.hpp"
 
-#include <cpuid.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/cpu/devices.hpp"
 #include "runtime/cpu/execution/execution.hpp"
 #include "runtime/cpu/image.hpp"
+#include "runtime/cpu/managed_image.hpp"
 #include "runtime/cpu/memory.hpp"
 #include "runtime/cpu/module_file.hpp"
 #include "runtime/cpu/session.hpp"
+#include "runtime/cpu/shared_pages.hpp"
 #include "runtime/platform/support.hpp"
 
 // cuferry/api/common.h defines it in programs that rehearse another GPU.
@@ -23,26 +25,22 @@ namespace {
 // clock64() counts nanoseconds.
 constexpr int clock_khz = 1000000;
 
-std::string processor_name() {
-  constexpr unsigned first_brand_leaf = 0x80000002;
-  unsigned words[13] = {};
-  for (unsigned i = 0; i < 3; ++i)
-    __get_cpuid(first_brand_leaf + i, &words[4 * i], &words[4 * i + 1], &words[4 * i + 2], &words[4 * i + 3]);
-  std::string name = reinterpret_cast<const char*>(words);
-  name.erase(name.find_last_not_of(' ') + 1);
-  return name.erase(0, name.find_first_not_of(' '));
-}
-
 class HostPlatform final : public Platform {
  public:
-  int device_count() override { return 1; }
+  int device_count() override { return host_devices().visible.size(); }
 
   // The device is the one that the program was compiled for, so that the host's choices match __CUDA_ARCH__.
-  Device describe(int, std::span<const char* const> images) override {
+  Device describe(int ordinal, std::span<const char* const> images) override {
     Device device;
-    device.name = "cuferry CPU (" + processor_name() + ")";
-    device.uuid = device.name;
-    device.memory = total_host_memory();
+    device.ordinal = ordinal;
+    device.name = host_device_name();
+    const int index = host_devices().visible.at(ordinal);
+    device.uuid = host_device_uuid(index);
+    device.bus.bus = index;
+    for (int peer = 0; peer < device_count(); ++peer) {
+      if (peer != ordinal) device.peers.push_back(peer);
+    }
+    device.memory = host_device_memory();
     device.processors = cpu::worker_count();
     device.blocks_per_processor = cpu::resident_blocks_per_worker;
     device.clock_khz = clock_khz;
@@ -71,27 +69,43 @@ class HostPlatform final : public Platform {
   }
 
   std::shared_ptr<Session> open_session(const Device& device) override { return std::make_shared<HostSession>(device); }
-  std::shared_ptr<const Image> load(const ImageSource& source, Session*) override { return load_host_image(source); }
-  std::shared_ptr<void> allocate(std::size_t size, Residence residence, int) override {
-    auto block = allocate_host_block(size);
+  std::shared_ptr<const Image> load(const ImageSource& source, Session* session) override {
+    return session || !has_several_devices() ? load_host_image(source) : load_managed_image(source);
+  }
+  std::shared_ptr<void> allocate(std::size_t size, Residence residence, int ordinal) override {
+    const std::shared_lock clearing(page_movement());
+    auto block = allocate_host_block(size, residence, ordinal);
     if (poisons_memory_ && residence != Residence::host) std::memset(block.get(), 0xFF, size);
     return block;
   }
-  std::shared_ptr<void> upload(std::span<const std::byte> bytes, int) override {
-    auto block = allocate_host_block(bytes.size());
+  std::shared_ptr<void> upload(std::span<const std::byte> bytes, int ordinal) override {
+    const std::shared_lock writing(page_movement());
+    auto block = allocate_host_block(bytes.size(), Residence::device, ordinal);
     std::memcpy(block.get(), bytes.data(), bytes.size());
     return block;
   }
   std::shared_ptr<void> pin(void* address, std::size_t, int) override {
     return {address, [](void*) {}};
   }
-  std::size_t free_memory(int) override { return free_host_memory(); }
-  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int) override { return create_host_pages(size); }
+  std::size_t free_memory(int ordinal) override { return free_host_memory(ordinal); }
+  SharedHandle share(void* begin, std::size_t size, int) override {
+    return share_host_block({static_cast<char*>(begin), size});
+  }
+  SharedBlock open_shared(const SharedHandle& handle, int) override { return open_shared_block(handle); }
+  std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int ordinal, bool shareable) override {
+    return create_host_pages(size, ordinal, shareable);
+  }
+  std::shared_ptr<PhysicalMemory> import_physical(int file, int) override { return import_host_pages(file); }
   std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) override {
     return reserve_host_addresses(size, alignment, hint);
   }
 
  private:
+  // Managed variables must have their addresses even where there is no device.
+  static bool has_several_devices() try { return host_devices().visible.size() > 1; } catch (const Error&) {
+    return false;
+  }
+
   bool poisons_memory_ = false;
 };
 

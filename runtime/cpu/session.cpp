@@ -9,6 +9,7 @@
 #include "runtime/cpu/grid.hpp"
 #include "runtime/cpu/memory.hpp"
 #include "runtime/cpu/queue.hpp"
+#include "runtime/cpu/shared_pages.hpp"
 #include "runtime/platform/support.hpp"
 #include "runtime/profile/device_work.hpp"
 
@@ -54,6 +55,20 @@ void fill_row(char* row, std::size_t bytes, Value value) {
   for (std::size_t at = 0; at < bytes; at += sizeof value) std::memcpy(row + at, &value, sizeof value);
 }
 
+template <class Word>
+bool is_met(const WaitValue& wait) {
+  const Word word = std::atomic_ref(*static_cast<Word*>(wait.address)).load(), value = wait.value;
+  if (wait.condition == WaitValue::equal) return word == value;
+  if (wait.condition == WaitValue::shares_one) return (word & value) != 0;
+  if (wait.condition == WaitValue::shares_zero) return ~(word | value) != 0;
+  return static_cast<std::make_signed_t<Word>>(word - value) >= 0;
+}
+
+void execute_write(const WriteValue& write) {
+  if (write.bytes == 4) std::atomic_ref(*static_cast<std::uint32_t*>(write.address)).store(write.value);
+  if (write.bytes == 8) std::atomic_ref(*static_cast<std::uint64_t*>(write.address)).store(write.value);
+}
+
 }  // namespace
 
 void execute_copy(const Copy& copy) {
@@ -85,6 +100,11 @@ std::shared_ptr<Queue> HostSession::make_queue(int priority) {
 }
 
 void HostSession::execute(const Command& command) {
+  if (const auto* wait = std::get_if<WaitValue>(&command)) {
+    const auto has_ended = wait->bytes == 4 ? is_met<std::uint32_t> : is_met<std::uint64_t>;
+    return poll_until([&] { return fault != cudaSuccess || has_ended(*wait); });
+  }
+  const std::shared_lock running(page_movement());
   if (const auto* host = std::get_if<HostCall>(&command)) {
     flush_output();
     return host->call(fault);
@@ -92,6 +112,7 @@ void HostSession::execute(const Command& command) {
   if (fault != cudaSuccess) return;
   if (const auto* copy = std::get_if<Copy>(&command)) execute_copy(*copy);
   if (const auto* fill = std::get_if<Fill>(&command)) execute_fill(*fill);
+  if (const auto* write = std::get_if<WriteValue>(&command)) execute_write(*write);
   if (const auto* launch = std::get_if<Launch>(&command)) {
     run_grid_and_children(*this, *static_cast<const cpu::Kernel*>(launch->kernel->entry), launch->geometry,
                           launch->parameters.data());

@@ -82,6 +82,24 @@ struct Prefetch {
   int ordinal = 0;  // or cudaCpuDeviceId
 };
 
+// Holds the queue up until a word in memory meets a condition.
+struct WaitValue {
+  // In CUDA's and HIP's order. `reached` is the sign of the word less the value, so a counter may wrap.
+  enum Condition : unsigned { reached, equal, shares_one, shares_zero };
+
+  void* address = nullptr;
+  std::uint64_t value = 0;
+  unsigned bytes = 4;  // or 8
+  Condition condition = reached;
+};
+
+// Stores a word once the work before it is visible to all.
+struct WriteValue {
+  void* address = nullptr;
+  std::uint64_t value = 0;
+  unsigned bytes = 4;  // or 8
+};
+
 // Runs on a thread of the platform's. The argument is the session's fault.
 struct HostCall {
   std::function<void(cudaError_t)> call;
@@ -92,6 +110,6 @@ struct Release {
   std::shared_ptr<void> resource;
 };
 
-using Command = std::variant<Launch, Copy, Fill, Prefetch, HostCall, Release>;
+using Command = std::variant<Launch, Copy, Fill, Prefetch, WaitValue, WriteValue, HostCall, Release>;
 
 }  // namespace cuferry::runtime

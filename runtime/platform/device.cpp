@@ -16,7 +16,6 @@ namespace {
 
 constexpr unsigned max_block_depth = 64;
 constexpr unsigned max_grid_height = 65535;
-constexpr unsigned max_cluster_blocks = 8;
 
 // Calls `row(attribute, field of the properties, value)`. Attributes that are left out are 0.
 template <class Row>
@@ -75,8 +74,14 @@ void each_memory_fact(const Device& device, cudaDeviceProp& p, Row row) {
   row(cudaDevAttrHostRegisterReadOnlySupported, p.hostRegisterReadOnlySupported, 1);
   row(cudaDevAttrCanUseHostPointerForRegisteredMem, p.canUseHostPointerForRegisteredMem, device.pins_in_place);
   row(cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported, 1);
+  row(cudaDevAttrMemoryPoolSupportedHandleTypes, p.memoryPoolSupportedHandleTypes,
+      cudaMemHandleTypePosixFileDescriptor);
+  row(cudaDevAttrIpcEventSupport, p.ipcEventSupported, 1);
 
   int no_field = 0;
+  row(CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, no_field, device.maps_memory);
+  row(CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS, no_field, 1);
+  row(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR, no_field, 1);
   row(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, no_field, device.maps_memory);
   row(CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER, no_field, 1);
   row(cudaDevAttrMemSyncDomainCount, no_field, 1);

@@ -12,6 +12,7 @@ namespace cuferry::runtime {
 inline constexpr std::size_t allocation_alignment = 512;
 inline constexpr std::size_t texture_pitch_alignment = 32;
 inline constexpr std::size_t mapping_granularity = 2 << 20;
+inline constexpr unsigned max_cluster_blocks = 8;
 inline constexpr int greatest_priority = -5;
 
 struct Device {

@@ -22,6 +22,7 @@ struct Variable {
   std::size_t size = 0;
   bool constant = false;
   bool managed = false;
+  bool has_own_pages = false;
 };
 
 class Session;
@@ -92,6 +93,7 @@ class PhysicalMemory {
  public:
   virtual ~PhysicalMemory() = default;
   virtual void map(void* address, std::size_t size) = 0;  // at first without access
+  virtual int export_file() = 0;                          // a new descriptor, if it was created as shareable
 };
 
 // Addresses without memory.
@@ -99,9 +101,18 @@ class AddressRange {
  public:
   virtual ~AddressRange() = default;
   virtual char* begin() const = 0;
-  // Each takes one whole mapping.
+  // Each takes one whole mapping. `widest` is the most access that any device then has.
   virtual void unmap(void* address, std::size_t size) = 0;
-  virtual void protect(void* address, std::size_t size, cudaMemAccessFlags access, int ordinal) = 0;
+  virtual void protect(void* address, std::size_t size, cudaMemAccessFlags access, int ordinal,
+                       cudaMemAccessFlags widest) = 0;
+};
+
+// Names a block of a device's memory to other processes.
+using SharedHandle = std::array<char, CUDA_IPC_HANDLE_SIZE>;
+
+struct SharedBlock {
+  std::shared_ptr<void> storage;
+  std::size_t size = 0;
 };
 
 class Platform {
@@ -128,7 +139,13 @@ class Platform {
   // A hint about managed memory. The ordinal may be cudaCpuDeviceId.
   virtual void advise(const void* /*address*/, std::size_t /*size*/, cudaMemoryAdvise, int /*ordinal*/) {}
 
-  virtual std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int ordinal) = 0;
+  // Takes a whole block of the device's. Both of these block.
+  virtual SharedHandle share(void* begin, std::size_t size, int ordinal) = 0;
+  virtual SharedBlock open_shared(const SharedHandle& handle, int ordinal) = 0;
+
+  virtual std::shared_ptr<PhysicalMemory> create_physical(std::size_t size, int ordinal, bool shareable) = 0;
+  // The descriptor stays the caller's.
+  virtual std::shared_ptr<PhysicalMemory> import_physical(int file, int ordinal) = 0;
   virtual std::shared_ptr<AddressRange> reserve(std::size_t size, std::size_t alignment, void* hint) = 0;
 };
 

@@ -47,6 +47,11 @@ std::vector<std::string> architectures() {
   return found;
 }
 
+int version() {
+  const char* given = std::getenv("MOCK_HIP_VERSION");
+  return given ? std::stoi(given) : 50700000;
+}
+
 bool is_device(int device) { return device >= 0 && device < static_cast<int>(architectures().size()); }
 
 struct Loaded {
@@ -117,6 +122,13 @@ DRIVER(MemcpyHtoD, MemcpyHtoD) DRIVER(MemcpyDtoH, MemcpyDtoH) DRIVER(MemcpyDtoD,
 DRIVER(MemcpyHtoDAsync, MemcpyHtoDAsync) DRIVER(MemcpyDtoHAsync, MemcpyDtoHAsync)
 DRIVER(MemcpyDtoDAsync, MemcpyDtoDAsync) DRIVER(MemsetD8, MemsetD8) DRIVER(MemsetD16, MemsetD16)
 DRIVER(MemsetD32, MemsetD32) DRIVER(MemsetD8Async, MemsetD8Async) DRIVER(MemsetD32Async, MemsetD32Async)
+RUNTIME(IpcGetMemHandle) RUNTIME(IpcCloseMemHandle) DRIVER(MemGetAddressRange, MemGetAddressRange)
+DRIVER(StreamWaitValue32, StreamWaitValue32) DRIVER(StreamWaitValue64, StreamWaitValue64)
+DRIVER(StreamWriteValue32, StreamWriteValue32) DRIVER(StreamWriteValue64, StreamWriteValue64)
+DRIVER(MemAddressReserve, MemAddressReserve) DRIVER(MemAddressFree, MemAddressFree) DRIVER(MemCreate, MemCreate)
+DRIVER(MemRelease, MemRelease) DRIVER(MemMap, MemMap) DRIVER(MemUnmap, MemUnmap) DRIVER(MemSetAccess, MemSetAccess)
+DRIVER(MemExportToShareableHandle, MemExportToShareableHandle)
+FORWARD(hipMemImportFromShareableHandle, cuMemImportFromShareableHandle, b = version() < 70100000 ? *(int*)b : b)
     // clang-format on
 
     hipError_t hipGetLastError() {
@@ -140,10 +152,10 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return result(hipSuccess);
 }
 
-hipError_t hipRuntimeGetVersion(int* version) {
-  const char* given = std::getenv("MOCK_HIP_VERSION");
-  *version = given ? std::stoi(given) : 50700000;
-  return result(hipSuccess);
+hipError_t hipRuntimeGetVersion(int* number) { return *number = version(), result(hipSuccess); }
+
+hipError_t hipIpcOpenMemHandle(void** block, hipIpcMemHandle_t handle, unsigned flags) {
+  return result(call_cpu("cudaIpcOpenMemHandle", block, handle, flags));
 }
 
 hipError_t hipGetDeviceCount(int* count) {

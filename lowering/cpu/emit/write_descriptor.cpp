@@ -84,6 +84,16 @@ GlobalVariable* write_kernel(Writer& writer, const Kernel& kernel, Constant* mod
   return record;
 }
 
+// Devices share a managed variable by mapping its pages into each one's instance of the module. Returns a page's size.
+std::uint32_t pad_to_pages(GlobalVariable& variable, std::uint64_t size) {
+  constexpr Align page = Align::Constant<4096>();
+  Type* padding = ArrayType::get(Type::getInt8Ty(variable.getContext()), offsetToAlignment(size, page));
+  variable.replaceInitializer(
+      ConstantStruct::getAnon({variable.getInitializer(), Constant::getNullValue(padding)}, /*Packed=*/true));
+  variable.setAlignment(std::max(page, variable.getAlign().valueOrOne()));
+  return page.value();
+}
+
 }  // namespace
 
 void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const Options& options, Machine& machine) {
@@ -98,9 +108,11 @@ void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const 
   for (GlobalVariable& variable : module.globals()) {
     unsigned space = 0;
     if (variable.getAttribute(space_attribute).getValueAsString().getAsInteger(10, space)) continue;
-    const abi::Variable row{.size = module.getDataLayout().getTypeAllocSize(variable.getValueType()),
-                            .space = static_cast<abi::Space>(space),
-                            .managed = variable.getSection() == StringRef(sections::managed)};
+    abi::Variable row{.size = module.getDataLayout().getTypeAllocSize(variable.getValueType()),
+                      .space = static_cast<abi::Space>(space)};
+    // The sanitizer would not see an access to the padding.
+    if (variable.getSection() == StringRef(sections::managed))
+      row.managed = options.sanitize_address || variable.isDeclaration() ? 1 : pad_to_pages(variable, row.size);
     variables.append(writer.words(row, {{offsetof(abi::Variable, name), writer.text(variable.getName())},
                                         {offsetof(abi::Variable, address), &variable}}));
     variable.setSection("");

@@ -35,6 +35,7 @@
 #include "device/cuda_math.h"
 #include "device/integer.h"
 #include "device/memory.h"
+#include "device/references.h"
 #include "device/simd_in_word.h"
 #include "device/surfaces.h"
 #include "device/textures.h"

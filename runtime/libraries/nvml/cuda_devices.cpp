@@ -1,4 +1,4 @@
-// The one device of the `cpu` targets.
+// The devices of the `cpu` targets.
 #include <cuda_runtime_api.h>
 #include <nvml.h>
 #include <bit>
@@ -44,8 +44,13 @@ int clock_in_kilohertz(int device, bool of_memory) {
   return clock;
 }
 
-void measure_memory(int /*device*/, std::size_t& free, std::size_t& total) {
-  require(cudaMemGetInfo(&free, &total) == cudaSuccess, NVML_ERROR_UNKNOWN);
+void measure_memory(int device, std::size_t& free, std::size_t& total) {
+  int current = 0;
+  // Setting the device replaces a context of the program's own, so that is done only where it must be.
+  const auto choose = [&](int chosen) { return device == current || cudaSetDevice(chosen) == cudaSuccess; };
+  require(cudaGetDevice(&current) == cudaSuccess && choose(device), NVML_ERROR_UNKNOWN);
+  const bool measured = cudaMemGetInfo(&free, &total) == cudaSuccess;
+  require(choose(current) && measured, NVML_ERROR_UNKNOWN);
 }
 
 }  // namespace cuferry::libraries::nvml

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "../runtime/peer_copies.h"
+
 #define EXPECT(condition) ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
 #define OK(call) EXPECT((call) == cudaSuccess)
 
@@ -191,6 +193,7 @@ int main(int argc, char**) {
   }
   properties();
   two_devices();
+  EXPECT(!misordered_peer_copies(0) && !misordered_peer_copies(1));
   order();
   boxes();
   graphs_and_libraries();

@@ -1,4 +1,4 @@
-#include "dialect/plugin/launch_lookup.hpp"
+#include "dialect/plugin/name_lookup.hpp"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Sema/ExternalSemaSource.h>
@@ -51,6 +51,37 @@ class UndeclaredKernels : public clang::ExternalSemaSource {
   const TokenFilter& tokens_;
   const Declarations& declarations_;
   llvm::DenseSet<clang::SourceLocation> undeclared_;
+};
+
+// Answers for `texture<` and `surface<` where the program has nothing of that name: see cuferry/device/references.h.
+class UndeclaredReferences : public clang::ExternalSemaSource {
+ public:
+  UndeclaredReferences(clang::Sema& sema, TokenFilter& tokens) : sema_(sema), tokens_(tokens) {}
+
+  bool LookupUnqualified(clang::LookupResult& result, clang::Scope*) override {
+    const clang::IdentifierInfo* name = result.getLookupName().getAsIdentifierInfo();
+    if (!name || (!name->isStr("texture") && !name->isStr("surface"))) return false;
+    if (result.getLookupKind() != clang::Sema::LookupOrdinaryName || result.isForRedeclaration()) return false;
+    if (tokens_.kind_after(result.getNameLoc()) != clang::tok::less || is_member(result.getNameLoc())) return false;
+    const auto* home = sema_.Context.getTranslationUnitDecl()
+                           ->lookup(&sema_.Context.Idents.get("__cuferry_references"))
+                           .find_first<clang::NamespaceDecl>();
+    if (!home) return false;
+    for (clang::NamedDecl* found : home->lookup(name)) result.addDecl(found);
+    result.resolveKind();
+    return !result.empty();
+  }
+
+ private:
+  // As in `material.texture < count`, where the object's type is not known yet.
+  bool is_member(clang::SourceLocation name) const {
+    const Position position = *tokens_.position_of(name);
+    const clang::tok::TokenKind before = position ? tokens_.seen()[position - 1].kind : clang::tok::unknown;
+    return before == clang::tok::period || before == clang::tok::arrow;
+  }
+
+  clang::Sema& sema_;
+  TokenFilter& tokens_;
 };
 
 // Marks a template's launches for argument-dependent lookup, before its first instantiation.
@@ -107,6 +138,10 @@ class DependentLaunches : public clang::TemplateInstantiationCallback {
 };
 
 }  // namespace
+
+void look_up_image_references(clang::Sema& sema, TokenFilter& tokens) {
+  sema.addExternalSource(llvm::makeIntrusiveRefCnt<UndeclaredReferences>(sema, tokens));
+}
 
 void look_up_kernels_like_functions(clang::Sema& sema, const TokenFilter& tokens, const Declarations& declarations) {
   const auto kernels = llvm::makeIntrusiveRefCnt<UndeclaredKernels>(sema, tokens, declarations);
