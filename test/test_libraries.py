@@ -60,6 +60,32 @@ def test_calls_reach_a_mock_of_rocm(name, mock, tmp_path):
         assert_passes(tmp_path / "app", env={"LD_LIBRARY_PATH": str(tmp_path), "MOCK_HIPSPARSE_VERSION": version})
 
 
+def hipsolver_rows():
+    """hipSOLVER's functions have the parameters of cuSOLVER's 32-bit ones."""
+    letters = {"Operation": "o", "FillMode": "u", "SideMode": "s", "EigMode": "v", "EigType": "t", "EigRange": "r"}
+    letters |= {"int* info": "*", "jInfo_t jacobi": "*"}
+    lacking = "_bufferSize|^X(?!\\w+j[GS]et)|^IRS|Params|lauum|laswp|sytri|^(?!SS|DD|CC|ZZ)[A-Z]{2}ge"
+    for name, parameters in re.findall(r"cusolverDn(\w+)\((.*)\);", (CPU / "include/cusolverDn.h").read_text()):
+        special = {"* ipiv": "*"} if re.search("getrs|gesv$|sytrf", name) else {}
+        special |= {"* A": "A"} if re.search("gesv$|gels|gesvda", name) else {}
+        words = [one for one in parameters.split(",") if not re.search("(float|double) (vl|vu|tolerance)", one)]
+        kinds = "".join(next((v for k, v in (letters | special).items() if k in one), ".") for one in words)
+        if not re.search(lacking, name):
+            yield f'FORWARD({name}, "{kinds}")\n'
+
+
+@needs_libraries
+def test_calls_reach_a_mock_hipsolver(tmp_path):
+    write(tmp_path, {"routines.def": "".join(hipsolver_rows())})
+    flags = ["-std=c++20", f"-I{CPU}/include", f"-L{CPU}/lib64"]
+    mock = ["-shared", "-fPIC", "-Wl,-Bsymbolic", "-I.", ROOT / "test/mocks/hipsolver.cpp", "-lcusolver"]
+    run("g++", *flags, *mock, "-o", "libhipsolver.so", cwd=tmp_path)
+    (tmp_path / "libamdhip64.so").symlink_to("libhipsolver.so")
+    inputs = ["-xc++", CASES / "libraries/cusolver.cu", "-xnone", PRIVATE / "hip-libraries/lib64/libcusolver.so"]
+    run("g++", *flags, "-DOVER_HIP", *inputs, "-lcudart_static", "-o", tmp_path / "app")
+    assert_passes(tmp_path / "app", env={"LD_LIBRARY_PATH": str(tmp_path)})
+
+
 @pytest.mark.skipif(not toolkit("amd-hipcc").exists(), reason="hipcc is not installed")
 def test_the_headers_work_over_hips(tmp_path):
     kernel = """#include <curand_kernel.h>

@@ -13,9 +13,10 @@ target_compile_definitions(mock_hipblas PRIVATE ROCM=6)
 
 find_library(CUFERRY_OPENBLAS NAMES openblas libopenblas.so.0 DOC "OpenBLAS, with LAPACK and 32-bit indices")
 if(NOT CUFERRY_OPENBLAS)
-  message(STATUS "OpenBLAS was not found, so target cpu has no cuBLAS. scripts/setup installs it.")
+  message(STATUS "OpenBLAS was not found, so target cpu has no cuBLAS or cuSOLVER. scripts/setup installs it.")
   return()
 endif()
-cuferry_library(cublas BACKEND cpu OBJECTS cuferry_blas
-  SOURCES cpu/backend.cpp cpu/elements.cpp cpu/matrices.cpp cpu/openblas.cpp cpu/product.cpp cpu/vectors.cpp)
-set_source_files_properties(cpu/openblas.cpp PROPERTIES COMPILE_DEFINITIONS CUFERRY_OPENBLAS="${CUFERRY_OPENBLAS}")
+cuferry_library_objects(cuferry_openblas cpu/openblas.cpp)
+target_compile_definitions(cuferry_openblas PRIVATE CUFERRY_OPENBLAS="${CUFERRY_OPENBLAS}")
+cuferry_library(cublas BACKEND cpu OBJECTS cuferry_blas cuferry_openblas
+  SOURCES cpu/backend.cpp cpu/elements.cpp cpu/matrices.cpp cpu/product.cpp cpu/vectors.cpp)

@@ -78,10 +78,7 @@ void check_started(cudaError_t error) { require(error == cudaSuccess, CUBLAS_STA
 }  // namespace
 
 std::shared_ptr<Session> open() {
-  int cores = 0;
-  require(cudaDeviceGetAttribute(&cores, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess,
-          CUBLAS_STATUS_NOT_INITIALIZED);
-  load_openblas(cores);
+  require(load_openblas(), CUBLAS_STATUS_NOT_INITIALIZED);
   return nullptr;
 }
 

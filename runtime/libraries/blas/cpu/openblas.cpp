@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include <cuda_runtime_api.h>
+
 namespace cuferry::libraries::blas::cpu {
 namespace {
 
@@ -15,7 +17,8 @@ void* open_library() {
   for (const char* path : {CUFERRY_OPENBLAS, "libopenblas.so.0"}) {
     if (void* library = dlopen(path, RTLD_LAZY | RTLD_LOCAL)) return library;
   }
-  std::fprintf(stderr, "cuferry: cuBLAS needs OpenBLAS on this target: %s. Install libopenblas0.\n", dlerror());
+  std::fprintf(stderr, "cuferry: cuBLAS and cuSOLVER need OpenBLAS on this target: %s. Install libopenblas0.\n",
+               dlerror());
   return nullptr;
 }
 
@@ -35,12 +38,14 @@ std::atomic<pid_t> calling_process, ending_thread;
 
 }  // namespace
 
-void load_openblas(int threads) {
-  require(library() != nullptr, CUBLAS_STATUS_NOT_INITIALIZED);
+bool load_openblas() {
+  int threads = 0;
+  if (cudaDeviceGetAttribute(&threads, cudaDevAttrMultiProcessorCount, 0) != cudaSuccess || !library()) return false;
   calling_process = getpid();
   // OpenBLAS does not know of a control group's limit.
   if (reinterpret_cast<int (*)()>(find_symbol("openblas_get_num_threads"))() > threads)
     reinterpret_cast<void (*)(int)>(find_symbol("openblas_set_num_threads"))(threads);
+  return true;
 }
 
 InOpenBlas::InOpenBlas() {

@@ -10,8 +10,8 @@
 
 namespace cuferry::libraries::blas::cpu {
 
-// Refuses, with a message, if OpenBLAS cannot be loaded.
-void load_openblas(int threads);
+// False, after a message, if OpenBLAS cannot be loaded.
+bool load_openblas();
 
 // OpenBLAS frees its buffers when the process ends. While one of these exists, that waits.
 class InOpenBlas {
