@@ -52,12 +52,15 @@ def test_calls_reach_a_mock_of_rocm(name, mock, tmp_path):
     flags = ["-shared", "-fPIC", f"-I{CPU}/include", f"-L{CPU}/lib64", "-Wl,-Bsymbolic"]
     source = ROOT / "test/mocks" / ("hipsparse.cpp" if name == "cusparse" else "hipfft.cpp")
     run("g++", *flags, source, "-lcufft", "-lcusparse", "-o", tmp_path / f"lib{mock}.so")
+    if name == "cusparse":
+        (tmp_path / "libamdhip64.so").symlink_to("libhipsparse.so")
     language = "cu" if name == "curand" else "c++"
     over_hip = [f"-L{PRIVATE}/hip-libraries/lib64", f"-l{name}", "-DOVER_HIP"]
-    nvcc("cpu", "-std=c++17", "-x", language, CASES / f"libraries/{name}.cu", *over_hip, "-o", tmp_path / "app")
-    assert mock.encode() in (tmp_path / "app").read_bytes()
-    for version in ("200308", "300101"):
-        assert_passes(tmp_path / "app", env={"LD_LIBRARY_PATH": str(tmp_path), "MOCK_HIPSPARSE_VERSION": version})
+    for case in [name, "cusparse_routines"] if name == "cusparse" else [name]:
+        nvcc("cpu", "-std=c++17", "-x", language, CASES / f"libraries/{case}.cu", *over_hip, "-o", tmp_path / "app")
+        assert mock.encode() in (tmp_path / "app").read_bytes()
+        for version in ("200308", "300101"):
+            assert_passes(tmp_path / "app", env={"LD_LIBRARY_PATH": str(tmp_path), "MOCK_HIPSPARSE_VERSION": version})
 
 
 def hipsolver_rows():

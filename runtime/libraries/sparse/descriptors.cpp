@@ -1,15 +1,10 @@
 // Making, reading and changing cuSPARSE's descriptors.
 #include "runtime/libraries/sparse/descriptors.hpp"
 
+#include "runtime/libraries/sparse/backend.hpp"
+
 using namespace cuferry::libraries;
 using namespace cuferry::libraries::sparse;
-
-struct cusparseMatDescr {
-  cusparseMatrixType_t type;
-  cusparseFillMode_t fill_mode;
-  cusparseDiagType_t diagonal;
-  cusparseIndexBase_t base;
-};
 
 std::size_t sparse::size_of(cudaDataType type) {
   switch (type) {
@@ -32,28 +27,9 @@ std::size_t sparse::size_of(cudaDataType type) {
 
 namespace {
 
-template <class Descriptor, class Make>
-cusparseStatus_t create(Descriptor** descriptor, const Make& make) {
-  return call([&] {
-    check(descriptor != nullptr);
-    *descriptor = new Descriptor(make());
-  });
-}
-
-template <class Body>
-cusparseStatus_t access(const void* descriptor, const Body& body) {
-  return descriptor ? call(body) : CUSPARSE_STATUS_INVALID_VALUE;
-}
-
-template <class Descriptor>
-cusparseStatus_t destroy(const Descriptor* descriptor) {
-  delete descriptor;
-  return CUSPARSE_STATUS_SUCCESS;
-}
-
 template <class Choice>
 cusparseStatus_t set(cusparseMatDescr* description, Choice cusparseMatDescr::* member, Choice value, Choice last) {
-  return access(description, [&] {
+  return call(description, [&] {
     check(value <= last);
     description->*member = value;
   });
@@ -66,21 +42,27 @@ Dense checked(const Dense& matrix) {
   return matrix;
 }
 
+void check_indices(cusparseIndexType_t type, cusparseIndexBase_t base) {
+  check(base <= CUSPARSE_INDEX_BASE_ONE);
+  support(type == CUSPARSE_INDEX_32I || type == CUSPARSE_INDEX_64I);
+}
+
 template <class Descriptor>
-cusparseStatus_t create_sparse(Descriptor** descriptor, const Sparse& matrix) {
+cusparseStatus_t create_sparse(Descriptor** descriptor, Sparse matrix) {
   return create(descriptor, [&] {
-    check(matrix.height >= 0 && matrix.width >= 0 && matrix.count >= 0 && matrix.base <= CUSPARSE_INDEX_BASE_ONE);
-    for (const cusparseIndexType_t type : {matrix.outer_type, matrix.inner_type}) {
-      require(type == CUSPARSE_INDEX_32I || type == CUSPARSE_INDEX_64I, CUSPARSE_STATUS_NOT_SUPPORTED);
-    }
+    check(matrix.height >= 0 && matrix.width >= 0 && matrix.count >= 0);
+    check_indices(matrix.outer_type, matrix.base);
+    check_indices(matrix.inner_type, matrix.base);
+    matrix.memo = backend::make_memo();
     return matrix;
   });
 }
 
+template <class Void>
 cusparseStatus_t get_sparse(const Sparse* matrix, cusparseFormat_t format, int64_t* height, int64_t* width,
-                            int64_t* count, void** outer, void** inner, void** values, cusparseIndexType_t* outer_type,
+                            int64_t* count, Void** outer, Void** inner, Void** values, cusparseIndexType_t* outer_type,
                             cusparseIndexType_t* inner_type, cusparseIndexBase_t* base, cudaDataType* type) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     check(matrix->format == format);
     give(height, matrix->height);
     give(width, matrix->width);
@@ -96,7 +78,7 @@ cusparseStatus_t get_sparse(const Sparse* matrix, cusparseFormat_t format, int64
 }
 
 cusparseStatus_t set_pointers(Sparse* matrix, cusparseFormat_t format, void* outer, void* inner, void* values) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     check(matrix->format == format);
     matrix->outer = outer;
     matrix->inner = inner;
@@ -105,7 +87,7 @@ cusparseStatus_t set_pointers(Sparse* matrix, cusparseFormat_t format, void* out
 }
 
 cusparseStatus_t set_batch(Sparse* matrix, cusparseFormat_t format, int batch, int64_t outer_stride, int64_t stride) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     check(matrix->format == format && batch > 0 && outer_stride >= 0 && stride >= 0);
     matrix->batch = batch;
     matrix->outer_stride = outer_stride;
@@ -206,6 +188,14 @@ cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t* height, in
                     index_type, base, type);
 }
 
+cusparseStatus_t cusparseConstCsrGet(cusparseConstSpMatDescr_t matrix, int64_t* height, int64_t* width, int64_t* count,
+                                     const void** offsets, const void** columns, const void** values,
+                                     cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
+                                     cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_CSR, height, width, count, offsets, columns, values, offset_type,
+                    index_type, base, type);
+}
+
 cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* offsets, void* columns, void* values) {
   return set_pointers(matrix, CUSPARSE_FORMAT_CSR, offsets, columns, values);
 }
@@ -213,6 +203,14 @@ cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* offse
 cusparseStatus_t cusparseCscGet(cusparseSpMatDescr_t matrix, int64_t* height, int64_t* width, int64_t* count,
                                 void** offsets, void** rows, void** values, cusparseIndexType_t* offset_type,
                                 cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_CSC, height, width, count, offsets, rows, values, offset_type, index_type,
+                    base, type);
+}
+
+cusparseStatus_t cusparseConstCscGet(cusparseConstSpMatDescr_t matrix, int64_t* height, int64_t* width, int64_t* count,
+                                     const void** offsets, const void** rows, const void** values,
+                                     cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
+                                     cusparseIndexBase_t* base, cudaDataType* type) {
   return get_sparse(matrix, CUSPARSE_FORMAT_CSC, height, width, count, offsets, rows, values, offset_type, index_type,
                     base, type);
 }
@@ -228,13 +226,20 @@ cusparseStatus_t cusparseCooGet(cusparseSpMatDescr_t matrix, int64_t* height, in
                     base, type);
 }
 
+cusparseStatus_t cusparseConstCooGet(cusparseConstSpMatDescr_t matrix, int64_t* height, int64_t* width, int64_t* count,
+                                     const void** rows, const void** columns, const void** values,
+                                     cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_COO, height, width, count, rows, columns, values, index_type, index_type,
+                    base, type);
+}
+
 cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void* rows, void* columns, void* values) {
   return set_pointers(matrix, CUSPARSE_FORMAT_COO, rows, columns, values);
 }
 
 cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t* height, int64_t* width,
                                       int64_t* count) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     give(height, matrix->height);
     give(width, matrix->width);
     give(count, matrix->count);
@@ -242,23 +247,23 @@ cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t*
 }
 
 cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix, cusparseFormat_t* format) {
-  return access(matrix, [&] { give(format, matrix->format); });
+  return call(matrix, [&] { give(format, matrix->format); });
 }
 
 cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix, cusparseIndexBase_t* base) {
-  return access(matrix, [&] { give(base, matrix->base); });
+  return call(matrix, [&] { give(base, matrix->base); });
 }
 
 cusparseStatus_t cusparseSpMatGetValues(cusparseSpMatDescr_t matrix, void** values) {
-  return access(matrix, [&] { give(values, matrix->values); });
+  return call(matrix, [&] { give(values, matrix->values); });
 }
 
 cusparseStatus_t cusparseConstSpMatGetValues(cusparseConstSpMatDescr_t matrix, const void** values) {
-  return access(matrix, [&] { give(values, matrix->values); });
+  return call(matrix, [&] { give(values, matrix->values); });
 }
 
 cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t matrix, void* values) {
-  return access(matrix, [&] { matrix->values = values; });
+  return call(matrix, [&] { matrix->values = values; });
 }
 
 cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int batch, int64_t offsets_stride,
@@ -271,7 +276,83 @@ cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int bat
 }
 
 cusparseStatus_t cusparseSpMatGetStridedBatch(cusparseConstSpMatDescr_t matrix, int* batch) {
-  return access(matrix, [&] { give(batch, matrix->batch); });
+  return call(matrix, [&] { give(batch, matrix->batch); });
+}
+
+cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute,
+                                           void* data, size_t size) {
+  return call(matrix, [&] {
+    check(attribute <= CUSPARSE_SPMAT_DIAG_TYPE && size == sizeof(int));
+    give(static_cast<int*>(data),
+         attribute == CUSPARSE_SPMAT_FILL_MODE ? int{matrix->fill_mode} : int{matrix->diagonal});
+  });
+}
+
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute, void* data,
+                                           size_t size) {
+  return call(matrix, [&] {
+    check(attribute <= CUSPARSE_SPMAT_DIAG_TYPE && data && size == sizeof(int));
+    const unsigned value = *static_cast<const unsigned*>(data);
+    check(value <= 1);
+    if (attribute == CUSPARSE_SPMAT_FILL_MODE) matrix->fill_mode = cusparseFillMode_t(value);
+    if (attribute == CUSPARSE_SPMAT_DIAG_TYPE) matrix->diagonal = cusparseDiagType_t(value);
+  });
+}
+
+cusparseStatus_t cusparseCreateConstSpVec(cusparseConstSpVecDescr_t* vector, int64_t size, int64_t count,
+                                          const void* indices, const void* values, cusparseIndexType_t index_type,
+                                          cusparseIndexBase_t base, cudaDataType type) {
+  return create(vector, [&] {
+    check(count >= 0 && count <= size);
+    check_indices(index_type, base);
+    return SparseVector{size, count, indices, values, index_type, base, type};
+  });
+}
+
+cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t* vector, int64_t size, int64_t count, void* indices,
+                                     void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base,
+                                     cudaDataType type) {
+  return cusparseCreateConstSpVec(const_cast<cusparseConstSpVecDescr_t*>(vector), size, count, indices, values,
+                                  index_type, base, type);
+}
+
+cusparseStatus_t cusparseDestroySpVec(cusparseConstSpVecDescr_t vector) { return destroy(vector); }
+
+cusparseStatus_t cusparseSpVecGet(cusparseSpVecDescr_t vector, int64_t* size, int64_t* count, void** indices,
+                                  void** values, cusparseIndexType_t* index_type, cusparseIndexBase_t* base,
+                                  cudaDataType* type) {
+  return call(vector, [&] {
+    give(size, vector->size);
+    give(count, vector->count);
+    give(indices, vector->indices);
+    give(values, vector->values);
+    give(index_type, vector->index_type);
+    give(base, vector->base);
+    give(type, vector->type);
+  });
+}
+
+cusparseStatus_t cusparseConstSpVecGet(cusparseConstSpVecDescr_t vector, int64_t* size, int64_t* count,
+                                       const void** indices, const void** values, cusparseIndexType_t* index_type,
+                                       cusparseIndexBase_t* base, cudaDataType* type) {
+  return cusparseSpVecGet(const_cast<cusparseSpVecDescr_t>(vector), size, count, const_cast<void**>(indices),
+                          const_cast<void**>(values), index_type, base, type);
+}
+
+cusparseStatus_t cusparseSpVecGetIndexBase(cusparseConstSpVecDescr_t vector, cusparseIndexBase_t* base) {
+  return call(vector, [&] { give(base, vector->base); });
+}
+
+cusparseStatus_t cusparseSpVecGetValues(cusparseSpVecDescr_t vector, void** values) {
+  return call(vector, [&] { give(values, vector->values); });
+}
+
+cusparseStatus_t cusparseConstSpVecGetValues(cusparseConstSpVecDescr_t vector, const void** values) {
+  return call(vector, [&] { give(values, vector->values); });
+}
+
+cusparseStatus_t cusparseSpVecSetValues(cusparseSpVecDescr_t vector, void* values) {
+  return call(vector, [&] { vector->values = values; });
 }
 
 cusparseStatus_t cusparseCreateDnVec(cusparseDnVecDescr_t* vector, int64_t size, void* values, cudaDataType type) {
@@ -286,23 +367,28 @@ cusparseStatus_t cusparseCreateConstDnVec(cusparseConstDnVecDescr_t* vector, int
 cusparseStatus_t cusparseDestroyDnVec(cusparseConstDnVecDescr_t vector) { return destroy(vector); }
 
 cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t vector, int64_t* size, void** values, cudaDataType* type) {
-  return access(vector, [&] {
+  return call(vector, [&] {
     give(size, vector->height);
     give(values, vector->values);
     give(type, vector->type);
   });
 }
 
+cusparseStatus_t cusparseConstDnVecGet(cusparseConstDnVecDescr_t vector, int64_t* size, const void** values,
+                                       cudaDataType* type) {
+  return cusparseDnVecGet(const_cast<cusparseDnVecDescr_t>(vector), size, const_cast<void**>(values), type);
+}
+
 cusparseStatus_t cusparseDnVecGetValues(cusparseDnVecDescr_t vector, void** values) {
-  return access(vector, [&] { give(values, vector->values); });
+  return call(vector, [&] { give(values, vector->values); });
 }
 
 cusparseStatus_t cusparseConstDnVecGetValues(cusparseConstDnVecDescr_t vector, const void** values) {
-  return access(vector, [&] { give(values, vector->values); });
+  return call(vector, [&] { give(values, vector->values); });
 }
 
 cusparseStatus_t cusparseDnVecSetValues(cusparseDnVecDescr_t vector, void* values) {
-  return access(vector, [&] { vector->values = values; });
+  return call(vector, [&] { vector->values = values; });
 }
 
 cusparseStatus_t cusparseCreateDnMat(cusparseDnMatDescr_t* matrix, int64_t height, int64_t width, int64_t pitch,
@@ -319,7 +405,7 @@ cusparseStatus_t cusparseDestroyDnMat(cusparseConstDnMatDescr_t matrix) { return
 
 cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t* height, int64_t* width, int64_t* pitch,
                                   void** values, cudaDataType* type, cusparseOrder_t* order) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     give(height, matrix->height);
     give(width, matrix->width);
     give(pitch, matrix->pitch);
@@ -329,20 +415,27 @@ cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t* height, 
   });
 }
 
+cusparseStatus_t cusparseConstDnMatGet(cusparseConstDnMatDescr_t matrix, int64_t* height, int64_t* width,
+                                       int64_t* pitch, const void** values, cudaDataType* type,
+                                       cusparseOrder_t* order) {
+  return cusparseDnMatGet(const_cast<cusparseDnMatDescr_t>(matrix), height, width, pitch, const_cast<void**>(values),
+                          type, order);
+}
+
 cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t matrix, void** values) {
-  return access(matrix, [&] { give(values, matrix->values); });
+  return call(matrix, [&] { give(values, matrix->values); });
 }
 
 cusparseStatus_t cusparseConstDnMatGetValues(cusparseConstDnMatDescr_t matrix, const void** values) {
-  return access(matrix, [&] { give(values, matrix->values); });
+  return call(matrix, [&] { give(values, matrix->values); });
 }
 
 cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t matrix, void* values) {
-  return access(matrix, [&] { matrix->values = values; });
+  return call(matrix, [&] { matrix->values = values; });
 }
 
 cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t matrix, int batch, int64_t stride) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     check(batch > 0 && stride >= 0);
     matrix->batch = batch;
     matrix->stride = stride;
@@ -350,7 +443,7 @@ cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t matrix, int b
 }
 
 cusparseStatus_t cusparseDnMatGetStridedBatch(cusparseConstDnMatDescr_t matrix, int* batch, int64_t* stride) {
-  return access(matrix, [&] {
+  return call(matrix, [&] {
     give(batch, matrix->batch);
     give(stride, matrix->stride);
   });

@@ -158,6 +158,25 @@ void check_variants(Case c) {
   }
 }
 
+// Sparse vectors of a narrow type are summed in float.
+void check_narrow_vectors(cudaDataType type) {
+  Array x(type, 1), y(type, 2), index(CUDA_R_32I, 1);
+  x.set(0, 3), y.set(0, 1), y.set(1, 2), index.set(0, 1);
+  cusparseSpVecDescr_t sparse;
+  cusparseDnVecDescr_t dense;
+  OK(cusparseCreateSpVec(&sparse, 2, 1, index.data, x.data, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
+  OK(cusparseCreateDnVec(&dense, 2, y.data, type) || cusparseSetPointerMode(handle, CUSPARSE_POINTER_MODE_HOST));
+  const float alpha = 2, beta = -1;
+  const cusparseStatus_t status = cusparseAxpby(handle, &alpha, sparse, &beta, dense);
+#ifdef OVER_HIP
+  CHECK(status == CUSPARSE_STATUS_NOT_SUPPORTED);
+#else
+  OK(status || cusparseGather(handle, dense, sparse) || cudaDeviceSynchronize());
+  CHECK(y[0] == -1 && y[1] == 4 && x[0] == 4);
+#endif
+  OK(cusparseDestroySpVec(sparse) || cusparseDestroyDnVec(dense));
+}
+
 void check_descriptors_and_mistakes() {
   const SparseMatrix a({});
   int64_t height, width, count;
@@ -196,6 +215,7 @@ int main() {
   }
   for (cudaDataType half : {CUDA_R_16F, CUDA_R_16BF}) {
     for (cudaDataType result : {half, CUDA_R_32F}) check_variants({CUSPARSE_FORMAT_CSR, half, half, result, CUDA_R_32F});
+    check_narrow_vectors(half);
   }
   check({CUSPARSE_FORMAT_CSR, CUDA_R_8I, CUDA_R_8I, CUDA_R_32F, CUDA_R_32F});
   check({CUSPARSE_FORMAT_CSR, CUDA_R_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F});

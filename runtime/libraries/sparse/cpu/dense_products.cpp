@@ -1,13 +1,13 @@
-// Products on the processor, by Eigen. It reads the caller's arrays where they are, if they are compressed with 32-bit
-// indices from 0 and hold the type of the sums; anything else is converted first, which takes as long as an SpMV.
+// SpMV and SpMM on the processor, by Eigen. It reads the caller's arrays where they are, if they are compressed with
+// 32-bit indices from 0 and hold the type of the sums; anything else is converted first, which takes as long as an
+// SpMV.
 #include <Eigen/SparseCore>
 #include <algorithm>
 #include <climits>
 #include <numeric>
 #include <vector>
 
-#include "runtime/libraries/common/host_work.hpp"
-#include "runtime/libraries/sparse/backend.hpp"
+#include "runtime/libraries/sparse/cpu/arrays.hpp"
 
 namespace cuferry::libraries::sparse {
 namespace {
@@ -167,26 +167,16 @@ class Multiplication {
   const Product& product_;
 };
 
-void multiply_now(const Product& product) {
-  if (product.type == CUDA_R_32F) Multiplication<float>(product).run();
-  if (product.type == CUDA_R_64F) Multiplication<double>(product).run();
-  if (product.type == CUDA_C_32F) Multiplication<std::complex<float>>(product).run();
-  if (product.type == CUDA_C_64F) Multiplication<std::complex<double>>(product).run();
-}
-
-class CpuBackend : public Backend {
- public:
-  // cudaMalloc of nothing gives a null pointer, which some programs take for a failure.
-  std::size_t buffer_size(const Product& /*product*/) override { return 16; }
-
-  void multiply(cudaStream_t stream, const Product& product, void* /*buffer*/) override {
-    require(std::max({product.a.height, product.a.width, product.a.count}) < INT_MAX, CUSPARSE_STATUS_NOT_SUPPORTED);
-    require(enqueue(stream, [product] { multiply_now(product); }) == cudaSuccess, CUSPARSE_STATUS_EXECUTION_FAILED);
-  }
-};
-
 }  // namespace
 
-std::shared_ptr<Backend> make_backend() { return std::make_shared<CpuBackend>(); }
+std::size_t backend::buffer_size(const Handle& /*handle*/, const Product& /*product*/) { return 0; }
+
+void backend::preprocess(const Handle& /*handle*/, const Product& /*product*/, void* /*buffer*/) {}
+
+void backend::multiply(const Handle& handle, const Product& product, void* /*buffer*/) {
+  support(std::max({product.a.height, product.a.width, product.a.count}) < INT_MAX);
+  submit(handle,
+         [product] { with_scalar(product.type, [&]<class Scalar> { Multiplication<Scalar>(product).run(); }); });
+}
 
 }  // namespace cuferry::libraries::sparse
