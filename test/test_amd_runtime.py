@@ -1,11 +1,13 @@
 """The runtime of target amd, over a mock HIP runtime that loads the real code objects."""
 
 import base64
+import shutil
 import struct
+import sys
 from pathlib import Path
 
 import pytest
-from harness import ROOT, cuferry, nvcc, run, toolkit
+from harness import PRIVATE, ROOT, chosen, cuferry, nvcc, run, toolkit, write
 from mocks import sdks
 
 DATA = ROOT / "test/data/amd_runtime"
@@ -113,3 +115,30 @@ def test_stored_modules(folder, tmp_path):
     reasons = ["cut short", "format version 999", "damaged", "from hipcc", "PTX from another", "another compiler or"]
     for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):
         assert reason in line
+
+
+NCCL = ROOT / "test/data/nccl/collectives.c"
+FIND_NCCL = """cmake_minimum_required(VERSION 3.18)
+project(user NONE)
+set(CMAKE_FIND_LIBRARY_PREFIXES lib)
+set(CMAKE_FIND_LIBRARY_SUFFIXES .so)
+find_path(HEADER nccl.h PATHS $ENV{CUDA_HOME}/include NO_DEFAULT_PATH)
+find_library(LIBRARY nccl PATHS $ENV{CUDA_HOME}/lib64 NO_DEFAULT_PATH)
+message("${HEADER} ${LIBRARY}")"""
+
+
+def test_nccl_is_present_only_with_rccl_and_reaches_it(folder, tmp_path):
+    write(tmp_path, {"CMakeLists.txt": FIND_NCCL})
+    rocm = shutil.copytree(folder / "lib", tmp_path / "rocm/lib", symlinks=True).parent
+    environment = on_mock(rocm, XDG_DATA_HOME=str(tmp_path / "data"))
+    build = 'cmake -S . -B "$2" && nvcc "$1" -lnccl && ./a.out'
+    if not any(Path(place, "librccl.so").exists() for place in ("/opt/rocm/lib", "/usr/lib/x86_64-linux-gnu")):
+        errors = chosen("amd", build, NCCL, "without", cwd=tmp_path, env=environment, status=1).stderr
+        assert "HEADER-NOTFOUND LIBRARY-NOTFOUND" in errors and "does not have NCCL. Turn off" in errors
+    flags = ["-std=c++20", "-shared", "-fPIC", f"-I{PRIVATE}/nccl/include", f"-I{PRIVATE}/include", "-Wl,-Bsymbolic"]
+    run("g++", *flags, sdks.HERE / "rccl.cpp", "libamdhip64.so.0", "-o", "librccl.so", cwd=rocm / "lib")
+    result = chosen("amd", build, NCCL, "with", cwd=tmp_path, env=environment, timeout=120)
+    assert "NOTFOUND" not in result.stderr and result.stdout.endswith("PASSED with 2\n")
+    by_name = "import ctypes; assert ctypes.CDLL('libnccl.so.2').ncclGroupEnd() == 5"
+    chosen("amd", '"$1" -c "$2"', sys.executable, by_name, env=environment)
+    assert not list(toolkit("cpu").glob("*/*nccl*"))

@@ -275,3 +275,14 @@ def test_the_page_adds_a_vendor(mock, tmp_path):
     output = chosen("acme", 'nvcc "$1" && ./a.out && cuferry doctor --json', SCALE, cwd=tmp_path, env=variables).stdout
     assert output.startswith("PASSED\n")
     assert json.loads(output.removeprefix("PASSED\n"))["ok"]
+
+
+def test_hygon_has_nccl_only_with_rccl(mock, tmp_path):
+    hygon = mock("hygon")
+    write(
+        tmp_path, {"a.cu": "#include <nccl.h>\nint main() { return ncclSend(0, 0, ncclHalf, 0, 0, cudaStream_t(7)); }"}
+    )
+    assert "does not have NCCL" in hygon.shell("nvcc -E a.cu", cwd=tmp_path, status=1).stderr
+    send = "int ncclSend(void* a, long b, int type, int c, void* d, long stream) { return type + stream; }"
+    run("gcc", "-shared", "-fPIC", "-xc", "-", "-o", hygon.root / "lib/librccl.so", stdin=send)
+    hygon.shell('nvcc a.cu -lnccl && test -f "$CUDA_HOME/lib64/libnccl.so" && ./a.out', cwd=tmp_path, status=13)

@@ -74,9 +74,10 @@ std::string text_of(const Header& header, const Table& table) {
 Files make_headers(const Table& table) {
   Files files;
   for (const Library& library : table.libraries) {
-    for (const Header& header : library.headers) files[header.name] = text_of(header, table);
+    const fs::path folder = library.is_optional ? fs::path(library.name) / "include" : "include";
+    for (const Header& header : library.headers) files[folder / header.name] = text_of(header, table);
     for (const auto& [file, enumerators] : library.lists) {
-      std::string& text = files[file] = banner;
+      std::string& text = files[folder / file] = banner;
       for (const auto& [name, value] : enumerators)
         text += concatenate({"__CUFERRY_ENUMERATOR(", name, ", ", std::to_string(value), ")\n"});
     }

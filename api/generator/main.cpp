@@ -14,9 +14,9 @@ void update_files(const fs::path& folder, const Files& files) {
 void generate(const fs::path& table_folder, const fs::path& rules_folder, const fs::path& work, const fs::path& tree) {
   const Table table = read_table(table_folder);
   Files headers = make_headers(table);
-  headers["cuferry/api/stubs.txt"] = make_stub_list(table, false);
-  update_files(work / "include", headers);
-  update_files(tree / "include", headers);
+  headers["include/cuferry/api/stubs.txt"] = make_stub_list(table, false);
+  update_files(work, headers);
+  update_files(tree, headers);
   update_file(tree / "hip-libraries/include/cuferry/api/stubs.txt", make_stub_list(table, true));
   update_files(work, make_symbols(table));
   update_file(work / "api.md", make_page(table));

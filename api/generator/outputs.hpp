@@ -10,7 +10,7 @@ using Files = std::map<fs::path, std::string>;
 
 inline constexpr char banner[] = "/* Written by cuferry's build, from its table of CUDA's API. */\n";
 
-/// The headers that programs include.
+/// The headers that programs include: in `include`, or for an optional library in `NAME/include`.
 Files make_headers(const Table& table);
 /// The entry points and stubs, and the linker's lists of symbols.
 Files make_symbols(const Table& table);

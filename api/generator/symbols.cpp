@@ -97,13 +97,14 @@ std::string stubs_of(const Library& library, bool over_hip) {
 }
 
 /// A definition for each function with the mark `via`. The includer's macro gives the body.
-std::string definitions_of(const Header& header, std::size_t prefix) {
+std::string definitions_of(const Header& header, const Library& library) {
+  const std::size_t prefix = library.name.size();
   std::string text = banner;
   for (const Function* function : header.functions()) {
     if (function->via.empty() || !(function->on_cpu || function->on_gpu)) continue;
     const std::string stem =
         function->name.substr(prefix, function->name.size() - prefix - (function->name.ends_with("_64") ? 3 : 0));
-    const bool is_partial = function->on_cpu != function->on_gpu;
+    const bool is_partial = function->on_cpu != function->on_gpu && !library.is_optional;
     if (is_partial) text += function->on_cpu ? "#ifdef CUFERRY_BACKEND_CPU\n" : "#ifdef CUFERRY_BACKEND_HIP\n";
     text += concatenate({function->result,
                          " ",
@@ -145,8 +146,7 @@ Files make_symbols(const Table& table) {
     files[library.name + "-cpu-stubs.c"] = stubs_of(library, false);
     files[library.name + "-hip-stubs.c"] = stubs_of(library, true);
     for (const Header& header : library.headers)
-      files[fs::path("via") / fs::path(header.name).replace_extension(".def")] =
-          definitions_of(header, library.name.size());
+      files[fs::path("via") / fs::path(header.name).replace_extension(".def")] = definitions_of(header, library);
   }
   return files;
 }

@@ -109,6 +109,8 @@ class Reader {
       library_.refusal = operand(2);
     } else if (keyword == "soname") {
       library_.sonames.insert(library_.sonames.end(), words.begin() + 1, words.end());
+    } else if (keyword == "optional") {
+      library_.is_optional = true;
     } else if (keyword == "header") {
       library_.headers.push_back({operand(1), words.size() > 2 ? words[2] : ""});
     } else if (is_one_of(keyword, {"done", "stub", "cpu", "gpu"})) {
@@ -162,7 +164,7 @@ class Reader {
     expect(open < close && close != text.npos, "a function's row needs its parameters in parentheses");
     Function row;
     std::tie(row.result, row.family) = type_and_name(text.substr(0, open));
-    row.on_cpu = is_one_of(state, {"done", "cpu"});
+    row.on_cpu = is_one_of(state, {"done", "cpu"}) && !library_.is_optional;
     row.on_gpu = is_one_of(state, {"done", "gpu"});
     expect(state == "done" || row.result == library_.status_type, "a function with no status to return must be done");
     expect(row.on_cpu == row.on_gpu || !library_.is_runtime(), "the runtime's functions are `done` or `stub`");

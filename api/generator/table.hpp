@@ -50,6 +50,8 @@ using Enumerators = std::vector<std::pair<std::string, long long>>;
 struct Library {
   std::string name, title, status_type, refusal;
   Words sonames;
+  /// Only the toolkits of GPUs whose SDK has what it needs show it.
+  bool is_optional = false;
   std::vector<Header> headers;
   std::map<std::string, Enumerators> lists;  // by the file that gets them
 

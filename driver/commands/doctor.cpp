@@ -97,12 +97,7 @@ class Examination {
                          "Run `source env.sh " + toolkit_.target + "`."});
     }
     for (const Toolchain::Component& component : toolchain_.notes.components) {
-      std::string file = expand(component.file, variables_);
-      for (std::string other : component.elsewhere) {
-        const std::size_t end = other.find('/');
-        if (other.starts_with('$')) other.replace(0, end, environment(other.substr(1, end - 1)));
-        if (is_present(other)) file = other;
-      }
+      const std::string file = find_component(component, variables_);
       checks_.push_back(is_present(file) ? Check{component.name, "ok", file}
                                          : Check{component.name, "warning", file + " is absent", component.remedy});
     }

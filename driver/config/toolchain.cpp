@@ -89,7 +89,7 @@ Variables read_texts(const JsonNode& node) {
 }
 
 std::map<std::string, Words> read_layout(const JsonNode& node) {
-  for (const std::string& link : node.required().keys()) {
+  for (const std::string& link : node.keys()) {
     if (fs::path(link).is_absolute() || contains(fs::path(link), "..")) node[link].fail("must lie inside the toolkit");
   }
   return read_lists(node);
@@ -141,10 +141,11 @@ Toolchain::Notes read_notes(const JsonNode& root) {
                          .lacks = read_texts(root["lacks"]),
                          .profiler = root["profiler"].text()};
   for (const JsonNode& component : root["components"].items()) {
-    component.allow_keys({"name", "file", "remedy", "elsewhere"});
-    notes.components.push_back({component["name"].required().text(),
-                                component["file"].required().pattern(common_placeholders),
-                                component["remedy"].required().text(), component["elsewhere"].words()});
+    component.allow_keys({"name", "file", "remedy", "elsewhere", "layout"});
+    notes.components.push_back(
+        {component["name"].required().text(), component["file"].required().pattern(common_placeholders),
+         component["remedy"].required().text(), component["elsewhere"].patterns(common_placeholders),
+         read_layout(component["layout"])});
   }
   return notes;
 }
@@ -183,7 +184,7 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const
           .architectures = read_architectures(root["architectures"]),
           .devices = read_devices(root["devices"]),
           .limits = read_limits(root["limits"]),
-          .layout = read_layout(root["layout"]),
+          .layout = read_layout(root["layout"].required()),
           .wrapped_headers = root["wrapped-headers"].patterns(common_placeholders),
           .linking = read_linking(root),
           .jobs = read_jobs(root),

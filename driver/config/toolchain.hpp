@@ -58,13 +58,15 @@ struct Toolchain {
     std::string prefix;
   };
 
-  /// Something optional that `doctor` looks for.
+  /// Something optional, which `doctor` looks for.
   struct Component {
     std::string name;
     std::string file;
     std::string remedy;
     /// Other files that would do. One may start with $NAME, for an environment variable.
     Words elsewhere;
+    /// What a toolkit has only where the component is present.
+    std::map<std::string, Words> layout;
   };
 
   /// What the commands of cuferry tell about the target. None of it changes the code that is built.

@@ -105,6 +105,17 @@ std::string find_compiler(const Toolchain& toolchain, const Variables& variables
               (is_clang ? "Install clang 22, as scripts/setup does." : toolchain.sdk.remedy));
 }
 
+std::string find_component(const Toolchain::Component& component, const Variables& variables) {
+  std::string file = expand(component.file, variables);
+  for (const std::string& pattern : component.elsewhere) {
+    std::string other = expand(pattern, variables);
+    const std::size_t end = other.find('/');
+    if (pattern.starts_with('$')) other.replace(0, end, environment(other.substr(1, end - 1)));
+    if (is_present(other)) file = other;
+  }
+  return file;
+}
+
 bool hardware_is_present(const Toolchain& toolchain) {
   const auto any_exists = [](const Words& patterns) {
     return std::ranges::any_of(patterns, [](const std::string& pattern) { return !glob_paths(pattern).empty(); });

@@ -17,6 +17,9 @@ Toolkit describe_toolkit(const Home& home, const Toolchain& toolchain);
 /// Throws with the remedy.
 std::string find_compiler(const Toolchain& toolchain, const Variables& variables);
 
+/// One of its files that is present, or else its usual one.
+std::string find_component(const Toolchain::Component& component, const Variables& variables);
+
 bool hardware_is_present(const Toolchain& toolchain);
 
 struct Device {

@@ -1,5 +1,7 @@
 #include "driver/toolkit/layout.hpp"
 
+#include "driver/toolkit/discovery.hpp"
+
 namespace cuferry::driver {
 namespace {
 
@@ -56,17 +58,46 @@ void add_script(Entries& entries, const std::string& name, const Words& flags) {
   entries.emplace("lib64/stubs", Entry{"."});
 }
 
-}  // namespace
-
-Entries lay_out(const Toolchain& toolchain, const Variables& variables) {
+Entries links_of(const std::map<std::string, Words>& layout, const Variables& variables) {
   Entries entries;
-  for (const auto& [name, candidates] : toolchain.layout) {
+  for (const auto& [name, candidates] : layout) {
     if (name.ends_with('/')) {
       for (const auto& [below, file] : gather(candidates, variables)) entries.emplace(name / below, Entry{file});
       continue;
     }
     const Words places = expand(candidates, variables);
     if (const auto place = std::ranges::find_if(places, is_present); place != places.end()) entries[name] = {*place};
+  }
+  return entries;
+}
+
+/// A link to a folder that is to hold `name` becomes a folder of links.
+void make_room(Entries& entries, const fs::path& name) {
+  fs::path folder;
+  for (const fs::path& part : name.parent_path()) {
+    const auto link = entries.extract(folder /= part);
+    if (link.empty()) continue;
+    for (const fs::path& file : folder_entries(link.mapped().destination)) entries[folder / file.filename()] = {file};
+  }
+}
+
+}  // namespace
+
+bool has_present_components(const fs::path& root, const Toolchain& toolchain, const Variables& variables) {
+  return std::ranges::all_of(toolchain.notes.components, [&](const Toolchain::Component& component) {
+    const Entries links = links_of(component.layout, variables);
+    return links.empty() || is_present(root / links.begin()->first) == is_present(find_component(component, variables));
+  });
+}
+
+Entries lay_out(const Toolchain& toolchain, const Variables& variables) {
+  Entries entries = links_of(toolchain.layout, variables);
+  for (const Toolchain::Component& component : toolchain.notes.components) {
+    if (!is_present(find_component(component, variables))) continue;
+    for (const auto& [name, entry] : links_of(component.layout, variables)) {
+      make_room(entries, name);
+      entries[name] = entry;
+    }
   }
   for (const auto& [below, header] : gather(toolchain.wrapped_headers, variables)) {
     entries.emplace("include" / below, Entry{.text = wrapper_of(header)});

@@ -11,6 +11,9 @@ struct Entry {
   std::string text;
 };
 
+/// Whether the toolkit at `root` has the files of those components, and only those, that are present now.
+bool has_present_components(const fs::path& root, const Toolchain& toolchain, const Variables& variables);
+
 /// By path below the toolkit's root.
 std::map<fs::path, Entry> lay_out(const Toolchain& toolchain, const Variables& variables);
 

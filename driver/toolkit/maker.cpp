@@ -160,7 +160,9 @@ Toolkit provide_toolkit(const Home& home, const std::string& choice) {
   for (const std::string& name : names) add_once(toolkit.architectures, checked_architecture(name, toolkit, toolchain));
 
   toolkit.root = shipped_root(home, target);
-  if (Toolkit::is_at(toolkit.root) && Toolkit::load(toolkit.root).manifest() == toolkit.manifest()) return toolkit;
+  if (Toolkit::is_at(toolkit.root) && Toolkit::load(toolkit.root).manifest() == toolkit.manifest() &&
+      has_present_components(toolkit.root, toolchain, variables))
+    return toolkit;
   Words identity{home.prefix, toolkit.manifest(), CUFERRY_VERSION};
   identity.insert(identity.end(), std::begin(small_tools), std::end(small_tools));
   for (const auto& [name, entry] : lay_out(toolchain, variables))
@@ -181,7 +183,9 @@ void ship_toolkits(const Home& home) {
   unsetenv("CUFERRY_CUDA_VERSION");
   const Catalog catalog = home.catalog({});
   for (const std::string& target : catalog.names("toolchains")) {
-    const Toolchain toolchain = Toolchain::load(catalog, target);
+    Toolchain toolchain = Toolchain::load(catalog, target);
+    // A component's files are added when the target is chosen, by which time all of ours are built.
+    toolchain.notes.components.clear();
     fs::remove_all(shipped_root(home, target));
     Toolkit toolkit;
     try {

@@ -8,12 +8,11 @@ function(cuferry_generated_source target file)
   set_source_files_properties("${CUFERRY_API_DIR}/${file}" PROPERTIES GENERATED ON COMPILE_OPTIONS -O0)
 endfunction()
 
-# cuferry_named_library(PLATFORM SONAME OBJECT AFTER [LIBRARY...]): OBJECT, which the target AFTER makes, as a shared
-# library with NVIDIA's soname. Nothing is linked with it: it is for programs that open it, or that were built elsewhere.
-# The folder `dlopen` has its name without the version, which in lib64 is the linker's.
-function(cuferry_named_library platform soname object after)
+# cuferry_named_library(PLATFORM PLACE SONAME OBJECT AFTER [LIBRARY...]): OBJECT, which the target AFTER makes, as a
+# shared library with NVIDIA's soname. Nothing is linked with it: it is for programs that open it, or that were built
+# elsewhere. The folder `dlopen` has its name without the version, which in lib64 is the linker's.
+function(cuferry_named_library platform place soname object after)
   set(target ${platform}_${soname})
-  set(place "${CUFERRY_PRIVATE_DIR}/${platform}")
   add_library(${target} MODULE "${object}")
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${soname} PREFIX "" SUFFIX "" LINKER_LANGUAGE C
     LINK_DEPENDS "${CUFERRY_API_DIR}/${soname}.map" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
@@ -80,7 +79,8 @@ function(cuferry_runtime_libraries platform)
     set(link "${PROJECT_BINARY_DIR}/${place}/lib${name}.so")
     file(CREATE_LINK libcuferry-${platform}-${name}.so.1 "${link}" SYMBOLIC)
     install(FILES "${link}" DESTINATION "${place}")
-    cuferry_named_library(${platform} ${CUFERRY_SONAMES_${name}} "${work}/named-${name}.o" ${platform}_runtime_objects)
+    cuferry_named_library(${platform} ${place} ${CUFERRY_SONAMES_${name}} "${work}/named-${name}.o"
+      ${platform}_runtime_objects)
   endforeach()
   file(CREATE_LINK ../libcuferry-${platform}-cuda.so.1 "${PROJECT_BINARY_DIR}/${place}/stubs/libcuda.so" SYMBOLIC)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/${place}/stubs" DESTINATION "${place}")

@@ -17,7 +17,7 @@ void* open_library() {
   for (const char* path : {CUFERRY_OPENBLAS, "libopenblas.so.0"}) {
     if (void* library = dlopen(path, RTLD_LAZY | RTLD_LOCAL)) return library;
   }
-  std::fprintf(stderr, "cuferry: cuBLAS and cuSOLVER need OpenBLAS on this target: %s. Install libopenblas0.\n",
+  std::fprintf(stderr, "cuferry: this CUDA library needs OpenBLAS on this target: %s. Install libopenblas0.\n",
                dlerror());
   return nullptr;
 }
