@@ -81,6 +81,23 @@ void api::cuCtxGetCacheConfig(CUfunc_cache* config) {
 
 void api::cuKernelGetFunction(CUfunction* function, CUkernel kernel) { api::cudaGetFuncBySymbol(function, kernel); }
 
+void api::cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice ordinal) {
+  require_device(ordinal);
+  api::cudaFuncSetCacheConfig(kernel, static_cast<cudaFuncCache>(config));
+}
+
+void api::cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attribute, int value, int ordinal) {
+  api::cuKernelSetAttribute(static_cast<CUfunction_attribute>(attribute), value, kernel, ordinal);
+}
+
+// A function is loaded by the time that it has a handle.
+void api::cuFuncLoad(CUfunction function) { find<Function>(function); }
+
+void api::cuFuncIsLoaded(CUfunctionLoadingState* state, CUfunction function) {
+  api::cuFuncLoad(function);
+  given(state) = CU_FUNCTION_LOADING_STATE_LOADED;
+}
+
 void api::cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
   const cudaFuncAttributes& a = find<Function>(function)->attributes;
   const int values[CU_FUNC_ATTRIBUTE_MAX] = {a.maxThreadsPerBlock,

@@ -113,7 +113,7 @@ void api::cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* shape, CUarray handle)
 }
 
 void api::cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
-  CUDA_ARRAY3D_DESCRIPTOR whole{};
+  CUDA_ARRAY3D_DESCRIPTOR whole;
   api::cuArray3DGetDescriptor(&whole, array);
   require(whole.Depth == 0);
   given(shape) = {whole.Width, whole.Height, whole.Format, whole.NumChannels};

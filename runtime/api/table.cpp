@@ -31,6 +31,8 @@ To as_parameter(From argument) {
     static_assert(sizeof(std::remove_pointer_t<To>) == sizeof(std::remove_pointer_t<From>));
   if constexpr (std::is_same_v<To, From> || (std::is_integral_v<To> && std::is_integral_v<From>))
     return argument;
+  else if constexpr (std::is_pointer_v<To> && std::is_pointer_v<From>)
+    return reinterpret_cast<To>(argument);
   else
     return std::bit_cast<To>(argument);
 }

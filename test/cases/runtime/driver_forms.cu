@@ -70,6 +70,18 @@ static void contexts() {
   OK(cuDeviceGetDevResource(0, &all, CU_DEV_RESOURCE_TYPE_SM));
   EXPECT(all.sm.smCount, wanted.multiProcessorCount);
 
+  CUkernel kernel;
+  CUfunctionLoadingState state;
+  size_t offset = 0, bytes = 0;
+  int most = 0;
+  OK(cudaGetKernel(&kernel, scale));
+  OK(cuKernelGetParamInfo(kernel, 2, &offset, &bytes));
+  OK(cuKernelSetCacheConfig(kernel, CU_FUNC_CACHE_PREFER_L1, 0));
+  OK(cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 64, 0));
+  OK(cuKernelGetAttribute(&most, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, kernel, 0));
+  OK(cuFuncIsLoaded(&state, function_of((void*)scale)));
+  CHECK(offset == 12 && bytes == 4 && most == 64 && state == CU_FUNCTION_LOADING_STATE_LOADED);
+
   CUlaunchAttribute cluster = {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
   cluster.value.clusterDim = {2, 1, 1};
   const CUlaunchConfig config = {8, 1, 1, 32, 1, 1, 0, stream, &cluster, 1};
