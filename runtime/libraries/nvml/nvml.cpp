@@ -61,6 +61,15 @@ cpu_set_t ideal_processors(int device) {
   return set;
 }
 
+void copy_text(const std::string& text, char* buffer, unsigned length) {
+  require(text.size() < length, NVML_ERROR_INSUFFICIENT_SIZE);
+  std::memcpy(buffer, text.c_str(), text.size() + 1);
+}
+
+// Programs print a driver's version or compare it with a minimum, so it is the series that came with our CUDA version.
+static_assert(CUDART_VERSION == 12080);
+constexpr const char* driver_series = "570.0";
+
 void bind_thread(const cpu_set_t& set) { require(sched_setaffinity(0, sizeof set, &set) == 0, NVML_ERROR_UNKNOWN); }
 
 }  // namespace
@@ -119,8 +128,7 @@ nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char* name, unsigned length)
     std::string whole = nvml::name_of(index_of(device));
     // Programs count on NVML's two sizes of buffer, and a processor's name may be longer.
     if (length >= NVML_DEVICE_NAME_BUFFER_SIZE) whole = whole.substr(0, length - 1);
-    require(whole.size() < length, NVML_ERROR_INSUFFICIENT_SIZE);
-    std::memcpy(name, whole.c_str(), whole.size() + 1);
+    copy_text(whole, name, length);
   });
 }
 
@@ -148,12 +156,16 @@ nvmlReturn_t nvmlSystemGetCudaDriverVersion(int* version) {
   return entry(version, [&] { *version = CUDART_VERSION; });
 }
 
+nvmlReturn_t nvmlSystemGetDriverVersion(char* version, unsigned length) {
+  return entry(version, [&] { copy_text(driver_series, version, length); });
+}
+
+nvmlReturn_t nvmlSystemGetNVMLVersion(char* version, unsigned length) {
+  return entry(version, [&] { copy_text(std::to_string(NVML_API_VERSION) + "." + driver_series, version, length); });
+}
+
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned length) {
-  return entry(uuid, [&] {
-    const std::string text = uuid_text(index_of(device));
-    require(text.size() < length, NVML_ERROR_INSUFFICIENT_SIZE);
-    std::memcpy(uuid, text.c_str(), text.size() + 1);
-  });
+  return entry(uuid, [&] { copy_text(uuid_text(index_of(device)), uuid, length); });
 }
 
 nvmlReturn_t nvmlDeviceGetHandleByUUID(const char* uuid, nvmlDevice_t* device) {

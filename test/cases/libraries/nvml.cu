@@ -15,6 +15,12 @@ int main() {
   CHECK(nvmlInit() == NVML_SUCCESS);
   CHECK(nvmlDeviceGetCount(&count) == NVML_SUCCESS && count > 0);
 
+  // CUDA 12 needs a driver of series 525 or later, and NVML's own version ends with the driver's.
+  char driver[NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE], library[NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE];
+  CHECK(nvmlSystemGetDriverVersion(driver, 2) == NVML_ERROR_INSUFFICIENT_SIZE);
+  CHECK(nvmlSystemGetDriverVersion(driver, sizeof driver) == NVML_SUCCESS && atoi(driver) >= 525);
+  CHECK(nvmlSystemGetNVMLVersion(library, sizeof library) == NVML_SUCCESS && strstr(library, driver) > library);
+
   nvmlDevice_t device;
   CHECK(nvmlDeviceGetHandleByIndex(count, &device) == NVML_ERROR_INVALID_ARGUMENT);
   CHECK(nvmlDeviceGetHandleByIndex(0, &device) == NVML_SUCCESS);
