@@ -4,5 +4,6 @@
 
 #include "cuferry/rand/distributions.h"
 #include "cuferry/rand/sobol.h"
+#include "cuferry/rand/undocumented.h"
 
 #endif

@@ -39,6 +39,7 @@
 #include "device/simd_in_word.h"
 #include "device/surfaces.h"
 #include "device/textures.h"
+#include "device/undocumented.h"
 #include "device/warp.h"
 
 #include <cuferry/as_nvcc.h>

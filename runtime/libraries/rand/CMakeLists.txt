@@ -15,4 +15,5 @@ target_link_libraries(cuferry_rand PRIVATE cuferry::boost)
 add_dependencies(cuferry_rand rand_jumps)
 cuferry_library(curand BACKEND cpu SOURCES cpu_delivery.cpp OBJECTS cuferry_rand)
 cuferry_library(curand BACKEND hip SOURCES hip_delivery.cpp OBJECTS cuferry_rand
-  HEADERS curand.h curand_kernel.h)
+  HEADERS curand.h curand_globals.h curand_kernel.h curand_lognormal.h curand_normal.h curand_philox4x32_x.h
+    curand_poisson.h curand_uniform.h)

@@ -81,3 +81,7 @@ __CUFERRY_HOST_INTRINSIC __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_sto
 __CUFERRY_HOST_INTRINSIC __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_storage_t __codes) {
   return {__nv_cvt_e8m0_to_bf16raw(__codes & 0xff).x, __nv_cvt_e8m0_to_bf16raw(__codes >> 8).x};
 }
+
+// CUDA does not document these two. Programs widen what the functions above return with them.
+__CUFERRY_HOST_INTRINSIC float __internal_halfraw_to_float(__half_raw __a) { return __half2float(__a); }
+__CUFERRY_HOST_INTRINSIC float2 __internal_halfraw2_to_float2(__half2_raw __a) { return __half22float2(__a); }
