@@ -84,7 +84,7 @@ def test_nvidia_smi_agrees_with_the_runtime_and_nvml(tmp_path):
     assert "CUDA Version: 12.8" in smi().stdout.splitlines()[2]
     assert "CUDA Version        : 12.8\n" in smi("--version").stdout
     assert smi("--query-gpu", "index, memory.total,driver_version,power.draw", "--format=csv").stdout == (
-        f"index, memory.total [MiB], driver_version, power.draw [W]\n0, {memory} MiB, [N/A], [N/A]\n"
+        f"index, memory.total [MiB], driver_version, power.draw [W]\n0, {memory} MiB, 570.0, [N/A]\n"
     )
     every = re.findall(r'"(.+?)"', smi("--help-query-gpu").stdout)
     header, row = (line.split(", ") for line in smi("--query-gpu=" + ",".join(every)).stdout.splitlines())

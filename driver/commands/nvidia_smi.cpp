@@ -5,6 +5,7 @@
 #include <chrono>
 #include <thread>
 
+#include "abi/driver_series.hpp"
 #include "driver/commands/commands.hpp"
 #include "driver/commands/smi_fields.hpp"
 #include "driver/support/error.hpp"
@@ -202,8 +203,8 @@ class Session {
   }
 
   std::string versions() const {
-    return "NVIDIA-SMI version  : N/A\nNVML version        : N/A\nDRIVER version      : N/A\nCUDA Version        : " +
-           cuda_version() + "\ncuferry version     : " CUFERRY_VERSION "\n";
+    return std::string("NVIDIA-SMI version  : N/A\nNVML version        : N/A\nDRIVER version      : ") + driver_series +
+           "\nCUDA Version        : " + cuda_version() + "\ncuferry version     : " CUFERRY_VERSION "\n";
   }
 
   std::string list() const {
@@ -235,8 +236,8 @@ class Session {
     const Words wanted = items(upper(option("--display")));
     std::string text = "\n==============NVSMI LOG==============\n\n" +
                        labelled(0, "Timestamp", shown("timestamp", subjects_.front())) +
-                       labelled(0, "Driver Version", "N/A") + labelled(0, "CUDA Version", cuda_version()) + "\n" +
-                       labelled(0, "Attached GPUs", shown("count", subjects_.front()));
+                       labelled(0, "Driver Version", driver_series) + labelled(0, "CUDA Version", cuda_version()) +
+                       "\n" + labelled(0, "Attached GPUs", shown("count", subjects_.front()));
     for (const Subject& subject : subjects_) {
       text += "GPU " + shown("pci.bus_id", subject) + "\n";
       for (const Part& part : parts) {
@@ -253,8 +254,9 @@ class Session {
 
   /// Scripts take the versions from the third line.
   std::string summary() const {
-    Words lines{"NVIDIA-SMI N/A    Driver Version: N/A    CUDA Version: " + cuda_version(),
-                "cuferry " CUFERRY_VERSION ", target " + toolkit_.target};
+    Words lines{
+        std::string("NVIDIA-SMI N/A    Driver Version: ") + driver_series + "    CUDA Version: " + cuda_version(),
+        "cuferry " CUFERRY_VERSION ", target " + toolkit_.target};
     for (const Subject& s : subjects_) {
       lines.push_back("  " + shown("index", s) + "  " + shown("name", s) + " | " + shown("pci.bus_id", s) + " | " +
                       join(split(shown("memory.used", s), ' '), "") + " / " +

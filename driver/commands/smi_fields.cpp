@@ -4,6 +4,8 @@
 #include <chrono>
 #include <ctime>
 
+#include "abi/driver_series.hpp"
+
 namespace cuferry::driver::smi {
 namespace {
 
@@ -44,6 +46,7 @@ std::string part_of_address(const Subject& subject) {
 
 constexpr Field fields[] = {
     {"timestamp", "", timestamp},
+    {"driver_version", "", [](const Subject&) { return std::string(driver_series); }},
     {"count", "", [](const Subject& s) { return std::to_string(s.api->count()); }},
     {"index", "", [](const Subject& s) { return std::to_string(s.index); }},
     {"name gpu_name", "", [](const Subject& s) { return s.api->name(s.index); }},
@@ -73,7 +76,7 @@ constexpr Field fields[] = {
 
 /// NVIDIA's other fields, which are never known, by their unit. Each name here is a field of its own.
 constexpr Field unknown_fields[] = {
-    {"driver_version vbios_version pstate compute_mode persistence_mode display_mode display_active display_attached "
+    {"vbios_version pstate compute_mode persistence_mode display_mode display_active display_attached "
      "addressing_mode pci.device_id pci.sub_device_id pcie.link.gen.current pcie.link.gen.gpucurrent pcie.link.gen.max "
      "pcie.link.gen.gpumax pcie.link.gen.hostmax pcie.link.width.current pcie.link.width.max accounting.mode "
      "accounting.buffer_size driver_model.current driver_model.pending inforom.img inforom.image inforom.oem "

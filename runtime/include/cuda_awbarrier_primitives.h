@@ -27,6 +27,12 @@ __CUFERRY_ARRIVAL(__mbarrier_arrive, "arrive")
 __CUFERRY_ARRIVAL(__mbarrier_arrive_and_drop, "arrive_drop")
 #undef __CUFERRY_ARRIVAL
 
+__CUFERRY_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t __token) {
+  uint32_t __count;
+  __asm__("mbarrier.pending_count.b64 %0, %1;" : "=r"(__count) : "l"(__token));
+  return __count;
+}
+
 // A try may return before its time is up, so it is the same as a test.
 #define __CUFERRY_WAITS(suffix, modifier, Phase, operand)                                                    \
   __CUFERRY_DEVICE bool __mbarrier_test_wait##suffix(__mbarrier_t* __barrier, Phase __phase) {               \

@@ -14,6 +14,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "abi/driver_series.hpp"
 #include "runtime/libraries/common/status.hpp"
 #include "runtime/libraries/nvml/devices.hpp"
 
@@ -66,9 +67,7 @@ void copy_text(const std::string& text, char* buffer, unsigned length) {
   std::memcpy(buffer, text.c_str(), text.size() + 1);
 }
 
-// Programs print a driver's version or compare it with a minimum, so it is the series that came with our CUDA version.
-static_assert(CUDART_VERSION == 12080);
-constexpr const char* driver_series = "570.0";
+static_assert(CUDART_VERSION == 12080, "the driver's series goes with the version of CUDA");
 
 void bind_thread(const cpu_set_t& set) { require(sched_setaffinity(0, sizeof set, &set) == 0, NVML_ERROR_UNKNOWN); }
 
@@ -157,11 +156,12 @@ nvmlReturn_t nvmlSystemGetCudaDriverVersion(int* version) {
 }
 
 nvmlReturn_t nvmlSystemGetDriverVersion(char* version, unsigned length) {
-  return entry(version, [&] { copy_text(driver_series, version, length); });
+  return entry(version, [&] { copy_text(cuferry::driver_series, version, length); });
 }
 
 nvmlReturn_t nvmlSystemGetNVMLVersion(char* version, unsigned length) {
-  return entry(version, [&] { copy_text(std::to_string(NVML_API_VERSION) + "." + driver_series, version, length); });
+  return entry(version,
+               [&] { copy_text(std::to_string(NVML_API_VERSION) + "." + cuferry::driver_series, version, length); });
 }
 
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned length) {
