@@ -140,9 +140,12 @@ Files make_symbols(const Table& table) {
     const Words symbols = symbols_of(library);
     files[library.name + ".symbols"] = join(symbols, "\n") + "\n";
     files[library.name + ".required"] = "--require-defined=" + join(symbols, "\n--require-defined=") + "\n";
-    // Programs that were linked with NVIDIA's library ask for its soname as the version of each symbol.
-    for (const std::string& soname : library.sonames)
-      files[soname + ".map"] = concatenate({soname, " { global:\n", join(symbols, ";\n"), ";\nlocal: *; };\n"});
+    // Programs that were linked with NVIDIA's library ask for its soname as the version of each symbol. NVML's
+    // symbols have none, and a version's name could not hold its hyphen.
+    for (const std::string& soname : library.sonames) {
+      const std::string version = soname.find('-') == std::string::npos ? soname : "";
+      files[soname + ".map"] = concatenate({version, " { global:\n", join(symbols, ";\n"), ";\nlocal: *; };\n"});
+    }
     files[library.name + "-cpu-stubs.c"] = stubs_of(library, false);
     files[library.name + "-hip-stubs.c"] = stubs_of(library, true);
     for (const Header& header : library.headers)
