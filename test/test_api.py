@@ -122,7 +122,8 @@ def test_every_function_is_exported_under_nvidias_soname(library):
     assert len(wanted) > 25
     wanted |= set((BUILD / f"api/{library}.symbols").read_text().split())
     for path in built("amd", library) + built("cpu", library):
-        assert wanted <= set(re.findall(rf" T (\w+)@@{path.name}\n", run("nm", "-D", path).stdout))
+        version = "" if library == "nvidia-ml" else f"@@{path.name}"
+        assert wanted <= set(re.findall(rf" T (\w+){version}\n", run("nm", "-D", path).stdout))
         assert f"soname: [{path.name}]" in run("readelf", "-d", path).stdout
 
 
