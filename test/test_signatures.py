@@ -117,6 +117,9 @@ def test_overload_sets_are_nvidias(target, folder, nvidias):
             wanted, got = nvidias[name].get(signature), ours[name].get(signature)
             if name in standard and (not wanted or name == "copysign"):
                 continue
+            # CUDA 12 removed the overloads for texture and surface references.
+            if not wanted and "__cuferry_references" in signature:
+                continue
             if not wanted or not got:
                 differences.append(f"{name}: {signature} is {'extra' if got else 'missing'}")
             elif wanted - got - ({"host"} if re.fullmatch(DEVICE_ONLY[target], name) else set()):

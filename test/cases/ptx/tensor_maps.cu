@@ -77,6 +77,8 @@ __global__ void copy(const CUtensorMap* map, Copy c, char* tensor, uint4* memory
   int left = most_bytes + 1;
   for (unsigned done = 0; !done && left > 0; --left) {
     asm volatile("mbarrier.complete_tx.shared.b64 [%0], 1;" ::"r"(barrier) : "memory");
+    // Loads are whole rows of 16 bytes, and each test that fails gives up the processor.
+    if ((left - 1) % 16 != 0) continue;
     asm volatile("{ .reg .pred p; mbarrier.test_wait.parity.shared.b64 p, [%1], 0; selp.u32 %0, 1, 0, p; }"
                  : "=r"(done) : "r"(barrier) : "memory");
   }
