@@ -1,8 +1,9 @@
-"""Keeps the tests apart from the user's own toolkits and choices."""
+"""Keeps the tests apart from the user's own toolkits and choices, and finds the clients that they run."""
 
 import os
 
 import pytest
+from harness import dependency
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -14,3 +15,9 @@ def neutral_environment(tmp_path_factory):
     for name in list(os.environ):
         if name.startswith(("CUFERRY_", "NVCC_")) or name in ("CUDACXX", "CMAKE_TOOLCHAIN_FILE", "MAKEFLAGS"):
             del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def client_python():
+    """A Python with conda-forge's unmodified numba-cuda and PyCUDA."""
+    return dependency("python") / "bin/python"
