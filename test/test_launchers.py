@@ -109,6 +109,14 @@ def test_preprocessing_prints_the_device_pass_whatever_the_host_pass_says(tmp_pa
     assert result.stdout.startswith('# 1 "a.cu"\n') and result.stdout.endswith("last 750\n")
 
 
+def test_host_flags_shape_what_preprocessing_prints(tmp_path):
+    write(tmp_path, {"a.cu": "#define MINE 3\nlast MINE\n"})
+    macros = nvcc("cpu", "-E", "-Xcompiler", "-dM", "a.cu", cwd=tmp_path).stdout
+    assert "#define MINE 3\n" in macros and "#define __CUDA_ARCH__ 750\n" in macros and "last 3" not in macros
+    both = nvcc("cpu", "-E", "-Xcompiler=-dD,-P", "a.cu", cwd=tmp_path).stdout
+    assert both.endswith("#define MINE 3\nlast 3\n") and "\n# 1 " not in both
+
+
 def test_sccache_is_refused(tmp_path):
     write(tmp_path, {"a.cu": ""})
     shutil.copy("/bin/sh", tmp_path / "sccache")
