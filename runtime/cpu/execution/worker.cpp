@@ -153,7 +153,7 @@ class Worker {
     const std::size_t fair_share = (grid_.block_count + worker_count() - 1) / worker_count();
     if (grid_.launch.cooperative && residents_.size() < fair_share && admit()) return;
     const Clock::time_point now = Clock::now();
-    if (!stalled_since_) stalled_since_ = now;
+    if (!stalled_since_) stalled_since_ = next_yield_ = now;
     const Clock::duration stalled = now - *stalled_since_;
     const Clock::duration patience = perhaps_at_work ? 20ms : grid_.launch.cooperative ? 5ms : 500us;
     const std::size_t room = std::max<std::size_t>(most_resident_blocks / worker_count(), resident_blocks_per_worker);
@@ -163,7 +163,11 @@ class Worker {
       while (residents_.size() < limit && admit()) {
       }
     }
-    if (!perhaps_at_work && stalled > 20us) std::this_thread::yield();
+    // Threads that hand work to each other within a block also look stalled, and on a busy machine every yield costs
+    // them a time slice. So yields grow rarer as the stall lasts.
+    if (perhaps_at_work || stalled < 20us || now < next_yield_) return;
+    std::this_thread::yield();
+    next_yield_ = Clock::now() + std::min<Clock::duration>(stalled, 2ms);
   }
 
   void run_waiting_blocks() {
@@ -183,6 +187,7 @@ class Worker {
   std::vector<Resident> residents_;
   ResidentBlock* running_ = nullptr;
   std::optional<Clock::time_point> stalled_since_;
+  Clock::time_point next_yield_;
 };
 
 }  // namespace
