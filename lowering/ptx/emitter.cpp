@@ -304,12 +304,13 @@ Value* Emitter::pointer(const Operand& location, Space space) {
   if (location.is("+", 2) || location.is("-", 2)) {
     const Operand& start = location.parts[0];
     const auto held = start.kind == Operand::Kind::name ? registers.find(full_name(start)) : std::nullopt;
-    if (space != Space::shared || !held || !held->type->isIntegerTy()) {
+    const auto* width = held ? llvm::dyn_cast<llvm::IntegerType>(held->type) : nullptr;
+    if (space != Space::shared || !width) {
       Value* offset = evaluate(location.parts[1]);
       return ir.CreatePtrAdd(pointer(start, space), location.text == "+" ? offset : ir.CreateNeg(offset));
     }
     // Shared addresses are small, so the register alone may lie below zero.
-    Value* offset = resize(evaluate(location.parts[1]), held->type->getIntegerBitWidth(), true);
+    Value* offset = resize(evaluate(location.parts[1]), width->getBitWidth(), true);
     base = ir.CreateAdd(named_value(start), location.text == "+" ? offset : ir.CreateNeg(offset));
   } else {
     base = location.kind == Operand::Kind::name ? named_value(location) : evaluate(location);

@@ -81,6 +81,12 @@ bool reads_rows(Function& body) {
   });
 }
 
+bool reads_row_length(Function& body) {
+  return any_of(instructions(body), [](const Instruction& call) {
+    return called_primitive(call) == Primitive::block_size && is_zero(call.getOperand(0));
+  });
+}
+
 bool is_indirect(const CallBase& call) {
   return !isa<Function>(call.getCalledOperand()) && !call.hasFnAttr(Attribute::NoCallback);
 }

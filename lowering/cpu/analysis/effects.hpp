@@ -38,6 +38,9 @@ llvm::SmallVector<llvm::Instruction*> find_warp_steps(llvm::Function& function);
 // Whether the function's own code may read threadIdx.y or threadIdx.z.
 bool reads_rows(llvm::Function& body);
 
+// Whether the function's own code reads blockDim.x.
+bool reads_row_length(llvm::Function& body);
+
 // A call through a pointer that may reach device code. The runtime's services are marked nocallback.
 bool is_indirect(const llvm::CallBase& call);
 

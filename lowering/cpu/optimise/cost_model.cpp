@@ -74,13 +74,8 @@ bool is_for_one_row(Function& body, bool has_own_bound) {
 }
 
 bool has_a_warp_in_each_row(Function& body, bool has_own_bound) {
-  const auto reads_row_length = [](const Instruction& call) {
-    return called_primitive(call) == Primitive::block_size &&
-           PatternMatch::match(call.getOperand(0), PatternMatch::m_Zero());
-  };
   return any_of(instructions(body), calls_warp_function) ||
-         (has_own_bound && body.getInstructionCount() > library_kernel &&
-          none_of(instructions(body), reads_row_length));
+         (has_own_bound && body.getInstructionCount() > library_kernel && !reads_row_length(body));
 }
 
 bool has_lockstep_for_free(Function& body) { return body.getInstructionCount() < short_kernel && !reads_rows(body); }
