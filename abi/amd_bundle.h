@@ -4,19 +4,22 @@
 // A module is an uncompressed offload bundle, as clang writes them for HIP:
 //   bundle_magic, u64 number of entries, and for each entry: u64 offset, u64 size, u64 length of its name, the name.
 // Entry 0 is description_entry and holds a Description. Each other one is code_object_prefix + an architecture
-// ("gfx90a"), and holds a code object of version 5 that runs with any setting of xnack and sramecc. The last entry
-// ends the module. Offsets are multiples of 8.
+// ("gfx90a"), and holds a code object of version 5 that runs with any setting of xnack and sramecc, or is ir_entry, and
+// holds the containers of abi/portable_module.hpp. The last entry ends the module. Offsets are multiples of 8.
 #pragma once
 
 #include <stdint.h>  // NOLINT(modernize-deprecated-headers): device code has no C++ library
 
 namespace cuferry::amd {
 
-inline constexpr uint32_t abi_version = 1;
+inline constexpr uint32_t abi_version = 2;
+// Version 1 differs only in never carrying IR.
+inline constexpr uint32_t oldest_abi_version = 1;
 
 inline constexpr char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";  // stored without its terminator
 inline constexpr char description_entry[] = "host-x86_64-unknown-linux-gnu-";
 inline constexpr char code_object_prefix[] = "hipv4-amdgcn-amd-amdhsa--";
+inline constexpr char ir_entry[] = "hipv4-nvptx64-nvidia-cuda--ir";
 inline constexpr char description_magic[] = "cuferryA";  // likewise
 
 // Holds for every code object of the module. It is followed by its Kernels, Variables and Parameters, and then by

@@ -9,8 +9,12 @@ namespace cuferry::cpu {
 
 inline constexpr char module_symbol[] = "__cuferry_module";
 inline constexpr std::uint32_t abi_version = 4;
-// Version 3 differs only in having no numbered steps.
+// Version 3 differs only in having no numbered steps, and in never carrying IR.
 inline constexpr std::uint32_t oldest_abi_version = 3;
+
+// A module may carry its IR in this section, as the containers of abi/portable_module.hpp. One that needs other modules
+// has that alone, and exports nothing.
+inline constexpr char ir_section[] = ".cuferry.ir";
 
 constexpr bool is_readable(std::uint32_t version) { return version >= oldest_abi_version && version <= abi_version; }
 

@@ -6,7 +6,7 @@ set_source_files_properties(config/toolkit.cpp PROPERTIES
 target_include_directories(cuferry_planning SYSTEM PRIVATE "${CUFERRY_XXHASH_INCLUDE}")
 target_link_libraries(cuferry_planning PUBLIC nlohmann_json::nlohmann_json)
 
-file(GLOB sources CONFIGURE_DEPENDS run/*.cpp steps/*.cpp cache/*.cpp remote/*.cpp toolkit/*.cpp profile/*.cpp commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS run/*.cpp steps/*.cpp cache/*.cpp remote/*.cpp toolkit/*.cpp jit/*.cpp profile/*.cpp commands/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(launcher|worker)\\.cpp$")
 add_library(cuferry_driver STATIC ${sources})
 target_compile_definitions(cuferry_driver PUBLIC CUFERRY_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_PROCESS_USE_STD_FS)

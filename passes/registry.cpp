@@ -44,6 +44,7 @@ constexpr Pass rows[] = {
     {"dialect-device", "align-for-casts", required},
 
     {"portable", "join-renamed-statics", required},
+    {"portable", "resolve-name-expressions", required},
     {"portable", "drop-nvvm-flags", required},
     {"portable", "recover-pointers", optimisation},
     {"portable", "record-options", required},

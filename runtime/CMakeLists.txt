@@ -7,7 +7,15 @@ install(FILES frontend.cfg DESTINATION ${CUFERRY_PRIVATE_DIR})
 include(entry/Libraries.cmake)
 link_libraries(cuferry_api)
 
+# The last places where a program looks for the compiler.
+file(CONFIGURE OUTPUT prefixes.def CONTENT "R\"(${PROJECT_BINARY_DIR})\", R\"(${CMAKE_INSTALL_PREFIX})\"\n" @ONLY)
+
+# The libraries that compile at run time have it too.
+add_library(cuferry_runtime_compiler OBJECT platform/compiler.cpp)
+target_include_directories(cuferry_runtime_compiler PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
 file(GLOB sources CONFIGURE_DEPENDS platform/*.cpp api/*.cpp entry/*.cpp)
+list(FILTER sources EXCLUDE REGEX platform/compiler.cpp$)
 add_library(cuferry_runtime_api OBJECT ${sources})
 cuferry_generated_source(cuferry_runtime_api runtime-entry-points.c)
 target_compile_definitions(cuferry_runtime_api PRIVATE __CUFERRY_BUILDING_RUNTIME)
@@ -22,11 +30,12 @@ file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_library(cuferry_runtime_cpu OBJECT ${sources})
 file(GLOB sources CONFIGURE_DEPENDS amd/*.cpp)
 add_library(cuferry_runtime_amd OBJECT ${sources})
-set_target_properties(cuferry_runtime_api cuferry_runtime_cpu cuferry_runtime_amd PROPERTIES POSITION_INDEPENDENT_CODE ON
-  CXX_VISIBILITY_PRESET hidden)
+set_target_properties(cuferry_runtime_api cuferry_runtime_cpu cuferry_runtime_amd cuferry_runtime_compiler
+  PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 add_subdirectory(cpu/execution)
 add_subdirectory(profile)
-cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_cpu cuferry_cpu_execution
+cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_compiler cuferry_runtime_cpu cuferry_cpu_execution
   cuferry_profile cuferry_profile_log)
-cuferry_runtime_libraries(amd cuferry_runtime_api cuferry_runtime_amd cuferry_profile cuferry_profile_log)
+cuferry_runtime_libraries(amd cuferry_runtime_api cuferry_runtime_compiler cuferry_runtime_amd
+  cuferry_profile cuferry_profile_log)
 add_subdirectory(libraries)

@@ -80,7 +80,7 @@ def test_project_builds(project, script, output, tmp_path):
     chosen("amd:gfx90a,gfx1100", script, cwd=tmp_path / project)
     built = (tmp_path / project / output).read_bytes()
     if output.endswith(".ptx"):
-        built = base64.b64decode(built.split(b"\n", 1)[1])
+        built = base64.b64decode(built.split(b"// cuferry data")[1].split(b"// cuferry end")[0].replace(b"\n// ", b""))
     assert set(re.findall(rb"hipv4-amdgcn-amd-amdhsa--(gfx\w+?)(?=hip|\b)", built)) == {b"gfx90a", b"gfx1100"}
 
 
@@ -97,7 +97,7 @@ extern "C" __global__ void __launch_bounds__(256, 10) busy(float* x) {
 
 def warp_size_of(module):
     magic, version, warp_size = struct.unpack_from("<8sII", module[""])
-    assert (magic, version) == (b"cuferryA", 1)
+    assert (magic, version) == (b"cuferryA", 2)
     return warp_size
 
 

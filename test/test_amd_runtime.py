@@ -75,7 +75,6 @@ def test_profile_has_the_kernels_and_copies(folder):
 @pytest.mark.parametrize(
     ("gpus", "more", "error", "message"),
     [
-        ("gfx942", {}, "NoKernelImageForDevice", "for gfx1100, gfx90a, and device 0 (Mock DCU) is a gfx942; compile"),
         ("gfx90a", {"MOCK_HIP_VERSION": "50221153"}, "InsufficientDriver", "needs ROCm 5.3 or newer"),
         ("", {}, "NoDevice", "the HIP runtime finds none"),
     ],
@@ -105,14 +104,14 @@ def test_stored_modules(folder, tmp_path):
         "newer": whole[:version] + struct.pack("<I", 999) + whole[version + 4 :],
         "counts": whole[: version + 12] + struct.pack("<I", 1 << 30) + whole[version + 16 :],
         "hipcc": whole.replace(b"cuferryA", bytes(8)),
-        "ptx": b".version 8.0\n",
+        "ptx": b".version 8.0\n.target sm_75\n.address_size 64\n.global .u32 factor = 7;",
         "elf": (folder / "load").read_bytes(),
     }
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     result = run(folder / "load", "module.cubin", *files, env=on_mock(folder), cwd=tmp_path)
-    assert result.stdout.splitlines() == ["0 6", "0 6", "200 0", "222 0", "200 0", "200 0", "218 0", "209 0"]
-    reasons = ["cut short", "format version 999", "damaged", "from hipcc", "PTX from another", "another compiler or"]
+    assert result.stdout.splitlines() == ["0 6", "0 6", "200 0", "222 0", "200 0", "200 0", "0 7", "209 0"]
+    reasons = ["cut short", "format version 999", "damaged", "from hipcc", "another compiler or"]
     for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):
         assert reason in line
 

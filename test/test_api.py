@@ -21,6 +21,8 @@ LIBRARIES = {
     "cufft": ("cufft|CUFFT", "cufftXt.h", "libcufft.so.11"),
     "curand": ("curand|CURAND", "curand.h", "libcurand.so.10"),
     "cusparse": ("cusparse|CUSPARSE", "cusparse.h", "libcusparse.so.12"),
+    "nvrtc": ("nvrtc|NVRTC", "nvrtc.h", "libnvrtc.so.12"),
+    "nvJitLink": ("nvJitLink|NVJITLINK", "nvJitLink.h", "libnvJitLink.so.12"),
     "cusolver": (
         "cusolver|CUSOLVER",
         "cusolverMg.h cusolverRf.h cusolverSp_LOWLEVEL_PREVIEW.h",
@@ -90,11 +92,11 @@ def test_names_values_layouts_and_signatures_are_nvidias(library, tmp_path):
     missing = theirs - ours
     if is_newer:
         # Only the driver's pointer types say which release brought them.
-        assert len(missing) < len(theirs) / 6
+        assert len(missing) < max(len(theirs) / 6, 10)
         missing = {f for f in missing if (since := re.search(r"PFN_\w+_v(\d+)", f)) and int(since[1]) <= 12080}
     assert not missing
     shared = sorted(f for f in ours & theirs if not (is_newer and re.search(CHANGED_IN_13, f)))
-    assert len(shared) > 50
+    assert len(shared) > (50 if library.startswith("cu") else 15)
     undefine = "".join(f"#undef {f[5:-1]}\n" for f in shared if f.startswith("TYPE"))
     rows = "".join(f'{{"{f}", 0, {f}}},\n' if f.startswith("TYPE") else f'{{"{f}", {f}, ""}},\n' for f in shared)
     source = f"""#include <stddef.h>\n#include <stdio.h>\n#include <typeinfo>\n{source_of(library)}{undefine}
@@ -119,7 +121,7 @@ def test_every_function_is_exported_under_nvidias_soname(library):
     wanted = functions_in(re.sub(r"__asm__\(.*\)", "", text), LIBRARIES[library][0]) | set(
         re.findall(r'__asm__\("(\w+)', text) if library.startswith("cuda") else []
     )
-    assert len(wanted) > 25
+    assert len(wanted) > 10
     wanted |= set((BUILD / f"api/{library}.symbols").read_text().split())
     for path in built("amd", library) + built("cpu", library):
         version = "" if library == "nvidia-ml" else f"@@{path.name}"
@@ -153,6 +155,12 @@ def test_libraries_open_by_name_and_share_the_static_runtimes_state(tmp_path):
     output = chosen("cpu", script, DATA, cwd=tmp_path).stdout
     assert output.count("PASSED\n") == 2 and output.count(f" is {toolkit('cpu')}/") == 5, output
     assert not re.search(r"NEEDED.*\[lib(cuda|cublas)", run("readelf", "-d", tmp_path / "a.out").stdout)
+
+
+def test_the_driver_opens_by_name_with_its_versioned_symbols(tmp_path):
+    script = 'for source; do nvcc "$source" -ldl && ./a.out; done'
+    sources = DATA / "driver_opened_by_name.cu", DATA / "driver_v2_symbols.cu"
+    assert chosen("cpu", script, *sources, cwd=tmp_path).stdout == "PASSED\n" * 2
 
 
 def test_a_stub_of_the_runtime_sets_the_last_error(tmp_path):

@@ -7,7 +7,7 @@ from harness import ROOT
 
 # In each part, a folder may include itself and those before it. "." stands for the files at the part's top.
 STAGES = {
-    "driver": "support parse config plan run steps cache remote toolkit profile commands .",
+    "driver": "support parse config plan run steps cache remote toolkit jit profile commands .",
     "dialect": "include rewrite ir plugin",
     "lowering": ". common waves math ptx cpu/ir cpu/analysis compat portable link cpu/optimise cpu/lower cpu/vector "
     "cpu/emit cpu amd tool",

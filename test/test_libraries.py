@@ -118,12 +118,7 @@ SOLVE = "#include <cusparse.h>\nint main() {\ncusparseHybMat_t d;\ncusparseCreat
         ),
         ("a.c", "#include <cufftw.h>\n", "", r"does not have this part of cuFFT\."),
         ("a.c", MAIN, "-lcudnn", r"cannot link -lcudnn: target cpu-as-hygon does not have cuDNN\."),
-        (
-            "a.c",
-            "void nvrtcVersion(); int main() { nvrtcVersion(); }",
-            "-lnvrtc",
-            r"cpu-as-hygon does not have NVRTC\.",
-        ),
+        ("a.c", MAIN, "-lnvjpeg", r"cpu-as-hygon does not have nvJPEG\."),
         ("a.c", MAIN, "-lnppig -lnppc", r"does not have NPP\."),
         ("a.cu", SOLVE, "", r"a\.cu.*3.*'cusparseHybMat_t'.* does not have this part of cuSPARSE\."),
         ("a.cpp", SOLVE, "", r"a\.cpp:3.*'cusparseHybMat_t'.* does not have this part of cuSPARSE\."),
@@ -191,8 +186,8 @@ def test_a_programs_own_mistake_is_not_blamed_on_the_target(text, tmp_path):
 
 
 def test_probes_find_absent_libraries_absent(tmp_path):
-    probe = "#if __has_include(<cudnn.h>) || __has_include(<nvrtc.h>) || __has_include(<npp.h>)\n#error\n#endif\n"
-    write(tmp_path, {"a.cpp": probe + MAIN, "Makefile": "LIBS = -lnvrtc -lcurand\n"})
+    probe = "#if __has_include(<cudnn.h>) || __has_include(<nvjpeg.h>) || __has_include(<npp.h>)\n#error\n#endif\n"
+    write(tmp_path, {"a.cpp": probe + MAIN, "Makefile": "LIBS = -lnvjpeg -lcurand\n"})
     assert nvcc("cpu", "a.cpp", cwd=tmp_path).stderr == ""
     findings = cuferry("check", tmp_path / "Makefile", status=None)
-    assert re.findall(r"library '(\w+)'", findings.stdout + findings.stderr) == ["nvrtc"]
+    assert re.findall(r"library '(\w+)'", findings.stdout + findings.stderr) == ["nvjpeg"]

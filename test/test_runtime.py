@@ -127,19 +127,19 @@ def with_version(path, version):
 def test_unusable_modules_are_refused_by_name(modules):
     text, image = (modules / "ptx").read_bytes(), (modules / "cubin").read_bytes()
     for contents, error, reason in [
-        (b"// made elsewhere\n.version 8.0\n.target sm_75\n", "INVALID_PTX", "PTX from another compiler"),
+        (b".version 8.0\n.target sm_75\n.address_size 32", "INVALID_PTX", "line 3; error"),
         (image[:18] + struct.pack("<H", 190) + image[20:], "NO_BINARY_FOR_GPU", "cubin for an NVIDIA GPU"),
         (b"\x50\xed\x55\xba\x01\x00\x10\x00", "NO_BINARY_FOR_GPU", "fat binary for NVIDIA GPUs"),
-        (text.replace(b"module 1", b"module 2"), "UNSUPPORTED_PTX_VERSION", "format version 2"),
+        (text.replace(b"module 2", b"module 3"), "UNSUPPORTED_PTX_VERSION", "format version 3"),
         (with_version(modules / "cubin", 999), "UNSUPPORTED_PTX_VERSION", "format version 999"),
         (with_version(modules / "cubin", 2), "UNSUPPORTED_PTX_VERSION", "format version 2"),
         (text[: len(text) // 2], "INVALID_IMAGE", "damaged"),
-        (text[:100] + b"?" + text[101:], "INVALID_IMAGE", "damaged"),
+        (text[:-100] + b"?" + text[-99:], "INVALID_IMAGE", "damaged"),
         (image[: len(image) // 2], "INVALID_IMAGE", "damaged"),
         (image[:20], "INVALID_IMAGE", "damaged"),
         (b"", "INVALID_IMAGE", "not a module"),
     ]:
         result = load(modules, contents)
         assert result.stdout == f"CUDA_ERROR_{error}\n" * 2, reason
-        assert "a module is" in result.stderr or "a module has" in result.stderr
+        assert re.search("a module (is|has|could)", result.stderr)
         assert reason in result.stderr

@@ -137,9 +137,16 @@ Files make_symbols(const Table& table) {
   Files files;
   add_runtime(files, table);
   for (const Library& library : table.libraries) {
-    const Words symbols = symbols_of(library);
+    Words symbols = symbols_of(library);
+    std::string& for_linker = files[library.name + ".required"];
+    for (const std::string& symbol : Words(symbols)) {
+      for_linker += concatenate({"--require-defined=", symbol, "\n"});
+      for (std::string alias : library.aliases) {
+        symbols.push_back(alias.replace(alias.find("NAME"), 4, symbol));
+        for_linker += concatenate({"--defsym=", alias, "=", symbol, "\n"});
+      }
+    }
     files[library.name + ".symbols"] = join(symbols, "\n") + "\n";
-    files[library.name + ".required"] = "--require-defined=" + join(symbols, "\n--require-defined=") + "\n";
     // Programs that were linked with NVIDIA's library ask for its soname as the version of each symbol. NVML's
     // symbols have none, and a version's name could not hold its hyphen.
     for (const std::string& soname : library.sonames) {

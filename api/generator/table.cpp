@@ -109,6 +109,8 @@ class Reader {
       library_.refusal = operand(2);
     } else if (keyword == "soname") {
       library_.sonames.insert(library_.sonames.end(), words.begin() + 1, words.end());
+    } else if (keyword == "aliases") {
+      library_.aliases = alternatives(operand(1));
     } else if (keyword == "optional") {
       library_.is_optional = true;
     } else if (keyword == "header") {

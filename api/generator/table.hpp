@@ -50,6 +50,8 @@ using Enumerators = std::vector<std::pair<std::string, long long>>;
 struct Library {
   std::string name, title, status_type, refusal;
   Words sonames;
+  /// Further symbols for each function, in which NAME stands for its own.
+  Words aliases;
   /// Only the toolkits of GPUs whose SDK has what it needs show it.
   bool is_optional = false;
   std::vector<Header> headers;

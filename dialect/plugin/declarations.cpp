@@ -3,8 +3,10 @@
 #include "dialect/plugin/declarations.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/ADT/SetVector.h>
@@ -66,6 +68,26 @@ bool has_written_initializer(const clang::VarDecl& variable) {
          variable.getInitStyle() == clang::VarDecl::CInit;
 }
 
+// Under NVRTC's -default-device.
+bool defaults_to_device(const clang::Sema& sema, const clang::Decl& declaration) {
+  return sema.PP.isMacroDefined("__CUFERRY_DEFAULT_DEVICE__") && !is_in_prelude(declaration);
+}
+
+void give_to_device(clang::FunctionDecl& function) {
+  const Spaces spaces = declared_spaces(function);
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (spaces.host || spaces.on_device() || (method && method->getParent()->isLambda())) return;
+  if (!llvm::isa<clang::CXXDeductionGuideDecl>(function)) set_spaces(function, {.device = true});
+}
+
+// clang gives the device a constant by itself.
+void give_to_device(clang::VarDecl& variable) {
+  const bool has_space = variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>() ||
+                         variable.hasAttr<clang::CUDASharedAttr>();
+  if (has_space || !variable.isFileVarDecl() || variable.isConstexpr() || variable.getType().isConstQualified()) return;
+  variable.addAttr(clang::CUDADeviceAttr::Create(variable.getASTContext(), variable.getLocation()));
+}
+
 }  // namespace
 
 Declarations::Declarations(clang::Sema& sema, TokenFilter& tokens)
@@ -93,6 +115,8 @@ void Declarations::see_function(clang::FunctionDecl& function) {
   const clang::SourceLocation name = function.getLocation();
   by_name_[name] = &function;
   if (std::exchange(next_is_unchecked_, false)) unchecked_.insert(name);
+  const bool may_befriend_kernel = function.getFriendObjectKind() && kernels_.contains(function.getDeclName());
+  if (defaults_to_device(sema_, function) && !may_befriend_kernel) give_to_device(function);
   redeclarations_.merge_spaces(function, tokens_.is_visible_on_both_sides(name));
   if (function.hasAttr<clang::CUDAGlobalAttr>()) kernels_[function.getDeclName()].push_back(&function);
   const clang::LangOptions& language = sema_.getLangOpts();
@@ -108,6 +132,7 @@ llvm::ArrayRef<clang::FunctionDecl*> Declarations::kernels_named(clang::Declarat
 
 void Declarations::see_variable(clang::VarDecl& variable) {
   if (variable.isLocalVarDecl()) by_name_[variable.getLocation()] = &variable;
+  if (defaults_to_device(sema_, variable)) give_to_device(variable);
   if (variable.hasAttr<SharedObjectMark>()) variable.dropAttr<clang::CUDADeviceAttr>();
 }
 

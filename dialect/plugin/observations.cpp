@@ -26,6 +26,18 @@ class Observer : public clang::PPCallbacks {
     looked_for(name, is_angled, file);
   }
 
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
+                    const clang::MacroArgs*) override {
+    for (const llvm::StringRef changing : {"__DATE__", "__TIME__", "__TIMESTAMP__", "__has_embed"}) {
+      if (name.getIdentifierInfo()->getName() == changing) records_.insert("U");
+    }
+  }
+
+  void EmbedDirective(clang::SourceLocation, llvm::StringRef, bool, clang::OptionalFileEntryRef,
+                      const clang::LexEmbedParametersResult&) override {
+    records_.insert("U");
+  }
+
   void EndOfMainFile() override {
     for (const std::string& plugin : compiler_.getFrontendOpts().Plugins) records_.insert("F" + plugin);
     for (const auto& entry : compiler_.getHeaderSearchOpts().UserEntries) records_.insert("D" + entry.Path);

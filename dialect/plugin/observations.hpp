@@ -1,4 +1,4 @@
-// What a precompiled prelude depends on, for the driver's cache.
+// What a precompiled prelude or a program of NVRTC depends on, for the driver's cache.
 #pragma once
 
 namespace clang {

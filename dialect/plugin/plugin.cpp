@@ -233,7 +233,10 @@ class DialectPlugin : public clang::PluginASTAction {
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
     match_host_long_double(compiler);
-    if (compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH) record_observations(compiler);
+    if (compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH ||
+        llvm::is_contained(arguments_, "observe")) {
+      record_observations(compiler);
+    }
     // The mocks of vendors' compilers read source as a stock clang does.
     if (llvm::is_contained(arguments_, "passes-only")) return std::make_unique<clang::ASTConsumer>();
     rewrite_files(compiler.getPreprocessor());

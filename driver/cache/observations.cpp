@@ -12,6 +12,7 @@ Observations::Observations(std::string records) : records_(std::move(records)) {
     if (record[0] == 'D') folders_.push_back(record.substr(1));
     if (record[0] == 'H') headers_.push_back(record.substr(1));
     if (record[0] == 'P') other_paths_.push_back(record.substr(1));
+    if (record[0] == 'U') is_repeatable_ = false;
   }
 }
 
@@ -42,7 +43,14 @@ std::string Observations::present_state() const {
 bool Observations::has_changed_since(std::chrono::system_clock::time_point start) const {
   using namespace std::chrono;
   const auto now = system_clock::now();
-  return std::ranges::any_of(files_, [&](const std::string& file) {
+  Words present = files_;
+  std::ranges::copy_if(other_paths_, std::back_inserter(present), is_present);
+  for (const fs::path folder : folders_) {
+    for (const std::string& name : headers_) {
+      if (is_present(folder / name)) present.push_back(folder / name);
+    }
+  }
+  return std::ranges::any_of(present, [&](const std::string& file) {
     struct stat status{};
     if (stat(file.c_str(), &status) != 0) return true;
     const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec));

@@ -101,7 +101,7 @@ std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker
       fs::permissions(from, fs::perms::owner_read | fs::perms::owner_write);
       fs::copy_file(from, to);
     }
-    shrink();
+    shrink_cache(folder_, limit_);
   } catch (const std::exception&) {
     // The disk is full, say. This compilation can still use what was made.
     fs::remove(header_of(entry), failure);
@@ -110,7 +110,9 @@ std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker
   return prelude;
 }
 
-void PreludeStore::shrink() const {
+void shrink_cache(const fs::path& folder, std::uintmax_t limit) {
+  // This bounds the number of entries too, and so the time that this takes.
+  constexpr std::uintmax_t least_size = 128 << 10;
   struct Entry {
     std::vector<fs::path> files;
     std::uintmax_t size = 0;
@@ -118,7 +120,7 @@ void PreludeStore::shrink() const {
   };
   std::map<fs::path, Entry> by_key;
   std::error_code gone;
-  for (const fs::path& file : folder_entries(folder_)) {
+  for (const fs::path& file : folder_entries(folder)) {
     const std::uintmax_t size = fs::file_size(file, gone);
     if (gone || !file.has_extension()) continue;
     Entry& entry = by_key[file.stem()];
@@ -130,8 +132,8 @@ void PreludeStore::shrink() const {
   for (const auto& [key, entry] : by_key) by_last_use.emplace(entry.last_use, &entry);
   std::uintmax_t total = 0;
   for (const auto& [time, entry] : by_last_use) {
-    total += entry->size;
-    if (total <= limit_) continue;
+    total += std::max(entry->size, least_size);
+    if (total <= limit) continue;
     for (const fs::path& file : entry->files) fs::remove(file, gone);
   }
 }

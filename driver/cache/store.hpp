@@ -29,12 +29,13 @@ class PreludeStore {
   PreludeStore(fs::path folder, std::uintmax_t limit) : folder_(std::move(folder)), limit_(limit) {}
 
   std::optional<Prelude> find(const fs::path& entry) const;
-  void shrink() const;
 
   fs::path folder_;
   std::uintmax_t limit_;
 };
 
+/// Removes the entries, of any kind, that were used longest ago, until `limit` bytes are left.
+void shrink_cache(const fs::path& folder, std::uintmax_t limit);
 /// In MiB. Throws if CUFERRY_CACHE_SIZE is not a number.
 std::uintmax_t cache_size_limit();
 /// Nothing if CUFERRY_CACHE_SIZE is 0, or if the folder cannot be written or is open to other users.

@@ -26,6 +26,8 @@ int device_query_command(const Home& home, Words words);
 /// The small jobs that plans give to the driver itself.
 int step_command(const Home& home, Words words);
 int run_pass(const Home& home, const PassCommand& pass);
+/// Answers the message on the standard input.
+void serve_jit_request(const Home& home, const std::string& toolkit_root);
 /// Becomes the device pass that `target` has for nvcc's `arguments`.
 [[noreturn]] void write_device_ir(const Home& home, const std::string& target, const std::string& output,
                                   const Words& arguments);

@@ -60,6 +60,8 @@ int step_command(const Home& home, Words words) {
     write_file(words[3], convert_coverage_notes(read_file(words[1]), std::stoi(words[2]), fs::current_path()));
   } else if (is("save-input", 1)) {  // OUTPUT
     write_file(words[1], read_file("-"));
+  } else if (is("jit", 1)) {  // TOOLKIT
+    serve_jit_request(home, words[1]);
   } else if (is("list-targets", 0)) {
     print(join(home.catalog(Catalog::user_folders()).names("toolchains"), "\n") + "\n");
   } else if (is("ship-toolkits", 0)) {

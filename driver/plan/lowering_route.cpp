@@ -1,6 +1,7 @@
 // For our own back ends: clang writes NVPTX bitcode, cuferry-lower makes an object of it, and lld an image.
 // Where architectures are bundled, each goes that way, and cuferry-lower joins the results.
 #include "driver/plan/clang_route.hpp"
+#include "driver/plan/run_time.hpp"
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
@@ -13,10 +14,31 @@ class LoweringRoute final : public ClangRoute {
   StepId device_link(const Products& inputs, const std::string& output, Phase form) override {
     const std::string prefix = draft_.new_prefix("a_dlink");
     const std::string module_list = "--module-list=" + prefix + ".modules";
-    const Job job{"link", options("device-link") + inputs.paths + Words{module_list}, inputs.after, prefix};
+    const Job job{"link", options("device-link") + inputs.paths + Words{module_list}, inputs.after, prefix,
+                  asks_for_ir(form)};
     if (form != Phase::compile) return make_image(job, output);
     const std::string image = prefix + ".fatbin";
     return lower("register", {"--image=" + image, module_list, "-o", output}, {make_image(job, image)});
+  }
+
+  void compile_at_run_time(Unit& unit, const Words& flags, const ModuleFiles& files) {
+    const std::string bitcode = unit.prefix + ".bc";
+    // The output is not last, which rules out a precompiled prelude: this one is small, and would hide what is read.
+    const StepId pass =
+        device_pass(unit, pass_architectures().front(), Words{"-emit-llvm", "-c", "-o", bitcode} + flags);
+    const Words input = options("assemble") + Words{bitcode};
+    add_text(files, draft_.invocation.relocatable()
+                        ? lower("relocatable", input + Words{"-o", files.image}, {pass})
+                        : make_image({"compile", input, {pass}, unit.prefix, true}, files.image));
+  }
+
+  void link_at_run_time(const Words& inputs, const ModuleFiles& files) {
+    add_text(files,
+             make_image({"join", options("assemble") + inputs, {}, draft_.new_prefix("link"), true}, files.image));
+  }
+
+  void check_input(const std::string& input) {
+    lower("relocatable", options("assemble") + Words{input, "-o", draft_.new_prefix("checked")}, {});
   }
 
  private:
@@ -26,7 +48,21 @@ class LoweringRoute final : public ClangRoute {
     Words arguments;
     StepIds after;
     std::string prefix;
+    bool carries_ir = false;
   };
+
+  /// Where nvcc's output would have PTX, or could be linked.
+  bool asks_for_ir(Phase form) const {
+    const bool is_left_to_link = draft_.invocation.relocatable() && draft_.invocation.phase() < Phase::compile;
+    return form == Phase::ptx || is_left_to_link ||
+           (form != Phase::cubin && std::ranges::any_of(draft_.selection.images, &Image::is_ptx));
+  }
+
+  StepId add_text(const ModuleFiles& files, StepId image) {
+    if (files.text.empty()) return image;
+    const Words names = files.names.empty() ? Words{} : Words{"--names=" + files.names};
+    return lower("text", names + Words{files.image, "-o", files.text}, {image});
+  }
 
   struct Warps {
     std::string lanes, mask_bits;
@@ -70,10 +106,12 @@ class LoweringRoute final : public ClangRoute {
     if (form == Phase::compile && draft_.invocation.relocatable()) {
       return lower("relocatable", options("assemble") + Words{bitcode, "-o", output}, {pass});
     }
-    const Job job{"compile", options("assemble") + Words{bitcode}, {pass}, unit.prefix};
+    Job job{"compile", options("assemble") + Words{bitcode}, {pass}, unit.prefix, asks_for_ir(form)};
+    if (draft_.invocation.relocatable()) job.arguments.emplace_back("--relocatable");
+    if (draft_.invocation.relocatable() || form == Phase::ptx) job.arguments.emplace_back("--may-need-link");
     if (form != Phase::ptx) return make_image(job, output);
     const std::string image = unit.prefix + ".fatbin";
-    return lower("text", {image, "-o", output}, {make_image(job, image)});
+    return add_text({image, output}, make_image(job, image));
   }
 
   void add_advice(const Unit& unit) {
@@ -93,16 +131,18 @@ class LoweringRoute final : public ClangRoute {
   StepId make_image(const Job& job, const std::string& output) {
     const Words& names = draft_.selection.names;
     const std::string all = "--arch=" + join(names, ",");
-    if (!draft_.context.toolchain.architectures.bundled) return make_code(job, {all}, job.prefix, output);
+    const Words ir = job.carries_ir ? Words{"--ir=" + job.prefix + ".ir"} : Words{};
+    if (!draft_.context.toolchain.architectures.bundled) return make_code(job, Words{all} + ir, job.prefix, output);
     const std::string description = "--description=" + job.prefix + ".description";
     Products code;
     for (const std::string& name : names) {
       // The first speaks for all.
-      const Words own{"--arch=" + name, code.paths.empty() ? description : "--no-warnings"};
+      const Words own =
+          Words{"--arch=" + name} + (code.paths.empty() ? Words{description} + ir : Words{"--no-warnings"});
       const std::string prefix = job.prefix + "." + name;
       code.add(prefix + ".hsaco", {make_code(job, own, prefix, prefix + ".hsaco")});
     }
-    return lower("bundle", Words{all, description} + code.paths + Words{"-o", output}, code.after);
+    return lower("bundle", Words{all, description} + ir + code.paths + Words{"-o", output}, code.after);
   }
 
   StepId make_code(const Job& job, const Words& own, const std::string& prefix, const std::string& output) {
@@ -121,5 +161,15 @@ class LoweringRoute final : public ClangRoute {
 }  // namespace
 
 std::unique_ptr<Route> make_lowering_route(Draft& draft) { return std::make_unique<LoweringRoute>(draft); }
+
+void plan_run_time_compilation(Draft& draft, Unit& unit, const Words& flags, const ModuleFiles& files) {
+  LoweringRoute(draft).compile_at_run_time(unit, flags, files);
+}
+
+void plan_run_time_link(Draft& draft, const Words& inputs, const ModuleFiles& files) {
+  LoweringRoute(draft).link_at_run_time(inputs, files);
+}
+
+void plan_input_check(Draft& draft, const std::string& input) { LoweringRoute(draft).check_input(input); }
 
 }  // namespace cuferry::driver

@@ -142,8 +142,9 @@ Words relocatable_files(const Context& context, const Invocation& invocation, co
 
 }  // namespace
 
-Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invocation) {
-  const std::vector<Input> inputs = classify_inputs(invocation);
+Words environment_of_compilation() { return environment_matching(compiler_variables + Words{own_variables}); }
+
+Context survey_target(const Home& home, const Toolkit& toolkit) {
   const Catalog catalog = home.catalog(toolkit.user_folders);
   Context context{
       .home = home, .toolkit = toolkit, .toolchain = Toolchain::load(catalog, toolkit.target, toolkit.compiler)};
@@ -155,6 +156,13 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
                 "'. Restore it, or choose again with `source env.sh`.");
   }
   context.compiler = find_compiler(toolchain, context.variables);
+  return context;
+}
+
+Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invocation) {
+  const std::vector<Input> inputs = classify_inputs(invocation);
+  Context context = survey_target(home, toolkit);
+  const Toolchain& toolchain = context.toolchain;
   for (const char* job : {"advice", "hazards", "rewrite"}) {
     // Their tools need clang's libraries, which a machine with only a vendor's SDK may lack.
     const auto found = toolchain.jobs.commands.find(job);
@@ -182,7 +190,8 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
   if (request.keyword == "native" && toolchain.takes_cuda_architectures()) {
     context.native_architectures = architectures_of(find_devices(toolchain, context.variables));
   }
-  context.foreign_architectures = foreign_architectures(request.other_names, catalog, toolchain);
+  context.foreign_architectures =
+      foreign_architectures(request.other_names, home.catalog(toolkit.user_folders), toolchain);
   if (invocation.phase() == Phase::device_link || invocation.phase() == Phase::link) {
     context.relocatable_files = relocatable_files(context, invocation, inputs);
     if (toolchain.linking.device_link_merges) context.held_objects = objects_held_in(context.relocatable_files);

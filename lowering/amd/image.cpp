@@ -49,10 +49,11 @@ std::string describe(const Contents& contents) {
   return records + parameters + names;
 }
 
-std::string bundle(const std::string& description, const std::vector<CodeObject>& objects) {
+std::string bundle(const std::string& description, const std::vector<CodeObject>& objects, const std::string& ir) {
   std::vector<std::pair<std::string, const std::string*>> entries{{abi::description_entry, &description}};
   for (const CodeObject& object : objects)
     entries.emplace_back(abi::code_object_prefix + object.architecture, &object.bytes);
+  if (!ir.empty()) entries.emplace_back(abi::ir_entry, &ir);
 
   std::string image = abi::bundle_magic;
   put<std::uint64_t>(image, entries.size());

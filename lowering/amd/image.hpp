@@ -37,6 +37,7 @@ struct CodeObject {
   std::string bytes;
 };
 
-std::string bundle(const std::string& description, const std::vector<CodeObject>& objects);
+// `ir` may be empty.
+std::string bundle(const std::string& description, const std::vector<CodeObject>& objects, const std::string& ir);
 
 }  // namespace cuferry::lowering::amd

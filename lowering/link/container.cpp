@@ -1,29 +1,23 @@
-// A container is a fixed header, then the options as JSON, then bitcode.
+// A container is a fixed header, then the options as JSON, then compressed bitcode.
 #include "lowering/link/container.hpp"
 
-#include <llvm/Support/Endian.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/xxhash.h>
 
 #include <cstring>
 
+#include "abi/portable_module.hpp"
 #include "lowering/diagnostics.hpp"
 
 namespace cuferry::lowering {
 namespace {
 
-constexpr llvm::StringLiteral magic = "cuferryR";
-constexpr llvm::StringLiteral nvidia_fatbin_magic = "\x50\xed\x55\xba";
-constexpr unsigned format_version = 1;
+using Header = portable::ContainerHeader;
+namespace zlib = llvm::compression::zlib;
 
-struct Header {
-  char magic[8];
-  llvm::support::ulittle32_t version;
-  llvm::support::ulittle32_t options_size;
-  llvm::support::ulittle64_t body_size;
-  // LLVM's bitcode reader can crash on damaged input, so it is never shown any.
-  llvm::support::ulittle64_t body_hash;
-};
+constexpr llvm::StringLiteral nvidia_fatbin_magic = "\x50\xed\x55\xba";
 
 template <class SomeOptions, class Visit>
 void for_each_recorded(SomeOptions& options, Visit visit) {
@@ -46,36 +40,50 @@ void for_each_recorded(SomeOptions& options, Visit visit) {
   throw Failure("the device code in '" + origin + "' is damaged; compile it again");
 }
 
-Options parse_options(llvm::StringRef text, const std::string& origin) {
-  auto parsed = llvm::expectedToOptional(llvm::json::parse(text));
+Unit parse_body(llvm::StringRef body, const Header& header, const std::string& origin) {
+  auto parsed = llvm::expectedToOptional(llvm::json::parse(body.take_front(header.options_size)));
   if (!parsed) damaged(origin);
   llvm::json::Path::Root root;
   llvm::json::ObjectMapper mapper(*parsed, root);
-  Options options;
-  for_each_recorded(options, [&](llvm::StringLiteral name, auto& field) {
+  Unit unit{origin, {}, body.substr(header.options_size)};
+  const auto read = [&](llvm::StringLiteral name, auto& field) {
     if (!mapper || !mapper.map(name, field)) damaged(origin);
-  });
-  return options;
+  };
+  for_each_recorded(unit.options, read);
+  if (header.version == 1) return unit;
+  std::uint64_t recorded_size = 0;
+  read("relocatable", unit.is_relocatable);
+  read("size", recorded_size);
+  // zlib shrinks nothing by more than this.
+  constexpr std::size_t best_ratio = 1032;
+  if (recorded_size / best_ratio > unit.bitcode.size()) damaged(origin);
+  std::size_t size = recorded_size;
+  std::string bitcode(size, '\0');
+  auto* bytes = reinterpret_cast<std::uint8_t*>(bitcode.data());
+  if (llvm::errorToBool(zlib::decompress(llvm::arrayRefFromStringRef(unit.bitcode), bytes, size))) damaged(origin);
+  unit.storage = std::make_shared<const std::string>(std::move(bitcode));
+  unit.bitcode = *unit.storage;
+  return unit;
 }
 
 }  // namespace
 
-std::string pack_container(llvm::StringRef bitcode, const Options& options) {
-  llvm::json::Object recorded;
-  for_each_recorded(options, [&](llvm::StringRef name, const auto& field) { recorded[name] = field; });
+std::string pack_container(const Unit& unit) {
+  llvm::json::Object recorded{{"relocatable", unit.is_relocatable}, {"size", unit.bitcode.size()}};
+  for_each_recorded(unit.options, [&](llvm::StringRef name, const auto& field) { recorded[name] = field; });
   std::string body;
   llvm::raw_string_ostream(body) << llvm::json::Value(std::move(recorded));
-  Header header{};
-  std::memcpy(header.magic, magic.data(), sizeof header.magic);
-  header.version = format_version;
-  header.options_size = body.size();
-  body += bitcode;
+  Header header{.version = portable::container_version, .options_size = static_cast<std::uint32_t>(body.size())};
+  portable::container_magic.copy(header.magic, sizeof header.magic);
+  llvm::SmallVector<std::uint8_t, 0> compressed;
+  zlib::compress(llvm::arrayRefFromStringRef(unit.bitcode), compressed, zlib::BestSpeedCompression);
+  body += llvm::toStringRef(compressed);
   header.body_size = body.size();
   header.body_hash = llvm::xxh3_64bits(body);
   return std::string(reinterpret_cast<const char*>(&header), sizeof header) + body;
 }
 
-bool is_container(llvm::StringRef bytes) { return bytes.starts_with(magic); }
+bool is_container(llvm::StringRef bytes) { return bytes.starts_with(portable::container_magic); }
 
 std::vector<Unit> unpack_containers(llvm::StringRef bytes, const std::string& origin) {
   std::vector<Unit> units;
@@ -86,14 +94,14 @@ std::vector<Unit> unpack_containers(llvm::StringRef bytes, const std::string& or
     Header header{};
     if (!is_container(bytes) || bytes.size() < sizeof header) damaged(origin);
     std::memcpy(&header, bytes.data(), sizeof header);
-    if (header.version != format_version) {
+    if (header.version == 0 || header.version > portable::container_version) {
       throw Failure("'" + origin + "' has device code of format version " + llvm::Twine(header.version) +
-                    ", and this cuferry reads version " + llvm::Twine(format_version) + "; compile it again");
+                    ", and this cuferry reads version " + llvm::Twine(portable::container_version) +
+                    "; compile it again");
     }
     const llvm::StringRef body = bytes.substr(sizeof header, header.body_size);
     if (body.size() != header.body_size || llvm::xxh3_64bits(body) != header.body_hash) damaged(origin);
-    units.push_back(
-        {origin, parse_options(body.take_front(header.options_size), origin), body.substr(header.options_size)});
+    units.push_back(parse_body(body, header, origin));
     bytes = bytes.substr(sizeof header + body.size());
   }
   return units;

@@ -32,6 +32,15 @@ void adopt_options(const Unit& unit, Options& options) {
   options.launch_bound = std::max(options.launch_bound, unit.options.launch_bound);
 }
 
+// Files that were compiled as whole programs may each have a function of one name.
+void hide_functions(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || function.getCallingConv() == llvm::CallingConv::PTX_Kernel) continue;
+    function.setLinkage(llvm::GlobalValue::InternalLinkage);
+    function.setComdat(nullptr);
+  }
+}
+
 void record_definitions(const llvm::Module& module, const Unit& unit, llvm::StringMap<const Unit*>& definers) {
   for (const llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.isDeclaration() || !symbol.hasExternalLinkage()) continue;
@@ -85,6 +94,7 @@ std::unique_ptr<llvm::Module> merge_units(const std::vector<Unit>& units, Option
   for (const Unit& unit : units) {
     adopt_options(unit, options);
     auto module = load_unit(unit, context, runner);
+    if (!unit.is_relocatable) hide_functions(*module);
     record_definitions(*module, unit, definers);
     // The linker drops an inline definition that nothing has asked for yet, though a later file or the host may.
     for (llvm::GlobalValue& symbol : module->global_values()) {

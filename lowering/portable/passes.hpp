@@ -1,6 +1,8 @@
 // The passes of the portable stage. Each is in the file of its name, which says what it does.
 #pragma once
 
+#include <string>
+
 #include "lowering/options.hpp"
 
 namespace llvm {
@@ -13,6 +15,9 @@ class DeferredErrors;
 
 // These run on the module of each source file.
 void join_renamed_statics(llvm::Module& module);
+void resolve_name_expressions(llvm::Module& module);
+// What that pass has found, one a line.
+std::string lowered_names(const llvm::Module& module);
 void drop_nvvm_flags(llvm::Module& module);
 void recover_pointers(llvm::Module& module);
 void record_options(llvm::Module& module, const Options& options);

@@ -13,6 +13,7 @@ namespace cuferry::lowering {
 
 void prepare_unit(llvm::Module& module, const Options& options, passes::Runner& runner) {
   runner.run("join-renamed-statics", module, join_renamed_statics);
+  runner.run("resolve-name-expressions", module, resolve_name_expressions);
   runner.run("drop-nvvm-flags", module, drop_nvvm_flags);
   runner.run("recover-pointers", module, recover_pointers);
   runner.run("record-options", module, [&](auto& unit) { record_options(unit, options); });

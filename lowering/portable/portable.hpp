@@ -10,8 +10,11 @@ class Module;
 
 namespace cuferry::lowering {
 
-// Decides the wording for an undefined symbol, which is ptxas's or nvlink's.
-enum class Linking { whole_program, separate };
+// Decides what becomes of an undefined symbol: an error in the words of ptxas, one in nvlink's, or NeedsLink.
+enum class Linking { whole_program, separate, at_run_time };
+
+// Thrown for a module that has no fault but that it needs others.
+struct NeedsLink {};
 
 // Makes the module of one source file fit to be linked with others.
 void prepare_unit(llvm::Module& module, const Options& options, passes::Runner& runner);

@@ -94,16 +94,20 @@ void DeferredErrors::report_reachable(llvm::Module& module, Linking linking) con
   if (symbols.empty()) return;
   const std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module);
   Status status = Status::undefined_symbol;
+  bool needs_link = false;
   for (const llvm::GlobalObject* symbol : survivors(*copy, symbols)) {
     llvm::StringRef name = symbol->getName();
     if (std::size_t index = 0; name.consume_front(marker_prefix) && llvm::to_integer(name, index)) {
       report_error(*llvm::cast<llvm::Instruction>(symbol->user_back()), messages_[index]);
       status = Status::source_error;
+    } else if (linking == Linking::at_run_time) {
+      needs_link = true;
     } else {
       report_undefined(*symbol, linking);
     }
   }
   stop_on_errors(module.getContext(), status);
+  if (needs_link) throw NeedsLink();
   for (llvm::GlobalObject* symbol : symbols) define_as_never_used(*symbol);
 }
 

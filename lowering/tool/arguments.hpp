@@ -16,9 +16,12 @@ struct Arguments {
   std::string module_list;
   std::string image;
   std::string description;
-  std::string run;            // the passes that the command `passes` runs
-  std::string pass_settings;  // as for passes::Runner::configure
-  bool relocatable = false;   // for the dialect's passes
+  std::string run;             // the passes that the command `passes` runs
+  std::string pass_settings;   // as for passes::Runner::configure
+  std::string ir;              // the module carries its IR, which goes from one command to the next in this file
+  std::string names;           // where `text` lists the lowered names
+  bool relocatable = false;    // the input was compiled with -rdc
+  bool may_need_link = false;  // if the input has undefined symbols, the module is its IR alone
   Options options;
 };
 

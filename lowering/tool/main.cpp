@@ -1,9 +1,9 @@
 // cuferry-lower: turns clang's NVPTX bitcode into code for another platform, and is that platform's device linker.
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Support/Base64.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -11,6 +11,7 @@
 
 #include <map>
 
+#include "abi/cpu_module.h"
 #include "dialect/ir/pipeline.hpp"
 #include "lowering/amd/backend.hpp"
 #include "lowering/amd/image.hpp"
@@ -20,7 +21,10 @@
 #include "lowering/functions.hpp"
 #include "lowering/link/inputs.hpp"
 #include "lowering/link/merge.hpp"
+#include "lowering/link/module_text.hpp"
+#include "lowering/link/modules.hpp"
 #include "lowering/link/registration.hpp"
+#include "lowering/portable/passes.hpp"
 #include "lowering/portable/portable.hpp"
 #include "lowering/tool/arguments.hpp"
 
@@ -70,19 +74,61 @@ std::string lower(llvm::Module& module, const Context& context) {
   return "";
 }
 
+// Returns what the module is to carry, which is nothing without --ir.
+std::string save_ir(const std::vector<Unit>& units, const Arguments& arguments) {
+  if (arguments.ir.empty()) return "";
+  std::string containers;
+  for (const Unit& unit : units) containers += pack_container(unit);
+  write_file(arguments.ir, containers);
+  return containers;
+}
+
+// AMD's bundle holds the IR beside its objects instead.
+std::string emit(llvm::Module& module, const Context& context, llvm::StringRef ir) {
+  if (context.options.platform == "amd") return amd::emit_object(module, context);
+  if (!ir.empty()) {
+    llvm::Constant* bytes = llvm::ConstantDataArray::getString(module.getContext(), ir, /*AddNull=*/false);
+    auto* variable = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal("__cuferry_ir", bytes->getType()));
+    variable->setInitializer(bytes);
+    variable->setConstant(true);
+    variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    variable->setSection(cuferry::cpu::ir_section);
+  }
+  return cpu::emit_object(module, context);
+}
+
 std::string run_back_end(llvm::Module& module, const Options& options, const std::string& description_path,
-                         passes::Runner& runner) {
+                         passes::Runner& runner, llvm::StringRef ir = "") {
   Machine machine(describe_machine(options));
   const Context context{options, machine, runner};
   const std::string description = lower(module, context);
-  std::string object = (options.platform == "amd" ? amd::emit_object : cpu::emit_object)(module, context);
+  std::string object = emit(module, context, ir);
   stop_on_errors(module.getContext());
   if (!description_path.empty()) write_file(description_path, description);
   return object;
 }
 
+// It has no description.
+std::string object_without_code(const Arguments& arguments, Session& session, llvm::StringRef ir) {
+  Machine machine(describe_machine(arguments.options));
+  llvm::Module nothing("", session.context);
+  machine.adopt(nothing);
+  if (!arguments.description.empty()) write_file(arguments.description, "");
+  return emit(nothing, {arguments.options, machine, session.runner}, ir);
+}
+
 std::string compile(const Arguments& arguments, Session& session) {
-  return run_back_end(*portable_input(arguments, session), arguments.options, arguments.description, session.runner);
+  const auto input = read_only_input(arguments);
+  const Unit unit{arguments.inputs.front(), arguments.options, input->getBuffer(), arguments.relocatable};
+  const auto module = load_unit(unit, session.context, session.runner);
+  const std::string ir = save_ir({unit}, arguments);
+  try {
+    const Linking linking = arguments.may_need_link ? Linking::at_run_time : Linking::whole_program;
+    make_portable(*module, arguments.options, linking, session.runner);
+  } catch (const NeedsLink&) {
+    return object_without_code(arguments, session, ir);
+  }
+  return run_back_end(*module, arguments.options, arguments.description, session.runner, ir);
 }
 
 // Shows what the back end is given.
@@ -127,8 +173,23 @@ void list_passes() {
 
 std::string relocatable(const Arguments& arguments, Session& session) {
   const auto input = read_only_input(arguments);
-  load_unit({arguments.inputs.front(), arguments.options, input->getBuffer()}, session.context, session.runner);
-  return pack_container(input->getBuffer(), arguments.options);
+  const Unit unit{arguments.inputs.front(), arguments.options, input->getBuffer()};
+  load_unit(unit, session.context, session.runner);
+  return pack_container(unit);
+}
+
+std::string link_units(const std::vector<Unit>& units, const Arguments& arguments, Session& session) {
+  Options options = arguments.options;
+  const auto module = merge_units(units, options, session.context, session.runner);
+  make_portable(*module, options, Linking::separate, session.runner);
+  return run_back_end(*module, options, arguments.description, session.runner, save_ir(units, arguments));
+}
+
+// A link at run time.
+std::string join(const Arguments& arguments, Session& session) {
+  const LinkInputs inputs = read_modules(arguments.inputs, arguments.options);
+  if (inputs.units.empty()) throw Failure("no input has relocatable device code; compile objects with -dc");
+  return link_units(inputs.units, arguments, session);
 }
 
 std::string link(const Arguments& arguments, Session& session) {
@@ -137,14 +198,11 @@ std::string link(const Arguments& arguments, Session& session) {
   std::string object;
   if (inputs.units.empty() && find_back_end(arguments.options.platform)->needs_empty_image) {
     llvm::Module nothing("", session.context);
-    object = run_back_end(nothing, arguments.options, arguments.description, session.runner);
+    object = run_back_end(nothing, arguments.options, arguments.description, session.runner, save_ir({}, arguments));
   } else if (inputs.units.empty()) {
     object = registration_object("", {});
   } else {
-    Options options = arguments.options;
-    const auto module = merge_units(inputs.units, options, session.context, session.runner);
-    make_portable(*module, options, Linking::separate, session.runner);
-    object = run_back_end(*module, options, arguments.description, session.runner);
+    object = link_units(inputs.units, arguments, session);
   }
   std::string list;
   for (const std::string& id : inputs.module_ids) list += id + "\n";
@@ -168,22 +226,27 @@ std::string bundle(const Arguments& arguments, Session& /*session*/) {
   for (const auto& [architecture, path] : llvm::zip(architectures, arguments.inputs)) {
     objects.push_back({architecture.str(), read_file(path)->getBuffer().str()});
   }
-  return amd::bundle(read_file(required(arguments.description, "--description"))->getBuffer().str(), objects);
+  const std::string description = read_file(required(arguments.description, "--description"))->getBuffer().str();
+  const std::string ir = arguments.ir.empty() ? "" : read_file(arguments.ir)->getBuffer().str();
+  return description.empty() ? ir : amd::bundle(description, objects, ir);
 }
 
-std::string text(const Arguments& arguments, Session& /*session*/) {
-  constexpr std::size_t line_length = 76;
-  const std::string encoded = llvm::encodeBase64(read_only_input(arguments)->getBuffer());
-  std::string lines = "// cuferry module 1\n";
-  for (std::size_t at = 0; at < encoded.size(); at += line_length) lines += encoded.substr(at, line_length) + "\n";
-  return lines;
+std::string text(const Arguments& arguments, Session& session) {
+  const auto image = read_only_input(arguments);
+  const LinkInputs inputs = read_modules(arguments.inputs, arguments.options);
+  std::vector<std::unique_ptr<llvm::Module>> sources;
+  sources.reserve(inputs.units.size());
+  for (const Unit& unit : inputs.units) sources.push_back(load_unit(unit, session.context, session.runner));
+  if (!arguments.names.empty()) write_file(arguments.names, sources.empty() ? "" : lowered_names(*sources.front()));
+  return module_text(image->getBuffer(), sources);
 }
 
 void run(const Arguments& arguments) {
   // A command returns the contents of its output file, so a failure leaves none behind.
   const std::map<std::string, std::string (*)(const Arguments&, Session&)> commands = {
-      {"compile", compile},         {"portable", portable}, {"relocatable", relocatable}, {"link", link},
-      {"register", register_image}, {"text", text},         {"bundle", bundle},           {"passes", run_passes}};
+      {"compile", compile}, {"portable", portable},       {"relocatable", relocatable},
+      {"link", link},       {"register", register_image}, {"text", text},
+      {"bundle", bundle},   {"passes", run_passes},       {"join", join}};
   if (arguments.command == "list") return list_passes();
   const auto command = commands.find(arguments.command);
   if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");

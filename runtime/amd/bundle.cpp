@@ -5,8 +5,6 @@
 
 #include <cstring>
 
-#include "runtime/platform/stored_module.hpp"
-
 namespace cuferry::runtime {
 namespace {
 
@@ -26,14 +24,8 @@ T take(std::string_view& bytes) {
   return value;
 }
 
-// It reads no further than the first difference, as the size may be a guess.
-bool starts_with(std::string_view bytes, const char* magic) {
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length is checked first.
-  return bytes.size() >= std::strlen(magic) && std::strncmp(bytes.data(), magic, std::strlen(magic)) == 0;
-}
-
 void check_code_object(std::string_view code) {
-  expect_intact(starts_with(code, ELFMAG));
+  expect_intact(has_magic(code, ELFMAG));
   std::string_view rest = code;
   const auto header = take<Elf64_Ehdr>(rest);
   expect_intact(header.e_machine == EM_AMDGPU && header.e_shentsize == sizeof(Elf64_Shdr));
@@ -46,9 +38,9 @@ void check_code_object(std::string_view code) {
 }  // namespace
 
 ModuleDescription::ModuleDescription(std::string_view bytes) : bytes_(bytes) {
-  if (!starts_with(bytes, amd::description_magic)) refuse_foreign(cudaErrorInvalidKernelImage, "a module from hipcc");
+  if (!has_magic(bytes, amd::description_magic)) refuse_foreign(cudaErrorInvalidKernelImage, "a module from hipcc");
   const auto counts = take<amd::Description>(bytes);
-  if (counts.version != amd::abi_version)
+  if (counts.version < amd::oldest_abi_version || counts.version > amd::abi_version)
     refuse_version(std::to_string(counts.version), std::to_string(amd::abi_version));
   slice(bytes, 0,
         counts.kernel_count * sizeof(amd::Kernel) + counts.variable_count * sizeof(amd::Variable) +
@@ -75,13 +67,11 @@ std::span<const amd::Parameter> ModuleDescription::parameters(const amd::Kernel&
   return {all + kernel.first_parameter, kernel.parameter_count};
 }
 
-Bundle::Bundle(const ImageSource& source) {
-  std::string_view bytes(source.data, source.size.value_or(largest_module));
-  if (!starts_with(bytes, amd::bundle_magic) && !starts_with(bytes, ELFMAG))
-    bytes = decoded_ = decode_module_text(source);
-  if (starts_with(bytes, ELFMAG))
-    refuse_foreign(cudaErrorNoKernelImageForDevice, "code from another compiler or target");
-  expect_intact(starts_with(bytes, amd::bundle_magic));
+Bundle::Bundle(const ImageSource& source) : stored_(source) {
+  const std::string_view bytes = stored_.code();
+  ir = stored_.ir();
+  if (bytes.empty()) return;
+  if (has_magic(bytes, ELFMAG)) refuse_foreign(cudaErrorNoKernelImageForDevice, "code from another compiler or target");
 
   std::string_view table = bytes.substr(std::strlen(amd::bundle_magic));
   const auto count = take<std::uint64_t>(table);
@@ -92,8 +82,11 @@ Bundle::Bundle(const ImageSource& source) {
     const auto name_length = take<std::uint64_t>(table);
     const std::string_view name = slice(table, 0, name_length);
     table.remove_prefix(name_length);
+    whole = bytes.substr(0, offset + content.size());
     if (i == 0) {
       description = ModuleDescription(content);
+    } else if (name == amd::ir_entry) {
+      ir = content;
     } else {
       expect_intact(name.starts_with(amd::code_object_prefix));
       check_code_object(content);

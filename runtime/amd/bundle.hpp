@@ -4,7 +4,7 @@
 #include <map>
 
 #include "abi/amd_bundle.h"
-#include "runtime/platform/platform.hpp"
+#include "runtime/platform/stored_module.hpp"
 
 namespace cuferry::runtime {
 
@@ -25,15 +25,17 @@ class ModuleDescription {
 };
 
 struct Bundle {
-  // Takes a bundle, or the text that `nvcc -ptx` writes. Throws Refusal for anything else.
+  // Throws Refusal.
   explicit Bundle(const ImageSource& source);
   Bundle(const Bundle&) = delete;
 
+  std::string_view whole;  // empty if there is only IR, and then there is no description either
+  std::string_view ir;
   ModuleDescription description;
   std::map<std::string, std::string_view> code_objects;  // by architecture; they live as long as this and the source
 
  private:
-  std::string decoded_;
+  StoredModule stored_;
 };
 
 }  // namespace cuferry::runtime

@@ -37,14 +37,11 @@ void start_kernel(hip::Function function, const Geometry& geometry, std::span<co
                         nullptr, packed);
 }
 
-std::string_view code_for(const Gpu& gpu, const Bundle& bundle) {
-  const auto found = bundle.code_objects.find(gpu.architecture());
-  if (found != bundle.code_objects.end()) return found->second;
+std::string why_unfit(const Bundle& bundle, const Gpu& gpu) {
   std::string held;
   for (const auto& [architecture, code] : bundle.code_objects) held += (held.empty() ? "" : ", ") + architecture;
-  throw Refusal{cudaErrorNoKernelImageForDevice, "was compiled for " + held + ", and device " +
-                                                     std::to_string(gpu.ordinal()) + " (" + gpu.name() + ") is a " +
-                                                     gpu.architecture() + "; compile with -arch=" + gpu.architecture()};
+  return "was compiled for " + held + ", and device " + std::to_string(gpu.ordinal()) + " (" + gpu.name() + ") is a " +
+         gpu.architecture() + "; compile with -arch=" + gpu.architecture();
 }
 
 class GpuImage final : public Image {
@@ -52,7 +49,7 @@ class GpuImage final : public Image {
   // It makes the managed variables that `shared` lacks. With null it has its own, and lists them.
   GpuImage(const Bundle& bundle, Gpu& gpu, const std::shared_ptr<ManagedVariables>& shared)
       : gpu_(gpu), description_(bundle.description), managed_(shared ? shared : std::make_shared<ManagedVariables>()) {
-    load(code_for(gpu, bundle));
+    load(bundle.code_objects.at(gpu.architecture()));
     for (const amd::Kernel& kernel : description_.kernels()) kernels_.emplace(description_.name(kernel.name), &kernel);
     for (const amd::Variable& variable : description_.variables()) add_variable(variable);
     if (!shared) variables_.insert(variables_.end(), managed_->variables.begin(), managed_->variables.end());
@@ -60,6 +57,13 @@ class GpuImage final : public Image {
       const hip::Function initializer = function(amd::initializer_kernel);
       gpu_.run_now([&](hip::Stream stream) { start_kernel(initializer, {}, {}, stream); });
     }
+  }
+
+  std::vector<std::string> kernel_names() const override {
+    std::vector<std::string> names;
+    names.reserve(kernels_.size());
+    for (const auto& [name, kernel] : kernels_) names.emplace_back(name);
+    return names;
   }
 
   std::shared_ptr<const Kernel> find_kernel(std::string_view name) const override {
@@ -176,13 +180,19 @@ class GpuImage final : public Image {
   mutable std::uint32_t served_needs_ = 0;
 };
 
-template <class Load>
-std::shared_ptr<const Image> with_bundle(const ImageSource& source, Load load) {
-  try {
-    return load(Bundle(source));
-  } catch (const Refusal& refusal) {
-    fail(refusal.code, source.origin + " " + refusal.reason);
-  }
+// Compiles the module's IR if it has no code for that GPU.
+std::shared_ptr<GpuImage> image_for(const ImageSource& source, Gpu& gpu,
+                                    const std::shared_ptr<ManagedVariables>& shared) try {
+  const Bundle bundle(source);
+  if (bundle.code_objects.contains(gpu.architecture())) return std::make_shared<GpuImage>(bundle, gpu, shared);
+  const std::string reason = bundle.whole.empty() ? "" : why_unfit(bundle, gpu);
+  if (bundle.ir.empty()) throw Refusal{cudaErrorNoKernelImageForDevice, reason};
+  const std::string compiled = compile_ir(bundle.ir, source, gpu.architecture(), reason);
+  const Bundle fresh({compiled.data(), compiled.size(), source.origin});
+  expect_intact(fresh.code_objects.contains(gpu.architecture()));
+  return std::make_shared<GpuImage>(fresh, gpu, shared);
+} catch (const Refusal& refusal) {
+  refuse(source, refusal);
 }
 
 // The managed variables of one of the program's modules. Their initial values may point into the instance that gave
@@ -190,14 +200,16 @@ std::shared_ptr<const Image> with_bundle(const ImageSource& source, Load load) {
 class ManagedImage final : public Image {
  public:
   ManagedImage(ImageSource source, const Bundle& bundle) : source_(std::move(source)) {
-    int ordinal = hip::runtime().device_count - 1;
-    for (int earlier = ordinal; earlier-- > 0;) {
+    const int count = hip::runtime().device_count;
+    int ordinal = bundle.ir.empty() ? count - 1 : 0;
+    for (int earlier = count; earlier-- > 0;) {
       if (bundle.code_objects.contains(Gpu::at(earlier).architecture())) ordinal = earlier;
     }
-    first_ = std::make_shared<GpuImage>(bundle, Gpu::at(ordinal), managed_);
+    first_ = image_for(source_, Gpu::at(ordinal), managed_);
   }
 
   std::shared_ptr<const Kernel> find_kernel(std::string_view) const override { return nullptr; }
+  std::vector<std::string> kernel_names() const override { return {}; }
   std::vector<Variable> variables() const override { return managed_->variables; }
 
   std::shared_ptr<const Image> instance_for(Session& session) const override {
@@ -207,8 +219,7 @@ class ManagedImage final : public Image {
     if (&gpu == &first_->gpu() && !std::exchange(first_is_taken_, true))
       first_user_ = static_cast<GpuSession&>(session).weak_from_this();
     if (first_user_.lock().get() == &session) return first_;
-    return with_bundle(source_,
-                       [&](const Bundle& bundle) { return std::make_shared<GpuImage>(bundle, gpu, managed_); });
+    return image_for(source_, gpu, managed_);
   }
 
  private:
@@ -235,10 +246,12 @@ void check_limits(const GpuKernel& kernel, const Geometry& geometry) {
 }  // namespace
 
 std::shared_ptr<const Image> load_gpu_image(const ImageSource& source, const GpuSession* session) {
-  return with_bundle(source, [&](const Bundle& bundle) -> std::shared_ptr<const Image> {
-    if (session) return std::make_shared<GpuImage>(bundle, session->gpu(), nullptr);
-    return std::make_shared<ManagedImage>(source, bundle);
-  });
+  if (session) return image_for(source, session->gpu(), nullptr);
+  try {
+    return std::make_shared<ManagedImage>(source, Bundle(source));
+  } catch (const Refusal& refusal) {
+    refuse(source, refusal);
+  }
 }
 
 void launch_on_gpu(const Launch& launch, GpuSession& session, hip::Stream stream) {

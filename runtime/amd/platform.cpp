@@ -83,6 +83,7 @@ void take_shape_from(Device& device, std::span<const char* const> images) {
   for (const char* image : images) {
     try {
       const Bundle bundle({image, std::nullopt, ""});
+      if (bundle.whole.empty()) continue;
       device.warp_size = std::max<int>(device.warp_size, bundle.description.header().warp_size);
       for (const amd::Kernel& kernel : bundle.description.kernels())
         capability = std::max<int>(capability, kernel.cuda_arch);
@@ -139,6 +140,14 @@ class GpuPlatform final : public Platform {
   std::shared_ptr<const Image> load(const ImageSource& source, Session* session) override {
     return load_gpu_image(source, static_cast<GpuSession*>(session));
   }
+
+  std::string machine_code(const ImageSource& source) override try {
+    return std::string(Bundle(source).whole);
+  } catch (const Refusal& refusal) {
+    refuse(source, refusal);
+  }
+
+  std::string architecture(int ordinal) override { return Gpu::at(ordinal).architecture(); }
 
   std::shared_ptr<void> allocate(std::size_t size, Residence residence, int ordinal) override {
     return Gpu::at(ordinal).allocate(size, residence);

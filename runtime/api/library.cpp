@@ -1,17 +1,11 @@
-// Libraries, which are modules that belong to no context, and the run-time linker's functions.
+// Libraries, which are modules that belong to no context.
 #include "runtime/api/allocations.hpp"
+#include "runtime/api/jit_options.hpp"
 #include "runtime/api/module.hpp"
 #include "runtime/api/stream.hpp"
 
 namespace cuferry::runtime {
 namespace {
-
-struct Link final : Resource {
-  using Handle = CUlinkState;
-  static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
-
-  std::string image;
-};
 
 CUmodule module_of(CUlibrary library) {
   const auto module = find<Module>(library);
@@ -20,73 +14,27 @@ CUmodule module_of(CUlibrary library) {
 }
 
 // For the current device, whichever of its contexts then uses it.
-std::shared_ptr<Module> load_apart(const ImageSource& source) {
-  return load_module(source, platform().open_session(device()));
-}
-
 CUlibrary load_library(const ImageSource& source) {
-  return static_cast<CUlibrary>(publish_resource(load_apart(source)));
-}
-
-// This toolkit's modules are linked already, and the runtime has no compiler with which to join two.
-void add_input(CUlinkState state, CUjitInputType type, std::string bytes, const std::string& name) {
-  const auto link = find<Link>(state);
-  require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES);
-  if (type > CU_JIT_INPUT_FATBINARY || !link->image.empty()) {
-    fail(cudaErrorNotSupported,
-         name + " cannot be linked at run time, where only one whole module is taken; link it with nvcc -dlink");
-  }
-  // A text's size may count its terminator.
-  load_apart({bytes.c_str(), type == CU_JIT_INPUT_PTX ? std::min(bytes.find('\0'), bytes.size()) : bytes.size(), name});
-  link->image = std::move(bytes);
+  return static_cast<CUlibrary>(publish_resource(load_module(source, platform().open_session(device()))));
 }
 
 }  // namespace
-
-void api::cuLinkCreate(unsigned count, CUjit_option* options, void** values, CUlinkState* state) {
-  require(state != nullptr);
-  const auto link = std::make_shared<Link>();
-  link->context = healthy_context().shared_from_this();
-  answer_compiler_options(count, options, values);
-  *state = publish(link);
-}
-
-void api::cuLinkAddData(CUlinkState state, CUjitInputType type, void* data, std::size_t size, const char* name,
-                        unsigned count, CUjit_option* options, void** values) {
-  require(size > 0 && is_addressable(data, size));
-  answer_compiler_options(count, options, values);
-  add_input(state, type, {static_cast<const char*>(data), size}, name && *name ? name : "the module in memory");
-}
-
-void api::cuLinkAddFile(CUlinkState state, CUjitInputType type, const char* path, unsigned count, CUjit_option* options,
-                        void** values) {
-  answer_compiler_options(count, options, values);
-  add_input(state, type, read_module_file(&given(path)), path);
-}
-
-void api::cuLinkComplete(CUlinkState state, void** image, std::size_t* size) {
-  std::string& bytes = find<Link>(state)->image;
-  require(!bytes.empty());
-  given(image) = bytes.data();
-  if (size) *size = bytes.size();
-}
-
-void api::cuLinkDestroy(CUlinkState state) { withdraw(*find<Link>(state)); }
 
 // A library's own options only promise that the caller keeps things alive, of which no use is made.
 void api::cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* options, void** values, unsigned count,
                             CUlibraryOption*, void**, unsigned) {
   require(library && is_addressable(image, 1));
-  answer_compiler_options(count, options, values);
-  *library = load_library({unwrap_image(image), std::nullopt, "the library in memory"});
+  JitOptions jit(count, options, values);
+  jit.with_logs(
+      [&] { *library = load_library(jit.source(unwrap_image(image), std::nullopt, "the library in memory")); });
 }
 
 void api::cuLibraryLoadFromFile(CUlibrary* library, const char* path, CUjit_option* options, void** values,
                                 unsigned count, CUlibraryOption*, void**, unsigned) {
   require(library && path);
-  answer_compiler_options(count, options, values);
+  JitOptions jit(count, options, values);
   const std::string bytes = read_module_file(path);
-  *library = load_library({bytes.data(), bytes.size(), path});
+  jit.with_logs([&] { *library = load_library(jit.source(bytes.data(), bytes.size(), path)); });
 }
 
 // Queued launches hold the image themselves.
@@ -98,6 +46,26 @@ void api::cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* na
   CUfunction function = nullptr;
   api::cuModuleGetFunction(&function, module_of(library), name);
   given(kernel) = reinterpret_cast<CUkernel>(function);
+}
+
+void api::cuLibraryGetKernelCount(unsigned* count, CUlibrary library) {
+  api::cuModuleGetFunctionCount(count, module_of(library));
+}
+
+void api::cuLibraryEnumerateKernels(CUkernel* kernels, unsigned count, CUlibrary library) {
+  api::cuModuleEnumerateFunctions(reinterpret_cast<CUfunction*>(kernels), count, module_of(library));
+}
+
+void api::cuKernelGetLibrary(CUlibrary* library, CUkernel kernel) {
+  const auto module = find<Function>(kernel)->module.lock();
+  require(module && module->handle && !module->context, cudaErrorSymbolNotFound);
+  given(library) = static_cast<CUlibrary>(module->handle);
+}
+
+// No device has unified function pointers, so no library has such a function.
+void api::cuLibraryGetUnifiedFunction(void** function, CUlibrary library, const char* name) {
+  require(module_of(library) && function && name);
+  fail(cudaErrorSymbolNotFound);
 }
 
 void api::cuLibraryGetGlobal(CUdeviceptr* address, std::size_t* size, CUlibrary library, const char* name) {
@@ -143,6 +111,24 @@ void api::cudaLibraryGetGlobal(void** pointer, std::size_t* size, cudaLibrary_t 
   CUdeviceptr address = 0;
   api::cuLibraryGetGlobal(pointer ? &address : nullptr, size, library, name);
   if (pointer) *pointer = pointer_of(address);
+}
+
+void api::cudaLibraryGetManaged(void** pointer, std::size_t* size, cudaLibrary_t library, const char* name) {
+  CUdeviceptr address = 0;
+  api::cuLibraryGetManaged(pointer ? &address : nullptr, size, library, name);
+  if (pointer) *pointer = pointer_of(address);
+}
+
+void api::cudaLibraryGetUnifiedFunction(void** function, cudaLibrary_t library, const char* name) {
+  api::cuLibraryGetUnifiedFunction(function, library, name);
+}
+
+void api::cudaLibraryGetKernelCount(unsigned* count, cudaLibrary_t library) {
+  api::cuLibraryGetKernelCount(count, library);
+}
+
+void api::cudaLibraryEnumerateKernels(cudaKernel_t* kernels, unsigned count, cudaLibrary_t library) {
+  api::cuLibraryEnumerateKernels(kernels, count, library);
 }
 
 }  // namespace cuferry::runtime

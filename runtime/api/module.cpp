@@ -1,9 +1,11 @@
 // Modules, and the driver API's functions for them.
 #include "runtime/api/module.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/api/allocations.hpp"
+#include "runtime/api/jit_options.hpp"
 #include "runtime/api/stream.hpp"
 #include "runtime/api/texture_references.hpp"
 
@@ -58,6 +60,7 @@ std::shared_ptr<Function> Module::find_function(const std::string& name) {
   attributes.requiredClusterHeight = bounds.cluster.y;
   attributes.requiredClusterDepth = bounds.cluster.z;
   function->kernel = std::move(kernel);
+  function->module = weak_from_this();
   function->references = references;
   publish(function);
   return functions[name] = function;
@@ -99,17 +102,6 @@ std::string read_module_file(const char* path) {
   return bytes;
 }
 
-void answer_compiler_options(unsigned count, const CUjit_option* options, void** values) {
-  require(count == 0 || (options && values));
-  std::unordered_map<int, void**> slots;
-  for (unsigned i = 0; i < count; ++i) slots[options[i]] = &values[i];
-  for (const int log : {CU_JIT_INFO_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER}) {
-    void **buffer = slots[log], **size = slots[log + 1];
-    if (buffer && size && *buffer && std::exchange(*size, nullptr)) *static_cast<char*>(*buffer) = '\0';
-  }
-  if (void** wall_time = slots[CU_JIT_WALL_TIME]) *wall_time = nullptr;
-}
-
 void api::cuModuleLoad(CUmodule* module, const char* path) {
   require(module && path);
   current_context();
@@ -126,8 +118,10 @@ void api::cuModuleLoadFatBinary(CUmodule* module, const void* image) { api::cuMo
 
 void api::cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options,
                              void** values) {
-  answer_compiler_options(count, options, values);
-  api::cuModuleLoadData(module, image);
+  require(module && is_addressable(image, 1));
+  JitOptions jit(count, options, values);
+  jit.with_logs(
+      [&] { *module = load_into_context(jit.source(unwrap_image(image), std::nullopt, "the module in memory")); });
 }
 
 void api::cuModuleUnload(CUmodule handle) {
@@ -143,6 +137,31 @@ void api::cuModuleGetFunction(CUfunction* function, CUmodule module, const char*
   const auto found = find<Module>(module)->find_function(name);
   require(found != nullptr, cudaErrorSymbolNotFound);
   *function = handle_of(*found);
+}
+
+void api::cuModuleGetFunctionCount(unsigned* count, CUmodule module) {
+  given(count) = find<Module>(module)->image->kernel_names().size();
+}
+
+void api::cuModuleEnumerateFunctions(CUfunction* functions, unsigned count, CUmodule handle) {
+  const auto module = find<Module>(handle);
+  require(functions != nullptr);
+  std::vector<std::string> names = module->image->kernel_names();
+  std::ranges::sort(names);
+  for (std::size_t i = 0; i < std::min<std::size_t>(count, names.size()); ++i)
+    functions[i] = handle_of(*module->find_function(names[i]));
+}
+
+void api::cuFuncGetModule(CUmodule* handle, CUfunction function) {
+  const auto module = find<Function>(function)->module.lock();
+  require(module != nullptr, Function::bad_handle);
+  require(handle != nullptr);
+  if (!try_find<Module>(module->handle)) {
+    // One of the program's own has no handle until it is asked for.
+    module->handle = nullptr;
+    module->context = current_context().shared_from_this();
+  }
+  *handle = publish(module);
 }
 
 void api::cuModuleGetGlobal(CUdeviceptr* address, std::size_t* size, CUmodule module, const char* name) {

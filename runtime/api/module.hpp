@@ -5,6 +5,7 @@
 
 namespace cuferry::runtime {
 
+struct Module;
 struct References;
 
 // What the driver's first launch calls set, one call at a time.
@@ -20,12 +21,13 @@ struct Function final : Resource {
   static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
 
   std::shared_ptr<const Kernel> kernel;
+  std::weak_ptr<Module> module;
   cudaFuncAttributes attributes{};
   std::shared_ptr<References> references;  // its module's
   PendingLaunch pending;
 };
 
-struct Module final : Resource {
+struct Module final : Resource, std::enable_shared_from_this<Module> {
   using Handle = CUmodule;
   static constexpr cudaError_t bad_handle = cudaErrorInvalidResourceHandle;
 
@@ -50,8 +52,5 @@ std::shared_ptr<Module> load_module(const ImageSource& source, std::shared_ptr<S
 const char* unwrap_image(const void* data);
 
 std::string read_module_file(const char* path);
-
-// Modules are compiled already, so the options of a compiler have nothing to change, and its logs are empty.
-void answer_compiler_options(unsigned count, const CUjit_option* options, void** values);
 
 }  // namespace cuferry::runtime

@@ -85,13 +85,20 @@ class RetiredObjects {
 
 class HostImage final : public Image {
  public:
-  explicit HostImage(const ImageSource& source) : module_(object_->open(ModuleFile(source).bytes(), source.origin)) {
-    if (const std::string reason = cpu::why_unusable(module_); !reason.empty())
-      fail(cudaErrorNoKernelImageForDevice, reason);
+  HostImage(std::string_view bytes, const std::string& origin) : module_(object_->open(bytes, origin)) {
     for (const cpu::Kernel* kernel : std::span(module_.kernels, module_.kernel_count))
       kernels_.emplace(kernel->name, kernel);
   }
   ~HostImage() override { immortal<RetiredObjects>().add(std::move(object_)); }
+
+  std::string why_unusable() const { return cpu::why_unusable(module_); }
+
+  std::vector<std::string> kernel_names() const override {
+    std::vector<std::string> names;
+    names.reserve(kernels_.size());
+    for (const auto& [name, kernel] : kernels_) names.emplace_back(name);
+    return names;
+  }
 
   std::shared_ptr<const Kernel> find_kernel(std::string_view name) const override {
     const auto found = kernels_.find(name);
@@ -131,7 +138,23 @@ std::shared_ptr<const Image> load_host_image(const ImageSource& source) {
   // Modules name no libraries, and a program written in C may have loaded none of these.
   for (const char* library : {"libm.so.6", "libgcc_s.so.1"}) dlopen(library, RTLD_LAZY | RTLD_GLOBAL);
   immortal<RetiredObjects>().close_all();
-  return std::make_shared<HostImage>(source);
+  try {
+    const ModuleFile file(source);
+    std::string reason;
+    if (!file.bytes().empty()) {
+      auto image = std::make_shared<HostImage>(file.bytes(), source.origin);
+      reason = image->why_unusable();
+      if (reason.empty()) return image;
+      reason = "cannot run, as " + reason;
+      if (file.ir().empty()) throw Refusal{cudaErrorNoKernelImageForDevice, reason};
+    }
+    auto image =
+        std::make_shared<HostImage>(compile_ir(file.ir(), source, cpu::own_architecture(), reason), source.origin);
+    if (reason = image->why_unusable(); reason.empty()) return image;
+    throw Refusal{cudaErrorNoKernelImageForDevice, "cannot run, as " + reason};
+  } catch (const Refusal& refusal) {
+    refuse(source, refusal);
+  }
 }
 
 KernelBounds bounds_of(const cpu::Kernel& kernel) {

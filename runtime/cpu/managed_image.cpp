@@ -23,6 +23,7 @@ class FurtherInstance final : public Image {
   explicit FurtherInstance(std::shared_ptr<const Image> image) : image_(std::move(image)) {}
 
   std::shared_ptr<const Kernel> find_kernel(std::string_view name) const override { return image_->find_kernel(name); }
+  std::vector<std::string> kernel_names() const override { return image_->kernel_names(); }
   std::vector<Variable> variables() const override {
     auto own = image_->variables();
     std::erase_if(own, [](const Variable& variable) { return variable.managed; });
@@ -47,6 +48,7 @@ class FirstInstance final : public Image {
   }
 
   std::shared_ptr<const Kernel> find_kernel(std::string_view name) const override { return image_->find_kernel(name); }
+  std::vector<std::string> kernel_names() const override { return image_->kernel_names(); }
   std::vector<Variable> variables() const override { return image_->variables(); }
 
   std::shared_ptr<const Image> instance_for(Session& session) const override {

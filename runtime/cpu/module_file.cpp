@@ -6,8 +6,6 @@
 #include <array>
 #include <cstring>
 
-#include "runtime/platform/stored_module.hpp"
-
 namespace cuferry::runtime {
 namespace {
 
@@ -31,7 +29,20 @@ class Elf {
 
   std::size_t size() const { return limit_; }
 
-  cpu::Module descriptor() const {
+  std::string_view ir() const {
+    const Elf64_Shdr names = section(header_.e_shstrndx);
+    expect_inside(names.sh_offset, names.sh_size);
+    const std::string_view all(data_ + names.sh_offset, names.sh_size), wanted(cpu::ir_section, sizeof cpu::ir_section);
+    for (unsigned i = 0; i < header_.e_shnum; ++i) {
+      const Elf64_Shdr found = section(i);
+      if (found.sh_name >= all.size() || !all.substr(found.sh_name).starts_with(wanted)) continue;
+      expect_inside(found.sh_offset, found.sh_size);
+      return {data_ + found.sh_offset, found.sh_size};
+    }
+    return {};
+  }
+
+  std::optional<cpu::Module> descriptor() const {
     for (unsigned i = 0; i < header_.e_shnum; ++i) {
       const Elf64_Shdr symbols = section(i);
       if (symbols.sh_type != SHT_DYNSYM) continue;
@@ -39,7 +50,7 @@ class Elf {
       for (std::size_t at = 0; at < symbols.sh_size; at += sizeof(Elf64_Sym)) {
         const auto symbol = read<Elf64_Sym>(symbols.sh_offset + at);
         const auto name = read<std::array<char, sizeof cpu::module_symbol>>(names.sh_offset + symbol.st_name);
-        if (std::memcmp(name.data(), cpu::module_symbol, name.size()) != 0) continue;
+        if (std::memcmp(name.data(), cpu::module_symbol, name.size()) != 0 || symbol.st_shndx == SHN_UNDEF) continue;
         const Elf64_Shdr home = section(symbol.st_shndx);
         const std::size_t offset = home.sh_offset + symbol.st_value - home.sh_addr;
         const auto version = read<std::uint32_t>(offset);
@@ -47,7 +58,7 @@ class Elf {
         return read<cpu::Module>(offset);
       }
     }
-    refuse_foreign(cudaErrorInvalidKernelImage, "a shared library without kernels");
+    return std::nullopt;
   }
 
  private:
@@ -70,33 +81,21 @@ class Elf {
   Elf64_Ehdr header_;
 };
 
-bool is_elf(const char* data, std::size_t limit) {
-  return limit >= SELFMAG && std::strncmp(data, ELFMAG, SELFMAG) == 0;
-}
-
 }  // namespace
 
-ModuleFile::ModuleFile(const ImageSource& source) {
-  const char* data = source.data;
-  std::size_t limit = source.size.value_or(largest_module);
-  try {
-    if (!is_elf(data, limit)) {
-      decoded_ = decode_module_text(source);
-      data = decoded_.data();
-      limit = decoded_.size();
-      expect_intact(is_elf(data, limit));
-    }
-    const Elf elf(data, limit);
-    elf.descriptor();
-    bytes_ = {data, elf.size()};
-  } catch (const Refusal& refusal) {
-    fail(refusal.code, source.origin + " " + refusal.reason);
-  }
+ModuleFile::ModuleFile(const ImageSource& source) : stored_(source), ir_(stored_.ir()) {
+  const std::string_view code = stored_.code();
+  if (code.empty()) return;
+  if (!has_magic(code, ELFMAG)) refuse_foreign(cudaErrorNoKernelImageForDevice, "code for AMD GPUs");
+  const Elf elf(code.data(), code.size());
+  ir_ = elf.ir();
+  if (elf.descriptor()) bytes_ = code.substr(0, elf.size());
+  if (bytes_.empty() && ir_.empty()) refuse_foreign(cudaErrorInvalidKernelImage, "a shared library without kernels");
 }
 
 std::optional<cpu::Module> peek_descriptor(const char* image) {
   try {
-    return is_elf(image, largest_module) ? std::optional(Elf(image, largest_module).descriptor()) : std::nullopt;
+    return has_magic({image, largest_module}, ELFMAG) ? Elf(image, largest_module).descriptor() : std::nullopt;
   } catch (const Refusal&) {
     return std::nullopt;  // the first use of the module reports why
   }

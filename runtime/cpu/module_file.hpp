@@ -2,21 +2,23 @@
 #pragma once
 
 #include "abi/cpu_module.h"
-#include "runtime/platform/platform.hpp"
+#include "runtime/platform/stored_module.hpp"
 
 namespace cuferry::runtime {
 
 class ModuleFile {
  public:
-  // Takes a shared object, or the text that `nvcc -ptx` writes. Refuses anything else with a message.
+  // Throws Refusal.
   explicit ModuleFile(const ImageSource& source);
   ModuleFile(const ModuleFile&) = delete;
 
+  // One of these may be empty.
   std::string_view bytes() const { return bytes_; }
+  std::string_view ir() const { return ir_; }
 
  private:
-  std::string decoded_;
-  std::string_view bytes_;
+  StoredModule stored_;
+  std::string_view bytes_, ir_;
 };
 
 // The descriptor of a module in a program, with its pointers unset. Nothing if the module cannot be used.

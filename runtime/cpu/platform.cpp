@@ -72,6 +72,12 @@ class HostPlatform final : public Platform {
   std::shared_ptr<const Image> load(const ImageSource& source, Session* session) override {
     return session || !has_several_devices() ? load_host_image(source) : load_managed_image(source);
   }
+  std::string machine_code(const ImageSource& source) override try {
+    return std::string(ModuleFile(source).bytes());
+  } catch (const Refusal& refusal) {
+    refuse(source, refusal);
+  }
+  std::string architecture(int) override { return cpu::own_architecture(); }
   std::shared_ptr<void> allocate(std::size_t size, Residence residence, int ordinal) override {
     const std::shared_lock clearing(page_movement());
     auto block = allocate_host_block(size, residence, ordinal);

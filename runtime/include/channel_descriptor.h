@@ -16,10 +16,10 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   return __cuferry_channels(0, 0, cudaChannelFormatKindNone);
 }
 
-#define __CUFERRY_CHANNELS(T, count, kind)                                \
-  template <>                                                             \
-  inline cudaChannelFormatDesc cudaCreateChannelDesc<T>() {               \
-    return __cuferry_channels(count, sizeof(T) * CHAR_BIT / count, kind); \
+#define __CUFERRY_CHANNELS(T, count, kind)                         \
+  template <>                                                      \
+  inline cudaChannelFormatDesc cudaCreateChannelDesc<T>() {        \
+    return __cuferry_channels(count, sizeof(T) * 8 / count, kind); \
   }
 #define __CUFERRY_CHANNEL_FAMILY(T, vector, kind) \
   __CUFERRY_CHANNELS(T, 1, kind)                  \
@@ -27,7 +27,7 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   __CUFERRY_CHANNELS(vector##2, 2, kind)          \
   __CUFERRY_CHANNELS(vector##4, 4, kind)
 
-__CUFERRY_CHANNELS(char, 1, CHAR_MIN ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
+__CUFERRY_CHANNELS(char, 1, char(-1) < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
 __CUFERRY_CHANNEL_FAMILY(signed char, char, cudaChannelFormatKindSigned)
 __CUFERRY_CHANNEL_FAMILY(unsigned char, uchar, cudaChannelFormatKindUnsigned)
 __CUFERRY_CHANNEL_FAMILY(short, short, cudaChannelFormatKindSigned)

@@ -5,9 +5,11 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 
+#ifndef __CUDACC_RTC__
 #include <stdint.h>
 
 #include <type_traits>
+#endif
 
 // Groups keep masks in 64 bits whatever the width of a warp, which must not get the program a warning.
 #pragma clang diagnostic push

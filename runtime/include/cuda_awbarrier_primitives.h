@@ -2,7 +2,11 @@
 #ifndef _CUDA_AWBARRIER_PRIMITIVES_H_
 #define _CUDA_AWBARRIER_PRIMITIVES_H_
 
+#ifdef __CUDACC_RTC__
+#include "cuferry/rtc/integers.h"
+#else
 #include <stdint.h>
+#endif
 
 typedef uint64_t __mbarrier_t;
 typedef uint64_t __mbarrier_token_t;

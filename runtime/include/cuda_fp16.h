@@ -15,8 +15,10 @@ typedef struct __align__(4) {
 #ifdef __cplusplus
 extern "C++" {
 
+#ifndef __CUDACC_RTC__
 #include <cstring>
 #include <utility>
+#endif
 
 #include "cuferry/half/formats.h"
 

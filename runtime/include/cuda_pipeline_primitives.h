@@ -2,7 +2,11 @@
 #ifndef _CUDA_PIPELINE_PRIMITIVES_H_
 #define _CUDA_PIPELINE_PRIMITIVES_H_
 
+#ifdef __CUDACC_RTC__
+#include "cuferry/rtc/integers.h"
+#else
 #include <stdint.h>
+#endif
 
 #ifdef __CUDACC__
 __CUFERRY_DEVICE void __pipeline_memcpy_async(void* __restrict__ __to, const void* __restrict__ __from, size_t __size,

@@ -12,7 +12,7 @@
 #include "cuferry/api/compiler_calls.h"
 #endif
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(__CUDACC_RTC__)
 #if __cplusplus >= 201103L
 extern "C++" {
 #include <utility>

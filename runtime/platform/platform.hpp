@@ -32,6 +32,7 @@ class Image : public std::enable_shared_from_this<Image> {
  public:
   virtual ~Image() = default;
   virtual std::shared_ptr<const Kernel> find_kernel(std::string_view name) const = 0;  // null if absent
+  virtual std::vector<std::string> kernel_names() const = 0;
   virtual std::vector<Variable> variables() const = 0;
 
   // Of an image that was loaded for no session: the one that a session runs. That is this one, or else one with the
@@ -44,6 +45,9 @@ struct ImageSource {
   const char* data = nullptr;
   std::optional<std::size_t> size;
   std::string origin;  // for messages
+  // The caller's logs, if it keeps any. Errors are printed otherwise.
+  std::string* errors = nullptr;
+  std::string* notes = nullptr;
 };
 
 // A point in a queue.
@@ -125,6 +129,10 @@ class Platform {
   virtual std::shared_ptr<Session> open_session(const Device& device) = 0;
   // With no session, it is loaded for the sake of its managed variables, and for good. Blocks.
   virtual std::shared_ptr<const Image> load(const ImageSource& source, Session* session) = 0;
+  // The module itself, out of its text form. Empty if it has only IR. It fails as `load` would for what is neither.
+  virtual std::string machine_code(const ImageSource& source) = 0;
+  // What the compiler is to make code for.
+  virtual std::string architecture(int ordinal) = 0;
 
   // Aligned to allocation_alignment, and with one address on the host and the device.
   virtual std::shared_ptr<void> allocate(std::size_t size, Residence residence, int ordinal) = 0;

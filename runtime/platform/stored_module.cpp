@@ -1,35 +1,19 @@
-// Decodes the text form of a module, and words the refusals.
+// Tells the forms of a module apart, and words the refusals.
 #include "runtime/platform/stored_module.hpp"
 
+#include <elf.h>
+
+#include <algorithm>
 #include <cstring>
+
+#include "abi/amd_bundle.h"
+#include "abi/portable_module.hpp"
+#include "runtime/platform/compiler.hpp"
 
 namespace cuferry::runtime {
 namespace {
 
-constexpr std::string_view text_heading = "// cuferry module ";
-constexpr std::string_view text_version = "1";
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view nvidia_fatbin_magic = "\x50\xED\x55\xBA";
-
-std::string decode_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::array<int, 256> values;
-  values.fill(-1);
-  for (int i = 0; i < 64; ++i) values[digits[i]] = i;
-
-  std::string bytes;
-  unsigned pending = 0, bits = 0;
-  for (const unsigned char c : text) {
-    if (c == '=' || c <= ' ') continue;
-    expect_intact(values[c] >= 0);
-    pending = pending << 6 | values[c];
-    bits += 6;
-    if (bits < 8) continue;
-    bits -= 8;
-    bytes += static_cast<char>(pending >> bits);
-  }
-  return bytes;
-}
 
 }  // namespace
 
@@ -48,22 +32,65 @@ void refuse_version(std::string_view found, std::string_view wanted) {
                                                     "; build the module and the program with the same cuferry"};
 }
 
-std::string decode_module_text(const ImageSource& source) {
-  std::string_view text(source.data, source.size ? *source.size : std::strlen(source.data));
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  if (text.starts_with(nvidia_fatbin_magic))
+void refuse(const ImageSource& source, const Refusal& refusal) {
+  const std::string message = source.origin + " " + refusal.reason;
+  if (!source.errors) fail(refusal.code, message);
+  *source.errors += message + "\n";
+  fail(refusal.code);
+}
+
+bool has_magic(std::string_view bytes, std::string_view magic) {
+  return bytes.size() >= magic.size() && std::ranges::mismatch(magic, bytes).in1 == magic.end();
+}
+
+bool StoredModule::take_binary(std::string_view bytes, bool is_size_known) {
+  if (has_magic(bytes, nvidia_fatbin_magic))
     refuse_foreign(cudaErrorNoKernelImageForDevice, "a fat binary for NVIDIA GPUs");
-  if (text.starts_with("__CLANG_OFFLOAD_BUNDLE__"))
-    refuse_foreign(cudaErrorNoKernelImageForDevice, "code for AMD GPUs");
-  if (!text.starts_with(text_heading)) {
-    if (text.find(".version") != text.npos) refuse_foreign(cudaErrorInvalidPtx, "PTX from another compiler");
-    throw Refusal{cudaErrorInvalidKernelImage,
-                  "is not a module; if it is relocatable device code, link it first with nvcc -dlink"};
+  if (has_magic(bytes, ELFMAG) || has_magic(bytes, amd::bundle_magic)) {
+    code_ = bytes;
+    return true;
   }
-  text.remove_prefix(text_heading.size());
-  const std::string_view version = text.substr(0, text.find_first_of("\r\n"));
-  if (version != text_version) refuse_version(version.substr(0, 16), text_version);
-  return decode_base64(text.substr(version.size()));
+  if (!has_magic(bytes, portable::container_magic)) return false;
+  portable::ContainerHeader header{};
+  expect_intact(bytes.size() >= sizeof header);
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.version > portable::container_version)
+    refuse_version(std::to_string(header.version), std::to_string(portable::container_version));
+  expect_intact(header.body_size <= bytes.size() - sizeof header);
+  ir_ = is_size_known ? bytes : bytes.substr(0, sizeof header + header.body_size);
+  return true;
+}
+
+StoredModule::StoredModule(const ImageSource& source) {
+  if (take_binary({source.data, source.size.value_or(largest_module)}, source.size.has_value())) return;
+  // A text's size may count its terminator.
+  const std::string_view text(source.data, source.size ? strnlen(source.data, *source.size) : std::strlen(source.data));
+  const std::string_view version = portable::version_of_text(text);
+  if (version.empty()) {
+    if (text.find(".version") == text.npos) throw Refusal{cudaErrorInvalidKernelImage, "is not a module, and not PTX"};
+    ir_ = text;
+    return;
+  }
+  if (version != "1" && version != portable::text_version)
+    refuse_version(version.substr(0, 16), portable::text_version);
+  decoded_ = portable::module_in_text(text).value_or("");
+  expect_intact(take_binary(decoded_, true));
+}
+
+std::string compile_ir(std::string_view ir, const ImageSource& source, const std::string& architecture,
+                       const std::string& reason) {
+  jit::Message request;
+  request.add("action", "link").add("option", "--gpu-architecture=" + architecture);
+  const jit::Message reply = ask_compiler(platform_name, request.add("input-name", source.origin).add("input", ir));
+  if (reply["outcome"] == jit::outcome::done) {
+    if (source.notes) *source.notes += reply["log"];
+    return std::string(reply["cubin"]);
+  }
+  const std::string log(reply["log"].substr(0, reply["log"].find_last_not_of('\n') + 1));
+  if (!reason.empty())
+    throw Refusal{cudaErrorNoKernelImageForDevice, reason + ". Its IR could not be compiled:\n" + log};
+  throw Refusal{reply["outcome"] == jit::outcome::unavailable ? cudaErrorJitCompilerNotFound : cudaErrorInvalidPtx,
+                "could not be compiled:\n" + log};
 }
 
 }  // namespace cuferry::runtime

@@ -8,7 +8,9 @@ function(cuferry_fuzzer name library)
 endfunction()
 
 add_library(module_readers STATIC EXCLUDE_FROM_ALL
-  ../../runtime/platform/stored_module.cpp ../../runtime/cpu/module_file.cpp ../../runtime/amd/bundle.cpp)
+  ../../runtime/platform/stored_module.cpp ../../runtime/cpu/module_file.cpp ../../runtime/amd/bundle.cpp
+  ../../runtime/platform/compiler.cpp)
+target_include_directories(module_readers PRIVATE "${PROJECT_BINARY_DIR}/runtime")
 target_link_libraries(module_readers PUBLIC cuferry_api)
 # The runtime's own entries are there already, and clang-tidy would read each file twice.
 set_target_properties(module_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

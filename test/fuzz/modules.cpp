@@ -16,13 +16,17 @@ volatile std::size_t sink;
 void read_all(std::string_view bytes) { sink = std::accumulate(bytes.begin(), bytes.end(), std::size_t{0}); }
 
 void try_cpu_module(const runtime::ImageSource& source) try {
-  read_all(runtime::ModuleFile(source).bytes());
-} catch (const runtime::Error&) {
+  const runtime::ModuleFile file(source);
+  read_all(file.bytes());
+  read_all(file.ir());
+} catch (const runtime::Refusal&) {
   return;
 }
 
 void try_bundle(const runtime::ImageSource& source) try {
   const runtime::Bundle bundle(source);
+  read_all(bundle.ir);
+  if (bundle.whole.empty()) return;
   for (const auto& [architecture, code] : bundle.code_objects) read_all(code);
   for (const auto& variable : bundle.description.variables()) read_all(bundle.description.name(variable.name));
   for (const auto& kernel : bundle.description.kernels()) {

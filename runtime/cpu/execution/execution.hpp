@@ -49,4 +49,7 @@ bool uses_avx512();
 // Empty if this process can run the module, and otherwise a message that says why not and what to do.
 std::string why_unusable(const Module& module);
 
+// The best of the architectures of target cpu that suits every processor of this one's kind.
+const char* own_architecture();
+
 }  // namespace cuferry::cpu

@@ -91,6 +91,13 @@ bool uses_avx512() {
   return usable;
 }
 
+const char* own_architecture() {
+  // Code for this level has variants for AVX-512 too.
+  constexpr std::array<std::string_view, 8> needed{"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"};
+  const auto has = [](std::string_view name) { return is_present(*std::ranges::find(features, name, &Feature::name)); };
+  return std::ranges::all_of(needed, has) ? "x86-64-v3" : "x86-64-v2";
+}
+
 std::string why_unusable(const Module& module) {
   if (!is_readable(module.version)) {
     return "the device code has format version " + std::to_string(module.version) +

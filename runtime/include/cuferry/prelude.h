@@ -5,6 +5,10 @@
 // The host passes of C and C++ files may share the configuration that forces this header in.
 #ifdef __CUDA__
 
+#ifdef __CUDACC_RTC__
+#include "rtc/macros.h"
+#endif
+
 #include <cuferry/as_clang.h>
 
 #ifndef __CUDACC__
@@ -23,6 +27,9 @@
 
 #include "../host_defines.h"
 
+#ifdef __CUDACC_RTC__
+#include "rtc/types.h"
+#endif
 #include "device/c_library.h"
 
 #include "../cuda_device_runtime_api.h"

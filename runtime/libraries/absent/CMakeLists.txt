@@ -13,7 +13,7 @@ function(cuferry_placeholders folder target)
   set(place ${CUFERRY_PRIVATE_DIR}/${folder})
   set(links ${place}/nvidia/current)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${links}")
-  foreach(title NVRTC nvJitLink nvJPEG NPP)
+  foreach(title ${ARGN} nvJPEG NPP)
     foreach(name IN LISTS ${title})
       # `cuferry check` knows a placeholder by the folder that it is in.
       cuferry_write_file(${place}/absent/${name}.ld
@@ -31,4 +31,4 @@ endfunction()
 
 cuferry_placeholders(cpu cpu)
 cuferry_placeholders(amd amd)
-cuferry_placeholders(hip-libraries/lib64 "amd-hipcc or hygon")
+cuferry_placeholders(hip-libraries/lib64 "amd-hipcc or hygon" NVRTC nvJitLink)

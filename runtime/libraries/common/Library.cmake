@@ -1,11 +1,12 @@
-# cuferry_library(NAME BACKEND cpu|hip [SOURCES file...]
+# cuferry_library(NAME BACKEND cpu|hip|amd [SOURCES file...]
 #                 [OBJECTS target...] [ALIASES name...] [HEADERS file...] [INCLUDES folder...] [LIBRARIES file...])
 #
 # Makes the library that api/NAME.api describes: a shared one for each soname there, and for each of those and each
 # alias, libNAME.so and libNAME_static.a. BACKEND cpu serves the `cpu` targets; hip serves `amd` and the layer over
-# HIP's headers, to which HEADERS adds those of ours. SOURCES see CUFERRY_BACKEND_CPU or CUFERRY_BACKEND_HIP. LIBRARIES
-# are the shared libraries that the code calls, by their paths. OBJECTS, from cuferry_library_objects, hold what two
-# back ends share. Only the table's symbols stay global, and each must be defined exactly once: by these, or as a stub.
+# HIP's headers, to which HEADERS adds those of ours; amd serves `amd` alone. SOURCES see CUFERRY_BACKEND_CPU or
+# CUFERRY_BACKEND_HIP. LIBRARIES are the shared libraries that the code calls, by their paths. OBJECTS, from
+# cuferry_library_objects, hold what two back ends share. Only the table's symbols stay global, and each must be defined
+# exactly once: by these, or as a stub.
 #
 # The two link names are linker scripts over one archive. A shared library would need LD_LIBRARY_PATH wherever nvcc does not
 # link: CMake leaves the toolkit's lib64 out of the run path.
@@ -65,8 +66,9 @@ function(cuferry_library name)
   cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "SOURCES;OBJECTS;ALIASES;HEADERS;INCLUDES;LIBRARIES")
   set(objects cuferry_${name}_${library_BACKEND})
   cuferry_library_objects(${objects} ${library_SOURCES})
-  cuferry_generated_source(${objects} ${name}-${library_BACKEND}-stubs.c)
-  string(TOUPPER ${library_BACKEND} backend)
+  string(REPLACE amd hip backend ${library_BACKEND})
+  cuferry_generated_source(${objects} ${name}-${backend}-stubs.c)
+  string(TOUPPER ${backend} backend)
   target_compile_definitions(${objects} PRIVATE CUFERRY_BACKEND_${backend})
   target_include_directories(${objects} SYSTEM PRIVATE ${library_INCLUDES})
   list(APPEND objects ${library_OBJECTS})
@@ -77,6 +79,9 @@ function(cuferry_library name)
   list(APPEND objects cuferry_libraries_loader)
   if(TARGET amd_cudart_static)
     cuferry_library_archive(${name} amd ${CUFERRY_PRIVATE_DIR}/amd libcudart_static.a ${objects} cuferry_libraries_amd)
+  endif()
+  if(library_BACKEND STREQUAL "amd")
+    return()
   endif()
   cuferry_library_archive(${name} hip ${CUFERRY_PRIVATE_DIR}/hip-libraries/lib64 "" ${objects} cuferry_libraries_hip)
   foreach(header IN LISTS library_HEADERS)

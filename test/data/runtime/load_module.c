@@ -29,7 +29,6 @@ static void report_linked(const char* path) {
   void* linked;
   CUresult status = cuLinkCreate(0, NULL, NULL, &link);
   if (!status) status = cuLinkAddFile(link, CU_JIT_INPUT_FATBINARY, path, 0, NULL, NULL);
-  if (!status && cuLinkAddFile(link, CU_JIT_INPUT_FATBINARY, path, 0, NULL, NULL) != CUDA_ERROR_NOT_SUPPORTED) abort();
   if (!status) status = cuLinkComplete(link, &linked, NULL);
   if (!status) status = cuLibraryLoadData(&library, linked, NULL, NULL, 0, NULL, NULL, 0);
   if (!status) status = cuLinkDestroy(link);

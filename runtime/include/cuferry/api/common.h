@@ -1,7 +1,9 @@
 /* What the runtime API and the driver API have in common: handles, and the macros that declarations use. */
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 /* Under `--default-stream per-thread`, a function is the twin with this symbol, in which stream 0 is the thread's own.
  */

@@ -2,11 +2,11 @@
 #pragma once
 
 static inline cudaError_t cudaBindTexture(size_t* offset, const textureReference& reference, const void* pointer,
-                                          const cudaChannelFormatDesc& format, size_t size = UINT_MAX) {
+                                          const cudaChannelFormatDesc& format, size_t size = ~0U) {
   return ::cudaBindTexture(offset, &reference, pointer, &format, size);
 }
 static inline cudaError_t cudaBindTexture(size_t* offset, const textureReference& reference, const void* pointer,
-                                          size_t size = UINT_MAX) {
+                                          size_t size = ~0U) {
   return ::cudaBindTexture(offset, &reference, pointer, &reference.channelDesc, size);
 }
 static inline cudaError_t cudaBindTexture2D(size_t* offset, const textureReference& reference, const void* pointer,

@@ -1,7 +1,9 @@
 // The parts of the C library that device code may call, and the standard headers that nvcc includes by itself.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 #include "libm.h"
 #include "primitives.h"
@@ -31,6 +33,9 @@ __CUFERRY_DEVICE __attribute__((noreturn)) void __assert_fail(const char* __cond
   __cuferry_assert_fail(__condition, __file, __line, __function);
 }
 
+#ifdef __CUDACC_RTC__
+#include "../rtc/library.h"
+#else
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
@@ -44,4 +49,5 @@ __CUFERRY_DEVICE __attribute__((noreturn)) void __assert_fail(const char* __cond
 #include <utility>
 #ifdef __CUDACC_EXTENDED_LAMBDA__
 #include <functional>
+#endif
 #endif

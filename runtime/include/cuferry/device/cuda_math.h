@@ -68,7 +68,7 @@ __CUFERRY_HOST_INTRINSIC void sincos(float __x, float* __sine, float* __cosine) 
 
 // The quotient is zero for a divisor beyond 2^126, as documented for the GPU.
 __CUFERRY_INTRINSIC float __fdividef(float __x, float __y) {
-  return __x / (fabsf(__y) > 8.5070592e37f ? copysignf(HUGE_VALF, __y) : __y);
+  return __x / (fabsf(__y) > 8.5070592e37f ? copysignf(__builtin_huge_valf(), __y) : __y);
 }
 __CUFERRY_INTRINSIC float fdividef(float __x, float __y) { return __x / __y; }
 __CUFERRY_INTRINSIC double fdivide(double __x, double __y) { return __x / __y; }

@@ -1,7 +1,9 @@
 // Address spaces, and the loads, stores and copies that carry a hint for the GPU's caches.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 #include "../../vector_types.h"
 #include "bits.h"

@@ -1,7 +1,9 @@
 // The numerical methods behind the math functions that CUDA adds to C's. They serve the host and the device.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 #include "bits.h"
 
@@ -32,7 +34,7 @@ __CUFERRY_REPLACEABLE __host__ __device__ double scaled_erfc(double __x) {
     for (int __k = 17; __k > 0; __k -= 2) __series = 1 + __series * __step * __k;
     return __series * (0.5 / __half_root_pi) / __x;
   }
-  if (__x < -27) return HUGE_VAL;
+  if (__x < -27) return __builtin_huge_val();
   const double __square = ::fma(__x, __x, 0.0);
   return ::exp(__square) * ::erfc(__x) * (1 + ::fma(__x, __x, -__square));
 }
@@ -61,7 +63,7 @@ __host__ __device__ double central_inverse_erf(double __y) {
 // The inverse of erfc for y <= 1/2, started from formula 26.2.23 of Abramowitz and Stegun.
 template <class _Real>
 __host__ __device__ double tail_inverse_erfc(double __y) {
-  if (__y == 0) return HUGE_VAL;
+  if (__y == 0) return __builtin_huge_val();
   const double __log = ::log(__y), __t = ::sqrt(2 * (0.6931471805599453 - __log));
   double __x = (__t - (2.515517 + __t * (0.802853 + __t * 0.010328)) /
                           (1 + __t * (1.432788 + __t * (0.189269 + __t * 0.001308)))) /

@@ -1,7 +1,9 @@
 // One thread's part of a copy that a group makes together.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 #include "../../host_defines.h"
 

@@ -118,7 +118,7 @@ class TileOfWarps : public cooperative_groups::thread_group {
 
 template <unsigned _Size>
 using TileBase =
-    typename std::conditional<(_Size > __CUFERRY_WARP_SIZE__), TileOfWarps<_Size>, TileOfLanes<_Size>>::type;
+    typename __cuferry::Conditional<(_Size > __CUFERRY_WARP_SIZE__), TileOfWarps<_Size>, TileOfLanes<_Size>>::type;
 
 }  // namespace __cuferry
 

@@ -5,8 +5,19 @@
 
 namespace __cuferry {
 
+// NVRTC has no standard library.
+#ifdef __CUDACC_RTC__
+template <class _Tp>
+using Plain = __decay(_Tp);
+#else
 template <class _Tp>
 using Plain = typename std::decay<_Tp>::type;
+#endif
+
+template <bool, class _Then, class>
+struct Conditional : Identity<_Then> {};
+template <class _Then, class _Else>
+struct Conditional<false, _Then, _Else> : Identity<_Else> {};
 
 // Room for a _Tp that runs no constructor.
 template <class _Tp>

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cuda_runtime.h>
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 // The host API draws from the same functions as kernels do.
 #define __CUFERRY_RAND static __host__ __device__ inline __attribute__((__unused__))

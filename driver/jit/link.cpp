@@ -1,0 +1,37 @@
+// Makes a module of PTX, of the IR that modules carry, and of relocatable objects.
+#include "driver/jit/job.hpp"
+#include "driver/jit/log.hpp"
+#include "driver/parse/parser.hpp"
+
+namespace cuferry::driver {
+
+JitResult link_modules(const JitJob& job) {
+  const jit::Message& request = job.request;
+  const fs::path scratch = job.context.intermediate_folder;
+  const Invocation invocation = parse(request.all("option"));
+  Draft draft = draft_for(job, invocation);
+  Words paths;
+  for (const std::string& input : request.all("input")) {
+    paths.push_back(scratch / (std::to_string(paths.size()) + ".input"));
+    write_file(paths.back(), input);
+  }
+  const bool only_checks = request["action"] == "check";
+  const ModuleFiles files{scratch / "linked.cubin", request["wants-ptx"].empty() ? "" : scratch / "linked.ptx"};
+  only_checks ? plan_input_check(draft, paths.at(0)) : plan_run_time_link(draft, paths, files);
+
+  std::string log;
+  const int status = job.run(draft.plan, log);
+  const Words names = request.all("input-name");
+  for (std::size_t i = 0; i < paths.size(); ++i) log = with_all_replaced(log, paths[i], names.at(i));
+  // As with NVIDIA's nvlink.
+  constexpr int undefined_symbol_status = 255;
+  if (status == undefined_symbol_status) return {jit::reply_of(jit::outcome::undefined_symbol, log)};
+  if (status != 0) return {jit::reply_of(jit::outcome::bad_input, log)};
+
+  jit::Message reply = jit::reply_of(jit::outcome::done, log);
+  if (!only_checks) reply.add("cubin", read_file(files.image));
+  if (!files.text.empty()) reply.add("ptx", read_file(files.text));
+  return {reply};
+}
+
+}  // namespace cuferry::driver

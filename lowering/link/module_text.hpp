@@ -1,0 +1,18 @@
+// Writes a module as the text of abi/portable_module.hpp, which stands where CUDA has PTX.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class Module;
+}
+
+namespace cuferry::lowering {
+
+// `sources` are what `image` was made of.
+std::string module_text(llvm::StringRef image, llvm::ArrayRef<std::unique_ptr<llvm::Module>> sources);
+
+}  // namespace cuferry::lowering
