@@ -3,7 +3,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: @counter = dso_local addrspace(1) externally_initialized global i32 7
 ; CHECK-NOT: __cuferry_expression_
-; CHECK: define ptx_kernel void @_Z5scaleIfEvv()
+; CHECK: define dso_local ptx_kernel void @_Z5scaleIfEvv()
 ; CHECK: !{!"_Z5scaleIfEvv"}
 ; CHECK: !{!"counter"}
 @counter = internal addrspace(1) global i32 7
