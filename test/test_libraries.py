@@ -52,8 +52,8 @@ def test_calls_reach_a_mock_of_rocm(name, mock, tmp_path):
     flags = ["-shared", "-fPIC", f"-I{CPU}/include", f"-L{CPU}/lib64", "-Wl,-Bsymbolic"]
     source = ROOT / "test/mocks" / ("hipsparse.cpp" if name == "cusparse" else "hipfft.cpp")
     run("g++", *flags, source, "-lcufft", "-lcusparse", "-o", tmp_path / f"lib{mock}.so")
-    if name == "cusparse":
-        (tmp_path / "libamdhip64.so").symlink_to("libhipsparse.so")
+    if mock != "amdhip64":
+        (tmp_path / "libamdhip64.so").symlink_to(f"lib{mock}.so")
     language = "cu" if name == "curand" else "c++"
     over_hip = [f"-L{PRIVATE}/hip-libraries/lib64", f"-l{name}", "-DOVER_HIP"]
     for case in [name, "cusparse_routines"] if name == "cusparse" else [name]:

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <map>
 
+#include "hip_handles.hpp"
+
 namespace {
 
 // Each throws if the number is not hipBLAS's.
@@ -51,11 +53,14 @@ int forward(void* function, const char* name, const char* kinds, std::array<long
 #include "routines.def"
 
 // clang-format off
-FORWARD(hipblasCreate, cublasCreate_v2, "") FORWARD(hipblasDestroy, cublasDestroy_v2, "")
-FORWARD(hipblasSetStream, cublasSetStream_v2, "") FORWARD(hipblasSetPointerMode, cublasSetPointerMode_v2, "")
+FORWARD(hipblasCreate, cublasCreate_v2, "") FORWARD(hipblasSetPointerMode, cublasSetPointerMode_v2, "")
     // clang-format on
 
     extern "C" {
+  int hipblasSetStream(cublasHandle_t handle, cudaStream_t stream) {
+    return may_pass(handle, stream) ? cublasSetStream_v2(handle, stream) : 6;
+  }
+  int hipblasDestroy(cublasHandle_t handle) { return streams.erase(handle), cublasDestroy_v2(handle); }
 #if ROCM >= 6
   void hipblasGemmExWithFlags() { abort(); }
 #endif

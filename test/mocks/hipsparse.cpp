@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "hip_handles.hpp"
+
 namespace {
 
 const int version = std::stoi(std::getenv("MOCK_HIPSPARSE_VERSION"));
@@ -137,7 +139,7 @@ int multiply(cusparseHandle_t handle, cudaDataType type, int height, int width, 
 
 extern "C" {
 
-SAME(Create) SAME(Destroy) SAME(SetStream) SAME(SetPointerMode) SAME(CreateCsr) SAME(CreateCoo) SAME(SpMatGetSize)
+SAME(Create) SAME(SetPointerMode) SAME(CreateCsr) SAME(CreateCoo) SAME(SpMatGetSize)
 SAME(SpMatSetAttribute) SAME(CreateDnVec) SAME(DestroyDnVec) SAME(DestroyDnMat) SAME(CreateSpVec) SAME(DestroySpVec)
 SAME(CreateMatDescr) SAME(DestroyMatDescr) SAME(SetMatType) SAME(SetMatFillMode) SAME(SetMatDiagType) SAME(SetMatIndexBase)
 SAME(CreateCsrilu02Info) SAME(DestroyCsrilu02Info) SAME(CreateCsric02Info) SAME(DestroyCsric02Info)
@@ -220,6 +222,11 @@ int hipsparseXcsrgemm2Nnz(cusparseHandle_t handle, int height, int width, int de
                     {b, b_count, nullptr, b_offsets, b_columns}, {c, 0, nullptr, offsets, nullptr});
   return info && buffer ? 0 : fault;
 }
+
+int hipsparseSetStream(cusparseHandle_t handle, cudaStream_t stream) {
+  return may_pass(handle, stream) ? cusparseSetStream(handle, stream) : fault;
+}
+int hipsparseDestroy(cusparseHandle_t handle) { return streams.erase(handle), cusparseDestroy(handle); }
 
 int hipMemcpyAsync(void* target, const void* source, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
   return cudaMemcpyAsync(target, source, size, kind, stream);

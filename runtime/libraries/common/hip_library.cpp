@@ -53,6 +53,13 @@ void* open_library(const char* file, const char* stands_for) {
   return nullptr;
 }
 
+template <class... Arguments>
+bool runtime_does(const char* name, Arguments... arguments) {
+  static const HipLibrary runtime("amdhip64", "CUDA's libraries");
+  const auto function = runtime.find<int(Arguments...)>(name);
+  return function && function(arguments...) == 0;
+}
+
 }  // namespace
 
 HipLibrary::HipLibrary(const char* file, const char* stands_for)
@@ -65,6 +72,23 @@ void* HipLibrary::address(const char* symbol) const {
   void* found = dlsym(handle_, symbol);
   if (!found) std::fprintf(stderr, "cuferry: the installed lib%s.so has no %s.\n", file_, symbol);
   return found;
+}
+
+void order_streams(ihipStream_t* earlier, ihipStream_t* later) {
+  const auto is_running = [](ihipStream_t* stream) {
+    int capture = 0;
+    return runtime_does("hipStreamIsCapturing", stream, &capture) && capture == 0;
+  };
+  // A stream that has been destroyed has no work left, and its error is not the program's.
+  if (!is_running(earlier) || !is_running(later)) {
+    runtime_does("hipGetLastError");
+    return;
+  }
+  constexpr unsigned untimed = 2;
+  void* event = nullptr;
+  if (!runtime_does("hipEventCreateWithFlags", &event, untimed)) return;
+  if (runtime_does("hipEventRecord", event, earlier)) runtime_does("hipStreamWaitEvent", later, event, 0U);
+  runtime_does("hipEventDestroy", event);
 }
 
 }  // namespace cuferry::libraries

@@ -1,6 +1,8 @@
 // One of ROCm's libraries, opened when it is first needed. So cuferry builds, and programs link, without it.
 #pragma once
 
+struct ihipStream_t;
+
 namespace cuferry::libraries {
 
 class HipLibrary {
@@ -23,5 +25,10 @@ class HipLibrary {
   const char* file_;
   void* handle_;
 };
+
+// A handle of ROCm's libraries has one workspace, which the work of two streams must not use at once. This makes what
+// is put in `later` wait for all that `earlier` holds. HIP's capture allows no such link, so a captured stream gets
+// none.
+void order_streams(ihipStream_t* earlier, ihipStream_t* later);
 
 }  // namespace cuferry::libraries

@@ -105,6 +105,8 @@ void check_transform(cufftType type, int rank, const int* n, Layout layout, bool
       wrong += !(abs(Complex(output[place], to_real ? 0 : output[place + 1]) - results[member][i]) < tolerance);
     });
   }
+  // What lies between the elements stays.
+  if (layout == padded && !in_place) wrong += output[to_real ? 1 : 2] != 77;
   if (wrong) printf("type %x, rank %d, row %d, layout %d, in place %d, batch %d\n", type, rank, n[2], layout, in_place, batch);
   CHECK(wrong == 0);
   OK(cudaFree(input));

@@ -63,6 +63,15 @@ int main(int, char** arguments) {
   CHECK(matmul(handle, CUBLASLT_EPILOGUE_BIAS, 1) == CUBLAS_STATUS_NOT_SUPPORTED);
   CHECK(matmul(handle, CUBLASLT_EPILOGUE_GELU, 0) == CUBLAS_STATUS_NOT_SUPPORTED);
 
+  // The mock refuses a workspace that two streams may use at once. These are more than get one each.
+  for (int i = 0; i < 12; ++i) {
+    cudaStream_t stream;
+    OK(cudaStreamCreate(&stream));
+    OK(cublasSetStream(handle, stream));
+    OK(gemm(handle, CUDA_R_16F, CUDA_R_16F, CUDA_R_16F));
+  }
+  OK(cublasSetStream(handle, nullptr));
+
   const __half halves[] = {1.f, 9.f, 2.f};
   Array x(CUDA_R_16F, 2), dot(CUDA_R_16F, 1);
   OK(cublasSetVector(2, 2, halves, 2, x.data, 1));

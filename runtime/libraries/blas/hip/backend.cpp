@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <list>
 #include <mutex>
+#include <optional>
 #include <tuple>
+#include <utility>
 
 #include "runtime/libraries/common/hip_library.hpp"
 #include "runtime/libraries/common/hip_streams.hpp"
@@ -50,9 +53,13 @@ void call_hipblas(const std::string& name, const Words& arguments) {
   require(status == 0, status < std::size(statuses) ? statuses[status] : CUBLAS_STATUS_INTERNAL_ERROR);
 }
 
+const HipLibrary& hip_runtime() {
+  static const HipLibrary library("amdhip64", "cuBLAS");
+  return library;
+}
+
 void call_runtime(const char* name, const Words& arguments) {
-  static const HipLibrary runtime("amdhip64", "cuBLAS");
-  void* function = runtime.find<void>(name);
+  void* function = hip_runtime().find<void>(name);
   require(function && call(function, arguments) == 0, CUBLAS_STATUS_MAPPING_ERROR);
 }
 
@@ -94,25 +101,65 @@ Word word_of(const Argument& argument) {
 
 }  // namespace
 
+// A handle of hipBLAS has one workspace, where one of cuBLAS may have work in several streams. So each stream gets its
+// own.
 struct Session {
-  Session() { call_hipblas("Create", {Word(&handle)}); }
+  Session() { add_handle(); }
   Session(const Session&) = delete;
   ~Session() {
-    entry([&] { call_hipblas("Destroy", {handle}); });
+    for (const Handle& handle : handles_) entry([&] { call_hipblas("Destroy", {handle.address}); });
   }
 
   // `arguments` start with room for the handle.
   void run(ihipStream_t* stream, bool scalars_are_on_host, const std::string& name, Words arguments) {
     // cuBLASLt's handles and graphs are used from several threads at once.
-    const std::lock_guard lock(mutex);
+    const std::lock_guard lock(mutex_);
+    const Word handle = handle_for(stream);
     call_hipblas("SetStream", {handle, Word(stream)});
     call_hipblas("SetPointerMode", {handle, scalars_are_on_host ? 0 : 1});
     arguments.front() = handle;
     call_hipblas(name, arguments);
   }
 
-  Word handle = 0;
-  std::mutex mutex;
+ private:
+  struct Handle {
+    Word address;
+    std::optional<ihipStream_t*> stream;
+  };
+
+  // A workspace has tens of megabytes. Further streams take turns.
+  static constexpr std::size_t most_handles = 8;
+
+  void add_handle() {
+    Word address = 0;
+    call_hipblas("Create", {Word(&address)});
+    handles_.push_back({address, std::nullopt});
+  }
+
+  // The stream may be capturing, when HIP forbids allocations unless the thread's mode is relaxed.
+  void add_handle_during_work() {
+    constexpr const char* exchange = "hipThreadExchangeStreamCaptureMode";
+    if (!hip_runtime().has(exchange)) return add_handle();
+    int mode = cudaStreamCaptureModeRelaxed;
+    call_runtime(exchange, {Word(&mode)});
+    const cublasStatus_t status = entry([&] { add_handle(); });
+    call_runtime(exchange, {Word(&mode)});
+    require(status == CUBLAS_STATUS_SUCCESS, status);
+  }
+
+  Word handle_for(ihipStream_t* stream) {
+    auto found = std::ranges::find(handles_, stream, &Handle::stream);
+    if (found == handles_.end()) {
+      if (handles_.back().stream && handles_.size() < most_handles) add_handle_during_work();
+      found = std::prev(handles_.end());
+      if (const auto earlier = std::exchange(found->stream, stream)) order_streams(*earlier, stream);
+    }
+    handles_.splice(handles_.begin(), handles_, found);
+    return found->address;
+  }
+
+  std::mutex mutex_;
+  std::list<Handle> handles_;  // the one that was used last comes first
 };
 
 namespace {

@@ -68,6 +68,7 @@ void Session::ask(const Handle& handle, const Work& work) {
 void Session::submit(const Handle& handle, Work work) {
   const auto in_stream = [session = handle.session, work = std::move(work)](ihipStream_t* stream) {
     const std::scoped_lock lock(session->mutex_);
+    if (std::exchange(session->is_used_, true) && stream != session->stream_) order_streams(session->stream_, stream);
     hip("SetStream", session->handle_.get(), session->stream_ = stream);
     work(*session);
   };

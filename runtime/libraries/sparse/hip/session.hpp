@@ -77,6 +77,7 @@ class Session {
   std::mutex mutex_;
   Object handle_;
   ihipStream_t* stream_ = nullptr;
+  bool is_used_ = false;
   int version_ = 0;
   std::map<std::array<int, 4>, Object> descriptions_;
 };
