@@ -1,5 +1,5 @@
-// What a module compiled for AMD GPUs and the runtime agree on. Every change of layout or meaning in this file, or in
-// cuferry/image_layout.h, raises abi_version. Device code includes it too.
+// What a module compiled for AMD GPUs and the runtime agree on. Every change of layout or meaning in this file, in
+// amd_requests.h or in cuferry/image_layout.h, raises abi_version. Device code includes it too.
 //
 // A module is an uncompressed offload bundle, as clang writes them for HIP:
 //   bundle_magic, u64 number of entries, and for each entry: u64 offset, u64 size, u64 length of its name, the name.
@@ -13,7 +13,7 @@
 namespace cuferry::amd {
 
 inline constexpr uint32_t abi_version = 2;
-// Version 1 differs only in never carrying IR.
+// Version 1 differs only in never having IR, needs_requests or is_child.
 inline constexpr uint32_t oldest_abi_version = 1;
 
 inline constexpr char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";  // stored without its terminator
@@ -41,6 +41,8 @@ enum Needs : uint32_t {
   needs_grid_sync = 1U << 3,    // two such launches from one module must not overlap
   needs_own_cluster = 1U << 4,  // it reads the cluster's size, which is compiled in: cluster_size, or else 1
   needs_initializer = 1U << 5,  // only in Description::needs: see initializer_kernel
+  needs_requests = 1U << 6,     // it calls the device runtime: see amd_requests.h
+  is_child = 1U << 7,           // only in Kernel::needs: device code has its address
 };
 
 // Its parameters go to HIP as one buffer (HIP_LAUNCH_PARAM_BUFFER_POINTER), in CUDA's layout. The code object has the

@@ -126,6 +126,7 @@ constexpr Pass rows[] = {
     {"amd", "lower-traps", required},
     {"amd", "retarget-amdgpu", required},
     {"amd", "place-variables", required},
+    {"amd", "list-child-kernels", required},
     {"amd", "adapt-atomics", required},
     {"amd", "convert-nans", required},
     {"amd", "lower-managed-variables", required},

@@ -56,14 +56,9 @@ def test_case_builds(source, tmp_path):
     # The host side is the cpu target's, and is built there.
     phase = [] if "-rdc=true" in flags else ["-fatbin"]
     result = nvcc("amd", *flags, *phase, source, "-o", tmp_path / "app", env=VERIFIED, status=None)
-    if source.stem == "device_side_launch":
-        assert re.search(r"device_side_launch.cu\(6\): error: .*cannot launch a kernel", result.stderr), result.stderr
-        assert result.returncode != 0
-        assert not (tmp_path / "app").exists()
-    else:
-        assert result.returncode == 0, result.stderr
-        assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "app").read_bytes()
-        assert "--warp-size" not in result.stderr
+    assert result.returncode == 0, result.stderr
+    assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "app").read_bytes()
+    assert "--warp-size" not in result.stderr
 
 
 @needs_ocml
@@ -143,6 +138,21 @@ def test_each_file_keeps_its_bound_and_denormals_through_a_device_link(tmp_path)
     code = entries((tmp_path / "link.o").read_bytes())["gfx90a"]
     assert [kernel.numbers["max_flat_workgroup_size"] for kernel in kernels(code).values()] == [1024, 128]
     assert re.findall(r"denorm_mode_32 (\d)", dump(code, "llvm-objdump-22", "-D", "-j", ".rodata")) == ["3", "0"]
+
+
+@pytest.mark.parametrize("flag", ["-O3", "-G"])
+def test_only_a_kernel_that_calls_the_device_runtime_has_more_arguments_than_it_needs(flag, tmp_path):
+    source = """extern "C" __global__ void child(void (*f)()) { f(); }
+      extern "C" __global__ void parent(char c) { child<<<1, c>>>(nullptr); }"""
+    write(tmp_path, {"a.cu": source})
+    nvcc("amd", "-rdc=true", "-dlink", flag, "-arch=gfx1100", "a.cu", "-o", "link.o", cwd=tmp_path)
+    code = entries((tmp_path / "link.o").read_bytes())["gfx1100"]
+    assert {name: kernel.arguments for name, kernel in kernels(code).items()} == {
+        "child": [(0, 8)],
+        "parent": [(0, 1), (8, 8)],
+    }
+    # On a bus without atomics, HIP refuses a kernel that asks for these.
+    assert not re.findall("hidden_(hostcall|heap)", dump(code, "llvm-readelf-22", "--notes"))
 
 
 def test_layouts_are_the_hosts(tmp_path):
@@ -288,8 +298,12 @@ def test_math_library_comes_from_rocm_where_the_build_has_none(tmp_path):
     nvcc("amd", "-fatbin", "--keep", "a.cu", cwd=tmp_path)
     lower = [PRIVATE / "cuferry-lower", "compile", "--platform=amd", "--arch=gfx906", "a.bc", "-o", "a.o"]
     run(*lower, cwd=tmp_path, env={"ROCM_PATH": str(tmp_path / "rocm")})
-    result = run(*lower, cwd=tmp_path, env={"ROCM_PATH": str(tmp_path)}, status=None)
-    assert "Set ROCM_PATH" in result.stderr or Path("/opt/rocm").exists()
+    without_rocm = [need_program("bwrap"), "--dev-bind", "/", "/"]
+    if Path("/opt/rocm").exists():
+        without_rocm += ["--tmpfs", Path("/opt/rocm").resolve()]
+    assert (
+        "Set ROCM_PATH" in run(*without_rocm, *lower, cwd=tmp_path, env={"ROCM_PATH": str(tmp_path)}, status=1).stderr
+    )
 
 
 @pytest.mark.parametrize("source", ["rocminfo", "driver"])

@@ -12,6 +12,7 @@ from mocks import sdks
 
 DATA = ROOT / "test/data/amd_runtime"
 TWO_GPUS = "gfx90a:sramecc+:xnack- gfx1100"
+PLAYERS = ["players.o", "-Xlinker", "--export-dynamic-symbol=play_*"]
 pytestmark = pytest.mark.skipif(not toolkit("amd").exists(), reason="target amd was not built")
 
 
@@ -24,8 +25,7 @@ def folder(tmp_path_factory):
     # The newest name, so that it comes before any real one that the test machine has.
     (made / "lib/libamdhip64.so.7").symlink_to("libamdhip64.so.0")
     run("g++", "-std=c++20", f"-I{ROOT}", "-c", DATA / "players.cpp", cwd=made)
-    exported = ["-Xlinker", "--export-dynamic-symbol=play_*"]
-    nvcc("amd", "-arch=gfx90a,gfx1100", DATA / "host.cu", "players.o", *exported, "-o", "host", cwd=made)
+    nvcc("amd", "-arch=gfx90a,gfx1100", DATA / "host.cu", *PLAYERS, "-o", "host", cwd=made)
     nvcc("amd", DATA / "load.c", "-lcuda", "-cudart=none", "-o", "load", cwd=made)
     return made
 
@@ -38,6 +38,7 @@ def test_host_code_on_two_gpus(folder):
     result = run(folder / "host", env=on_mock(folder), timeout=60)
     assert result.stdout.splitlines() == [
         "device 1 reaches 0",
+        "stack of 16384",
         "device says 007",
         "host says 8",
         "device says 009",
@@ -45,8 +46,24 @@ def test_host_code_on_two_gpus(folder):
     ]
     assert result.stderr.splitlines() == [
         "cuferry: kernel add was launched in a stream of another device",
+        "cuferry: cudaLimitStackSize is 20000, and this HIP runtime gives a thread only 16384 bytes; deeper recursion "
+        "overwrites memory",
         "assertion 1 failed",
     ]
+
+
+def test_a_hip_without_priorities_or_a_small_stack(folder):
+    output = run(folder / "host", env=on_mock(folder, MOCK_HIP_VERSION="71700000"), timeout=60).stdout.splitlines()
+    assert {"a hardware queue of its own", "stack of 80000", "PASSED"} <= set(output)
+
+
+def test_kernels_launch_kernels(folder):
+    nvcc("amd", "-rdc=true", "-arch=gfx90a", DATA / "children.cu", *PLAYERS, "-o", "children", cwd=folder)
+    result = run(folder / "children", env=on_mock(folder, "gfx90a"), timeout=60)
+    assert result.stdout == "PASSED\n"
+    reasons = ["raise cudaLimitDevRuntimePendingLaunchCount", "cannot wait for its children", "from a kernel"]
+    for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):
+        assert reason in line
 
 
 def test_processes_share_memory_and_events(folder):
@@ -100,6 +117,7 @@ def test_stored_modules(folder, tmp_path):
     version = whole.index(b"cuferryA") + 8
     files = {
         "text": b"// cuferry module 1\r\n" + base64.encodebytes(whole),
+        "older": whole[:version] + struct.pack("<I", 1) + whole[version + 4 :],
         "short": whole[:-8],
         "newer": whole[:version] + struct.pack("<I", 999) + whole[version + 4 :],
         "counts": whole[: version + 12] + struct.pack("<I", 1 << 30) + whole[version + 16 :],
@@ -110,7 +128,7 @@ def test_stored_modules(folder, tmp_path):
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     result = run(folder / "load", "module.cubin", *files, env=on_mock(folder), cwd=tmp_path)
-    assert result.stdout.splitlines() == ["0 6", "0 6", "200 0", "222 0", "200 0", "200 0", "0 7", "209 0"]
+    assert result.stdout.splitlines() == ["0 6", "0 6", "0 6", "200 0", "222 0", "200 0", "200 0", "0 7", "209 0"]
     reasons = ["cut short", "format version 999", "damaged", "from hipcc", "another compiler or"]
     for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):
         assert reason in line

@@ -15,6 +15,7 @@ STAGES = {
 }
 # All that one part may take from another, beside the contracts in abi/.
 SHARED = {
+    "abi": "runtime/include/cuferry/device_calls.h",
     "check": "driver/support/libraries.hpp",
     "dialect": "passes/",
     "lowering": "passes/|dialect/ir/pipeline.hpp|runtime/include/|vendors/common/",

@@ -19,8 +19,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral refused_call = "__cuferry_refuse_runtime_call";
-
 void warn_of_split_waves(Module& module) {
   for (const Primitive barrier : {Primitive::barrier, Primitive::barrier_count, Primitive::barrier_arrive}) {
     for (const CallInst* call : calls_of(module, barrier)) {
@@ -35,13 +33,6 @@ void warn_of_split_waves(Module& module) {
 }
 
 void report_refusals(Module& module) {
-  if (Function* refused = module.getFunction(refused_call)) {
-    for (const User* call : refused->users()) {
-      report_error(*cast<Instruction>(call),
-                   "on this target a kernel cannot launch a kernel, copy or query through the device runtime; do it "
-                   "from the host");
-    }
-  }
   for (const Primitive primitive : kernel_primitives) {
     for (const CallInst* call : calls_of(module, primitive)) {
       report_error(*call,
@@ -53,8 +44,7 @@ void report_refusals(Module& module) {
 }
 
 bool may_be_refused(Module& module) {
-  return module.getFunction(refused_call) ||
-         any_of(kernel_primitives, [&](Primitive primitive) { return !calls_of(module, primitive).empty(); });
+  return any_of(kernel_primitives, [&](Primitive primitive) { return !calls_of(module, primitive).empty(); });
 }
 
 }  // namespace
@@ -75,6 +65,7 @@ std::string lower(Module& module, const Context& context) {
   runner.run("lower-traps", module, lower_traps);
   runner.run("retarget-amdgpu", module, [&](auto& unit) { contents = retarget_amdgpu(unit, options, machine); });
   runner.run("place-variables", module, [&](auto& unit) { contents.variables = place_variables(unit); });
+  runner.run("list-child-kernels", module, [&](auto& unit) { list_child_kernels(unit, contents); });
   on_each_function("adapt-atomics", adapt_atomics);
   on_each_function("clamp-shifts", clamp_shifts);
   on_each_function("convert-nans", convert_nans);

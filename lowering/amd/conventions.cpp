@@ -61,6 +61,15 @@ void move_stack(Function& function) {
   }
 }
 
+// The device library keeps the last parameter where every function finds it.
+void begin_requests(Function& kernel) {
+  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  builder.SetCurrentDebugLocation({});
+  builder.CreateCall(
+      kernel.getParent()->getOrInsertFunction("__cuferry_begin_requests", builder.getVoidTy(), builder.getPtrTy()),
+      builder.CreateAddrSpaceCast(kernel.getArg(kernel.arg_size() - 1), builder.getPtrTy()));
+}
+
 }  // namespace
 
 void adapt_function(Function& function) {
@@ -72,7 +81,7 @@ void adapt_function(Function& function) {
       without_stack_attributes(function.getAttributes(), function.arg_size(), function.getContext()));
 }
 
-void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bound) {
+void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bound, bool takes_requests) {
   LLVMContext& context = kernel.getContext();
   move_stack(kernel);
   SmallVector<Type*> types;
@@ -82,6 +91,7 @@ void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bo
                         ? PointerType::get(context, parameter.hasByValAttr() ? constant_space : global_space)
                         : type);
   }
+  if (takes_requests) types.push_back(PointerType::get(context, global_space));
   Function* adapted = Function::Create(FunctionType::get(kernel.getReturnType(), types, false),
                                        GlobalValue::ExternalLinkage, "", kernel.getParent());
   adapted->takeName(&kernel);
@@ -95,6 +105,12 @@ void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bo
   adapted->addFnAttr("amdgpu-flat-work-group-size",
                      (Twine(divideCeil(launch_bound, 2)) + "," + Twine(launch_bound)).str());
   adapted->addFnAttr("uniform-work-group-size", "true");
+  // LLVM asks HIP for all of these where it cannot see every callee. Nothing of ours uses them, and on a bus without
+  // atomics HIP refuses a kernel that asks for the first.
+  for (const char* unused : {"hostcall-ptr", "heap-ptr", "default-queue", "completion-action", "multigrid-sync-arg"}) {
+    adapted->addFnAttr(std::string("amdgpu-no-") + unused);
+  }
+  if (takes_requests) begin_requests(*adapted);
 
   for (auto [old, parameter, place] : zip(kernel.args(), adapted->args(), facts.parameters)) {
     if (old.hasByValAttr()) {

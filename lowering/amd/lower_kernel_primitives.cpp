@@ -56,8 +56,6 @@ bool mark_callers_for_inlining(Module& module, Primitive primitive) {
 }  // namespace
 
 void lower_kernel_primitives(Module& module, const Contents& contents, Machine& machine) {
-  // Inlined, a refused call has the line of the program that makes it.
-  mark_callers_for_inlining(module, Primitive::runtime_call);
   if (count_if(kernel_primitives, [&](Primitive primitive) { return mark_callers_for_inlining(module, primitive); }) ==
       0)
     return;

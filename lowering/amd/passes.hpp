@@ -18,6 +18,7 @@ void lower_traps(llvm::Module& module);
 Contents retarget_amdgpu(llvm::Module& module, const Options& options, Machine& machine);
 // Returns the variables that the host can name.
 std::vector<Variable> place_variables(llvm::Module& module);
+void list_child_kernels(llvm::Module& module, Contents& contents);
 void adapt_atomics(llvm::Function& function);
 void convert_nans(llvm::Function& function);
 void lower_managed_variables(llvm::Module& module, Contents& contents);

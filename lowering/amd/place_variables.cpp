@@ -1,6 +1,8 @@
 // place-variables: this pass assumes that every undefined shared array is the dynamic shared memory. It leaves every
 // variable in an address space of the GPU's, one array of size zero for that memory, and the variables that the host
 // can name exported.
+#include <llvm/IR/Constants.h>
+
 #include "abi/sections.hpp"
 #include "lowering/amd/passes.hpp"
 #include "lowering/amd/variables.hpp"

@@ -23,6 +23,7 @@ std::uint32_t needs_of(const Function& function) {
                                                      {Primitive::processor_index, abi::needs_device},
                                                      {Primitive::processor_count, abi::needs_device},
                                                      {Primitive::nanoseconds, abi::needs_device},
+                                                     {Primitive::runtime_call, abi::needs_requests},
                                                      {Primitive::grid_sync, abi::needs_grid_sync},
                                                      {Primitive::cluster_size, abi::needs_own_cluster}};
   const auto primitive = primitive_named(function.getName());
@@ -68,7 +69,8 @@ Contents retarget_amdgpu(Module& module, const Options& options, Machine& machin
   auto kernel = contents.kernels.begin();
   for (Function* function : definitions(module)) {
     if (is_kernel(*function)) {
-      adapt_kernel(*function, facts_of(*function), kernel++->record.launch_bound);
+      const abi::Kernel& record = kernel++->record;
+      adapt_kernel(*function, facts_of(*function), record.launch_bound, record.needs & abi::needs_requests);
     } else {
       adapt_function(*function);
     }

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t least_staging_bytes = 4096;
 constexpr std::size_t most_staging_bytes = 64 << 20;
 
+constexpr int first_hip_without_priorities = 717;
+
 // ROCm 6 changed hipDeviceProp_t. Both forms start with the name, and only the architecture has no other source.
 constexpr std::size_t properties_bytes = 4096;
 constexpr std::size_t name_bytes = 256;
@@ -44,6 +46,14 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
 int Gpu::attribute(hip::Attribute which) const {
   int value = 0;
   return hip::runtime().get_attribute.attempt(&value, which, ordinal_) == cudaSuccess ? value : 0;
+}
+
+// The dispatcher deals blocks evenly to eight engines, which on gfx90a have unequal numbers of processors. This is
+// ROCr's rule for HSA_AMD_AGENT_INFO_COOPERATIVE_COMPUTE_UNIT_COUNT.
+int Gpu::cooperative_processors() const {
+  constexpr int engines = 8;
+  const int all = attribute(hip::Attribute::processors);
+  return architecture_ == "gfx90a" && all >= 2 * engines ? all / engines * engines - engines : all;
 }
 
 const hip::Runtime& Gpu::use() const {
@@ -120,11 +130,23 @@ std::shared_ptr<void> Gpu::borrow_staging(std::size_t size) {
           }};
 }
 
+// It is not to wait behind a kernel. HIP shares a few hardware queues among the streams of one priority, and gives a
+// stream with a mask of processors one to itself.
+hip::Stream Gpu::make_own_stream() const {
+  const hip::Runtime& hip = use();
+  hip::Stream stream = nullptr;
+  if (hip.version >= first_hip_without_priorities) {
+    const std::vector<std::uint32_t> all(attribute(hip::Attribute::processors) / 32 + 1, UINT32_MAX);
+    if (hip.create_masked_stream.attempt(&stream, all.size(), all.data()) == cudaSuccess) return stream;
+  }
+  hip.create_stream(&stream, hip::non_blocking_stream, 1);
+  return stream;
+}
+
 void Gpu::run_now(const std::function<void(hip::Stream)>& submit) {
   const hip::Runtime& hip = use();
   std::unique_lock lock(mutex_);
-  // HIP shares a few hardware queues among the streams of one priority. This one is not to wait behind a kernel.
-  if (!own_stream_) hip.create_stream(&own_stream_, hip::non_blocking_stream, 1);
+  if (!own_stream_) own_stream_ = make_own_stream();
   lock.unlock();
   submit(own_stream_);
   hip.synchronize(own_stream_);

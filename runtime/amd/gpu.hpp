@@ -23,6 +23,9 @@ class Gpu {
   const std::string& architecture() const { return architecture_; }  // "gfx90a"
   int attribute(hip::Attribute which) const;                         // 0 if this HIP does not know it
 
+  // How many processors are sure to hold their share of a grid at once.
+  int cooperative_processors() const;
+
   // Makes this the calling thread's device in HIP.
   const hip::Runtime& use() const;
 
@@ -53,6 +56,7 @@ class Gpu {
   using Allocator = std::function<hip::Status(void**, std::size_t)>;
   std::shared_ptr<void> allocate(std::size_t size, const Allocator& allocator, const hip::Entry<void*>& free);
   void release_now();
+  hip::Stream make_own_stream() const;
 
   template <class T>
   T take_spare(std::vector<T>& spares);

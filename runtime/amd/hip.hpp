@@ -1,4 +1,4 @@
-// The HIP runtime, opened at run time: the functions and numbers that we use, which ROCm 5 and 6 have in common.
+// The HIP runtime, opened at run time: the functions and numbers that we use, which HIP 5, 6 and 7 have in common.
 #pragma once
 
 #include <array>
@@ -143,6 +143,7 @@ struct Runtime {
   Entry<Stream, void*, std::uint64_t, unsigned> write_64{"hipStreamWriteValue64"};
 
   Entry<Stream*, unsigned, int> create_stream{"hipStreamCreateWithPriority"};
+  Entry<Stream*, std::uint32_t, const std::uint32_t*> create_masked_stream{"hipExtStreamCreateWithCUMask"};
   Entry<Stream> synchronize{"hipStreamSynchronize"};
   Entry<Stream, Event, unsigned> await_event{"hipStreamWaitEvent"};
   Entry<Stream, void (*)(Stream, Status, void*), void*, unsigned> add_callback{"hipStreamAddCallback"};

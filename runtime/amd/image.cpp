@@ -13,6 +13,10 @@ namespace {
 
 // The first to read code objects of version 5 in full.
 constexpr int oldest_hip = 503;
+// Before it, HIP takes the hidden argument for the size of dynamic shared memory for a parameter, and reads it from
+// ours.
+constexpr int first_hip_knowing_dynamic_shared = 601;
+constexpr std::size_t hidden_argument_bytes = 264;
 constexpr std::uint32_t service_needs = amd::needs_mailbox | amd::needs_heap | amd::needs_device;
 
 struct ManagedVariables {
@@ -31,7 +35,14 @@ void start_kernel(hip::Function function, const Geometry& geometry, std::span<co
   const auto key = [](std::uintptr_t number) { return reinterpret_cast<void*>(number); };
   std::byte nothing{};
   std::size_t size = parameters.size();
-  void* packed[] = {key(1), size ? const_cast<std::byte*>(parameters.data()) : &nothing, key(2), &size, key(3)};
+  std::vector<std::byte> padded;
+  if (hip::runtime().version < first_hip_knowing_dynamic_shared) {
+    padded.resize(size + hidden_argument_bytes);
+    std::ranges::copy(parameters, padded.begin());
+    parameters = padded;
+  }
+  void* packed[] = {key(1), parameters.empty() ? &nothing : const_cast<std::byte*>(parameters.data()), key(2), &size,
+                    key(3)};
   const dim3 grid = geometry.grid, block = geometry.block;
   hip::runtime().launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, geometry.shared_bytes, stream,
                         nullptr, packed);
@@ -119,6 +130,30 @@ class GpuImage final : public Image {
     served_needs_ = needs;
   }
 
+  std::span<const amd::Child> children() const {
+    std::call_once(children_listed_, [&] {
+      std::vector<amd::Child> table;
+      for (const amd::Kernel& entry : description_.kernels()) {
+        amd::Child& child = table.emplace_back();
+        if (!(entry.needs & amd::is_child)) continue;
+        // A bound that the program did not set is left to the host, which explains it.
+        child.most_threads = entry.default_bound ? UINT32_MAX : entry.launch_bound;
+        child.most_shared_bytes =
+            static_cast<const GpuKernel&>(*find_kernel(description_.name(entry.name))).room_for_dynamic_shared;
+      }
+      void* address = global(amd::children_symbol);
+      gpu_.copy_now(address, table.data(), table.size() * sizeof(amd::Child));
+      children_ = {static_cast<const amd::Child*>(address), table.size()};
+    });
+    return children_;
+  }
+
+  std::shared_ptr<const Kernel> child_at(const void* address) const {
+    const std::size_t index = static_cast<const amd::Child*>(address) - children().data();
+    require(index < children().size(), cudaErrorInvalidDeviceFunction);
+    return find_kernel(description_.name(description_.kernels()[index].name));
+  }
+
  private:
   void load(std::string_view code_object) {
     const hip::Runtime& hip = gpu_.use();
@@ -174,6 +209,9 @@ class GpuImage final : public Image {
   std::shared_ptr<ihipModule_t> module_;
   std::unordered_map<std::string_view, const amd::Kernel*> kernels_;
   std::vector<Variable> variables_;
+
+  mutable std::once_flag children_listed_;
+  mutable std::span<const amd::Child> children_;
 
   mutable std::mutex mutex_;
   mutable std::shared_ptr<GpuSession> session_;
@@ -232,6 +270,18 @@ class ManagedImage final : public Image {
   mutable std::weak_ptr<GpuSession> first_user_;
 };
 
+// A program that holds such a kernel is told of no more processors than count here. A module that it loads later may
+// still ask for too many.
+void check_grid_barrier(const GpuKernel& kernel, const Geometry& geometry, const GpuSession& session) {
+  const int processors = session.gpu().cooperative_processors();
+  if (!geometry.cooperative || processors >= session.device().processors) return;
+  const auto volume = [](dim3 size) { return std::uint64_t{size.x} * size.y * size.z; };
+  const std::uint64_t each = kernel.bounds.resident_blocks(volume(geometry.block), geometry.shared_bytes);
+  if (volume(geometry.grid) <= processors * each) return;
+  fail(cudaErrorCooperativeLaunchTooLarge, "on this GPU, the grid of kernel " + kernel.name + " must fit " +
+                                               std::to_string(processors) + " processors, or its barrier may hang");
+}
+
 void check_limits(const GpuKernel& kernel, const Geometry& geometry) {
   require(geometry.shared_bytes <= kernel.room_for_dynamic_shared);
   if (std::uint64_t{geometry.grid.x} * geometry.block.x > UINT32_MAX)
@@ -254,13 +304,29 @@ std::shared_ptr<const Image> load_gpu_image(const ImageSource& source, const Gpu
   }
 }
 
+bool takes_requests(const Kernel& kernel) { return static_cast<const GpuKernel&>(kernel).needs & amd::needs_requests; }
+
+std::span<const amd::Child> children_of(const Kernel& parent) {
+  return static_cast<const GpuImage&>(*parent.image).children();
+}
+
+std::shared_ptr<const Kernel> child_at(const Kernel& parent, const void* address) {
+  return static_cast<const GpuImage&>(*parent.image).child_at(address);
+}
+
+void check_launch(const Launch& launch, const GpuSession& session) {
+  const auto& kernel = static_cast<const GpuKernel&>(*launch.kernel);
+  if (&static_cast<const GpuImage&>(*kernel.image).gpu() != &session.gpu())
+    fail(cudaErrorInvalidResourceHandle, "kernel " + kernel.name + " was launched in a stream of another device");
+  check_limits(kernel, launch.geometry);
+  if (kernel.needs & amd::needs_grid_sync) check_grid_barrier(kernel, launch.geometry, session);
+}
+
 void launch_on_gpu(const Launch& launch, GpuSession& session, hip::Stream stream) {
   const auto& kernel = static_cast<const GpuKernel&>(*launch.kernel);
   const auto& image = static_cast<const GpuImage&>(*kernel.image);
   Gpu& gpu = session.gpu();
-  if (&image.gpu() != &gpu)
-    fail(cudaErrorInvalidResourceHandle, "kernel " + kernel.name + " was launched in a stream of another device");
-  check_limits(kernel, launch.geometry);
+  check_launch(launch, session);
   image.connect(session, kernel.needs);
   session.apply_stack_limit();
   const hip::Runtime& hip = gpu.use();

@@ -77,7 +77,8 @@ class GpuAddresses final : public AddressRange {
   std::size_t size_, alignment_;
 };
 
-// So that the host's choices match warpSize and __CUDA_ARCH__ in the program's kernels.
+// So that the host's choices match warpSize and __CUDA_ARCH__ in the program's kernels, and a grid that it sizes for a
+// barrier fits.
 void take_shape_from(Device& device, std::span<const char* const> images) {
   int capability = 0;
   for (const char* image : images) {
@@ -85,6 +86,8 @@ void take_shape_from(Device& device, std::span<const char* const> images) {
       const Bundle bundle({image, std::nullopt, ""});
       if (bundle.whole.empty()) continue;
       device.warp_size = std::max<int>(device.warp_size, bundle.description.header().warp_size);
+      if (bundle.description.header().needs & amd::needs_grid_sync)
+        device.processors = Gpu::at(device.ordinal).cooperative_processors();
       for (const amd::Kernel& kernel : bundle.description.kernels())
         capability = std::max<int>(capability, kernel.cuda_arch);
     } catch (const Refusal&) {
@@ -133,9 +136,7 @@ class GpuPlatform final : public Platform {
     return device;
   }
 
-  std::shared_ptr<Session> open_session(const Device& device) override {
-    return std::make_shared<GpuSession>(Gpu::at(device.ordinal));
-  }
+  std::shared_ptr<Session> open_session(const Device& device) override { return std::make_shared<GpuSession>(device); }
 
   std::shared_ptr<const Image> load(const ImageSource& source, Session* session) override {
     return load_gpu_image(source, static_cast<GpuSession*>(session));

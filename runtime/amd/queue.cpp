@@ -8,6 +8,7 @@
 #include <deque>
 #include <thread>
 
+#include "runtime/amd/deferring_queue.hpp"
 #include "runtime/amd/image.hpp"
 #include "runtime/amd/timeline.hpp"
 #include "runtime/amd/transfers.hpp"
@@ -36,7 +37,8 @@ struct GpuMarker final : Marker {
   void hasten() const override {}
   void wait() const override;
   std::chrono::nanoseconds since(const Marker& start) const override {
-    return time_between(static_cast<const GpuMarker&>(start).event, event);
+    const auto* other = static_cast<const GpuMarker*>(direct_marker(start));
+    return time_between(other ? other->event : event, event);
   }
 
   std::shared_ptr<GpuQueue> queue;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime/amd/deferring_queue.hpp"
 #include "runtime/amd/queue.hpp"
 #include "runtime/platform/device_printf.hpp"
 
@@ -19,7 +20,9 @@ constexpr std::size_t least_mailbox_bytes = 1 << 20, most_mailbox_bytes = 1 << 3
 
 // Frames are larger than on NVIDIA's GPUs, for which programs choose the limit.
 constexpr std::size_t stack_growth = 4;
-constexpr std::size_t least_stack_bytes = 4096, most_stack_bytes = (128 << 10) - 16;
+constexpr std::size_t least_stack_bytes = 4096, most_stack_bytes = 127 << 10;
+// ROCm before 6.4 refuses more.
+constexpr std::size_t most_stack_bytes_of_old = 16 << 10;
 
 template <class T>
 T load_from_device(const T& word) {
@@ -30,7 +33,22 @@ T load_from_device(const T& word) {
 
 }  // namespace
 
-std::shared_ptr<Queue> GpuSession::make_queue(int priority) { return make_gpu_queue(shared_from_this(), priority < 0); }
+std::shared_ptr<Queue> GpuSession::make_queue(int priority) {
+  return make_deferring_queue(shared_from_this(), make_gpu_queue(shared_from_this(), priority < 0));
+}
+
+std::shared_ptr<RequestBuffer> GpuSession::take_request_buffer() {
+  const std::lock_guard lock(services_mutex_);
+  if (spare_request_buffers_.empty()) return nullptr;
+  auto buffer = std::move(spare_request_buffers_.back());
+  spare_request_buffers_.pop_back();
+  return buffer;
+}
+
+void GpuSession::return_request_buffer(std::shared_ptr<RequestBuffer> buffer) {
+  const std::lock_guard lock(services_mutex_);
+  spare_request_buffers_.push_back(std::move(buffer));
+}
 
 std::shared_ptr<void> GpuSession::allocate_zeroed(std::size_t size) {
   auto block = gpu_.allocate(size, Residence::device);
@@ -58,7 +76,7 @@ amd::Services GpuSession::services(std::uint32_t needs) {
     heap_in_use = true;
   }
   if (!services_.processor_count) {
-    services_.processor_count = gpu_.attribute(hip::Attribute::processors);
+    services_.processor_count = device_.processors;
     services_.wall_clock_khz = gpu_.attribute(hip::Attribute::wall_clock_khz);
   }
   return services_;
@@ -66,8 +84,18 @@ amd::Services GpuSession::services(std::uint32_t needs) {
 
 // HIP uses it only for kernels whose stack has no known bound. Old versions have a fixed 16 KB instead.
 void GpuSession::apply_stack_limit() {
-  const std::size_t bytes = std::clamp(limits[cudaLimitStackSize] * stack_growth, least_stack_bytes, most_stack_bytes);
-  if (applied_stack_limit_.exchange(bytes) != bytes) gpu_.use().set_limit.attempt(hip::stack_limit, bytes);
+  const std::size_t wanted = limits[cudaLimitStackSize];
+  if (applied_stack_limit_.exchange(wanted) == wanted) return;
+  const hip::Runtime& hip = gpu_.use();
+  std::size_t bytes = std::clamp(wanted * stack_growth, least_stack_bytes, most_stack_bytes);
+  if (hip.set_limit.attempt(hip::stack_limit, bytes) != cudaSuccess) {
+    bytes = std::min(bytes, most_stack_bytes_of_old);
+    hip.set_limit.attempt(hip::stack_limit, bytes);
+  }
+  if (bytes < wanted) {
+    complain("cudaLimitStackSize is " + std::to_string(wanted) + ", and this HIP runtime gives a thread only " +
+             std::to_string(bytes) + " bytes; deeper recursion overwrites memory");
+  }
 }
 
 void GpuSession::flush_output() {

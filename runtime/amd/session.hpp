@@ -6,19 +6,27 @@
 
 namespace cuferry::runtime {
 
+class RequestBuffer;
+
 class GpuSession final : public Session, public std::enable_shared_from_this<GpuSession> {
  public:
-  explicit GpuSession(Gpu& gpu) : gpu_(gpu) {}
+  explicit GpuSession(Device device) : gpu_(Gpu::at(device.ordinal)), device_(std::move(device)) {}
 
   std::shared_ptr<Queue> make_queue(int priority) override;
   void flush_output() override;
 
   Gpu& gpu() const { return gpu_; }
+  const Device& device() const { return device_; }
   bool has_mailbox() const { return mailbox_ != nullptr; }
 
   // Makes those that are needed and do not exist yet. `needs` is a union of amd::Needs.
   amd::Services services(std::uint32_t needs);
   void apply_stack_limit();
+
+  // Buffers for launches from kernels are slow to make. Null if none is spare.
+  std::shared_ptr<RequestBuffer> take_request_buffer();
+  void return_request_buffer(std::shared_ptr<RequestBuffer> buffer);
+  std::atomic<bool> has_reported_pending_limit{false};
 
   // Takes over the fault that a kernel has left in the mailbox, if any.
   void notice_fault();
@@ -33,13 +41,15 @@ class GpuSession final : public Session, public std::enable_shared_from_this<Gpu
   std::shared_ptr<void> allocate_zeroed(std::size_t size);
 
   Gpu& gpu_;
+  const Device device_;
   std::atomic<amd::Mailbox*> mailbox_{nullptr};
   std::atomic<std::chrono::steady_clock::time_point> deadline_{std::chrono::steady_clock::time_point::max()};
-  std::atomic<std::size_t> applied_stack_limit_{0};
+  std::atomic<std::size_t> applied_stack_limit_{SIZE_MAX};
 
   std::mutex services_mutex_;
   amd::Services services_{};
   std::vector<std::shared_ptr<void>> blocks_;
+  std::vector<std::shared_ptr<RequestBuffer>> spare_request_buffers_;
 
   // Kernels can overwrite the mailbox, so the host trusts only its own copies.
   std::mutex output_mutex_;

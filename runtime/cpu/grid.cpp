@@ -8,8 +8,8 @@
 #include "runtime/cpu/execution/execution.hpp"
 #include "runtime/cpu/image.hpp"
 #include "runtime/cpu/queue.hpp"
-#include "runtime/include/cuferry/device_calls.h"
 #include "runtime/platform/device_printf.hpp"
+#include "runtime/platform/device_requests.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -101,10 +101,6 @@ class Grid {
 
   cudaError_t serve(std::uint32_t operation, Call& call, Thread caller) {
     auto& query = call.__query;
-    const auto& transfer = call.__transfer;
-    const auto place = [](const void* address, std::size_t pitch) {
-      return Place{static_cast<char*>(const_cast<void*>(address)), pitch, 0};
-    };
     switch (operation) {
       case __cuferry_get_last_error: {
         const auto entry = errors_.extract(caller);
@@ -122,14 +118,10 @@ class Grid {
         request(call, child_launch(call));
         break;
       case __cuferry_copy:
-        request(call, Copy{place(transfer.__to, transfer.__to_pitch),
-                           place(transfer.__from, transfer.__from_pitch),
-                           {transfer.__width, transfer.__height, 1}});
+        request(call, requested_copy(call));
         break;
       case __cuferry_fill:
-        request(call, Fill{place(transfer.__to, transfer.__to_pitch),
-                           {transfer.__width, transfer.__height, 1},
-                           static_cast<std::uint8_t>(transfer.__byte)});
+        request(call, requested_fill(call));
         break;
       case __cuferry_get_attribute: {
         const auto value = session_.device().attribute(query.__which);
@@ -151,9 +143,7 @@ class Grid {
     const auto& launch = call.__launch;
     auto buffer = buffers_.extract(launch.__parameters);
     require(launch.__kernel != nullptr, cudaErrorInvalidDeviceFunction);
-    const auto dimensions = [](const unsigned* size) { return dim3{size[0], size[1], size[2]}; };
-    ChildLaunch child{static_cast<const cpu::Kernel*>(launch.__kernel),
-                      {dimensions(launch.__grid), dimensions(launch.__block), launch.__shared_bytes}};
+    ChildLaunch child{static_cast<const cpu::Kernel*>(launch.__kernel), requested_geometry(call)};
     require(buffer || child.kernel->parameter_bytes == 0);
     if (buffer) child.parameters = std::move(buffer.mapped());
     child.parameters.resize(child.kernel->parameter_bytes);
@@ -164,8 +154,7 @@ class Grid {
 
   template <class Work>
   void request(const Call& call, Work work) {
-    const bool tail = reinterpret_cast<std::uintptr_t>(call.__stream) == __CUFERRY_TAIL_STREAM;
-    (tail ? tail_requests_ : requests_).emplace_back(std::move(work));
+    (is_tail_request(call) ? tail_requests_ : requests_).emplace_back(std::move(work));
   }
 
   cudaError_t synchronize() {
@@ -188,19 +177,13 @@ class Grid {
   std::map<const void*, std::vector<std::byte>> buffers_;
 };
 
-// Depth first, because a grid is complete only when its children are. A chain of tail launches takes no stack.
 void run_requests(HostSession& session, Requests requests) {
-  Requests stack(std::make_move_iterator(requests.rbegin()), std::make_move_iterator(requests.rend()));
-  while (!stack.empty() && session.fault == cudaSuccess) {
-    const Request request = std::move(stack.back());
-    stack.pop_back();
+  run_depth_first(std::move(requests), session, [&](const Request& request) {
     if (const auto* copy = std::get_if<Copy>(&request)) execute_copy(*copy);
     if (const auto* fill = std::get_if<Fill>(&request)) execute_fill(*fill);
-    if (const auto* child = std::get_if<ChildLaunch>(&request)) {
-      Requests more = Grid(session).run(*child->kernel, child->geometry, child->parameters.data());
-      std::move(more.rbegin(), more.rend(), std::back_inserter(stack));
-    }
-  }
+    const auto* child = std::get_if<ChildLaunch>(&request);
+    return child ? Grid(session).run(*child->kernel, child->geometry, child->parameters.data()) : Requests{};
+  });
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #endif
 #include <hip/hip_runtime_api.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -207,6 +208,20 @@ hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int 
   return result(status);
 }
 
+hipError_t hipExtStreamCreateWithCUMask(hipStream_t* stream, uint32_t words, const uint32_t* mask) {
+  if (words < 2 || (mask[0] & mask[1]) != UINT32_MAX) return result(hipErrorInvalidValue);
+  std::puts("a hardware queue of its own");
+  return hipStreamCreateWithPriority(stream, hipStreamNonBlocking, 0);
+}
+
+int mock_set_limit(int limit, size_t bytes) __asm__("hipDeviceSetLimit");
+int mock_set_limit(int limit, size_t bytes) {
+  if (limit != 0) return result(hipErrorUnsupportedLimit);
+  if (bytes > (version() < 60400000 ? 16384 : 131004)) return result(hipErrorInvalidValue);
+  if (bytes > 4096) std::printf("stack of %zu\n", bytes);
+  return result(hipSuccess);
+}
+
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
   cudaFree(nullptr);
   if (!CodeObject::is_one(image)) return result(call_cpu("cuModuleLoadData", module, image));
@@ -270,6 +285,9 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned x, unsigned y,
   if (!play) return result(hipErrorInvalidDeviceFunction);
   const char* packed = static_cast<const char*>(extra[1]);
   const std::vector<char> parameters(packed, packed + *static_cast<size_t*>(extra[3]));
+  // Before 6.1, HIP reads one of the hidden arguments from behind the parameters.
+  const char* behind = packed + parameters.size();
+  if (version() < 60100000 && std::count(behind, behind + 256, 0) != 256) return result(hipErrorInvalidValue);
   using Job = std::function<void()>;
   auto* job = new Job([=] {
     play(parameters.data(), x * y * z * width * height * depth,

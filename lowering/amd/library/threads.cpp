@@ -1,6 +1,6 @@
 // What a thread asks by itself: its place, the time, address spaces and the device runtime.
+#include "lowering/amd/library/requests.hpp"
 #include "lowering/amd/library/wave.hpp"
-#include "runtime/include/cuferry/device_calls.h"
 
 namespace cuferry::amd {
 namespace {
@@ -27,9 +27,12 @@ u32 locks[256];
 
 extern "C" {
 
-// The back end writes the first, and reports the calls of the second that are left after optimisation.
+// The back end writes this one.
 bool __cuferry_is_constant(const void* address);
-int __cuferry_refuse_runtime_call();
+
+// Every thread stores the same address before it reads it, so no barrier is needed.
+Requests* CUFERRY_SHARED __cuferry_requests;
+CUFERRY_SHARED Status __cuferry_last_errors[1024];
 
 u32 __cuferry_thread_index(u32 axis) {
   return axis == 0   ? __builtin_amdgcn_workitem_id_x()
@@ -79,9 +82,16 @@ u32 __cuferry_address_space(const void* address) {
 u32 __cuferry_to_shared(const void* address) { return (unsigned long)(SharedPointer)address; }
 const void* __cuferry_from_shared(u32 offset) { return (const void*)(SharedPointer)(unsigned long)offset; }
 
-// As nothing can be asked for, nothing has failed and nothing is pending.
-int __cuferry_runtime_call(u32 operation, void* /*arguments*/) {
-  return operation <= __cuferry_synchronize ? 0 : __cuferry_refuse_runtime_call();
+void __cuferry_begin_requests(Requests* requests) {
+  store<block_scope>(&__cuferry_requests, requests);
+  const u32 row = __cuferry_thread_index(2) * __cuferry_block_size(1) + __cuferry_thread_index(1);
+  __cuferry_last_errors[row * __cuferry_block_size(0) + __cuferry_thread_index(0)] = success;
+}
+
+int __cuferry_runtime_call(u32 operation, void* arguments) {
+  auto& call = *static_cast<__cuferry_device_call*>(arguments);
+  return serve(*load<block_scope>(&__cuferry_requests), operation, call,
+               *(Status*)&__cuferry_last_errors[call.__thread_rank]);
 }
 
 // The hardware has no atomics of 16 bytes. Lanes take the lock one by one, since they cannot wait for each other.

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <cooperative_groups.h>
+
 #include "../runtime/peer_copies.h"
 
 #define EXPECT(condition) ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
@@ -22,6 +24,7 @@ __global__ void add(char step, int* values) {
 __global__ void hold(volatile int* flag) {
   while (!*flag) {}
 }
+__global__ void meet() { cooperative_groups::this_grid().sync(); }
 __global__ void say(int value) { printf("device says %03d\n", value); }
 __global__ void fail() { assert(threadIdx.x == 1); }
 __global__ void measure_heap(size_t* size) { *size = (size_t)malloc(1); }
@@ -46,6 +49,11 @@ static void properties() {
   EXPECT(!strcmp(p.name, "Mock DCU") && p.warpSize == 32 && p.multiProcessorCount == 61 && p.integrated);
   EXPECT(p.maxThreadsPerBlock == 1024 && p.maxThreadsPerMultiProcessor == 2560 && p.sharedMemPerBlock == 65536);
   EXPECT(p.clockRate == 1700000 && p.memoryClockRate == 1200000 && p.memoryBusWidth == 4096 && p.l2CacheSize == 8 << 20);
+  // Of a gfx90a's 60 processors, only these are sure to hold their share of the grid of `meet`.
+  int processors;
+  OK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+  EXPECT(processors == 48);
+  EXPECT(cudaLaunchCooperativeKernel(meet, 49, 1024, nullptr) == cudaErrorCooperativeLaunchTooLarge && cudaGetLastError());
   char address[16];
   int found;
   OK(cudaDeviceGetPCIBusId(address, sizeof address, 1));
@@ -167,6 +175,7 @@ static void services() {
   size_t* size;
   OK(cudaMallocManaged(&size, sizeof *size));
   OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 4096));
+  OK(cudaDeviceSetLimit(cudaLimitStackSize, 20000));
   say<<<1, 1>>>(7);
   measure_heap<<<1, 1>>>(size);
   OK(cudaDeviceSynchronize());
