@@ -6,8 +6,10 @@
 //             (header-name, header)*
 //   link      option*, (input-name, input)*, wants-ptx, no-cache     cubin, ptx
 //   check     input-name, input
+//   nvvm      option*, (input-name, input)*,                         ptx, ltoir
+//             (lazy-input-name, lazy-input)*
 //
-// The options of `compile` are NVRTC's, and those of `link` are nvcc's.
+// The options of `compile` are NVRTC's, and the others are nvcc's.
 #pragma once
 
 #include <charconv>

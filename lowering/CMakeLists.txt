@@ -4,13 +4,14 @@ target_link_libraries(cuferry_lowering_common PUBLIC cuferry_passes)
 set_target_properties(cuferry_lowering_common PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(math)
+add_subdirectory(nvvm)
 
 # The tuning passes read PTX too.
 add_library(cuferry_ptx_syntax STATIC ptx/lexer.cpp ptx/parser.cpp)
 target_include_directories(cuferry_ptx_syntax SYSTEM PUBLIC "${CUFERRY_LLVM_includedir}")
 set_target_properties(cuferry_ptx_syntax PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
-file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp)
+file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp nvvm/*.cpp)
 list(FILTER other_sources EXCLUDE REGEX "/ptx/(lexer|parser)[.]cpp$")
 file(GLOB portable_sources CONFIGURE_DEPENDS portable/*.cpp)
 add_library(cuferry_lowering_portable STATIC ${portable_sources} compat/wrap_shared_indices.cpp ${other_sources})

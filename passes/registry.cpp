@@ -43,6 +43,10 @@ constexpr Pass rows[] = {
     {"dialect-device", "weaken-restrict", required},
     {"dialect-device", "align-for-casts", required},
 
+    {"nvvm", "adopt-variables", required},
+    {"nvvm", "adopt-functions", required},
+    {"nvvm", "define-intrinsics", required},
+
     {"portable", "join-renamed-statics", required},
     {"portable", "resolve-name-expressions", required},
     {"portable", "drop-nvvm-flags", required},

@@ -72,6 +72,17 @@ def test_processes_share_memory_and_events(folder):
         assert run(folder / "sharing", env=on_mock(folder, MOCK_HIP_VERSION=version), timeout=60).stdout == "PASSED\n"
 
 
+def test_numba_compiles_and_loads_a_kernel(folder, client_python):
+    script = """import math
+from numba import cuda
+@cuda.jit("void(float32[::1])")
+def kernel(x):
+    cuda.atomic.add(x, 0, cuda.shfl_down_sync(-1, math.sin(x[cuda.grid(1)]), 1))
+print(b"amdgcn-amd-amdhsa--gfx1100" in kernel.overloads[kernel.signatures[0]].library.get_cubin())"""
+    result = chosen("amd", '"$@"', client_python, "-c", script, env=on_mock(folder, "gfx1100"), cwd=folder)
+    assert result.stdout == "True\n"
+
+
 def test_references_compile(tmp_path):
     nvcc("amd", "-arch=gfx90a", "-cubin", "-DMODULE", ROOT / "test/data/runtime/references.cu", cwd=tmp_path)
     assert b"\0canvas\0" in (tmp_path / "references.cubin").read_bytes()

@@ -9,8 +9,8 @@ from harness import ROOT
 STAGES = {
     "driver": "support parse config plan run steps cache remote toolkit jit profile commands .",
     "dialect": "include rewrite ir plugin",
-    "lowering": ". common waves math ptx cpu/ir cpu/analysis compat portable link cpu/optimise cpu/lower cpu/vector "
-    "cpu/emit cpu amd tool",
+    "lowering": ". common waves math ptx cpu/ir cpu/analysis compat portable link nvvm cpu/optimise cpu/lower "
+    "cpu/vector cpu/emit cpu amd tool",
     "runtime": "include platform profile cpu amd api entry libraries",
 }
 # All that one part may take from another, beside the contracts in abi/.

@@ -1,4 +1,4 @@
-// `cuferry step jit TOOLKIT`: the compiler behind NVRTC, nvJitLink and the driver API. It reads one message of
+// `cuferry step jit TOOLKIT`: the compiler behind NVRTC, libNVVM, nvJitLink and the driver API. It reads one message of
 // abi/jit_messages.hpp, and writes another. It is a process of its own because clang's plugin exits, and the back ends
 // set LLVM's global options.
 #include <fcntl.h>
@@ -88,7 +88,9 @@ std::string answer_request(const Home& home, const Toolkit& toolkit, const std::
   // No header of the host compiler's is read.
   job.context.variables["gcc"] = "/dev/null";
   try {
-    const JitResult result = is_program ? compile_program(job, options) : link_modules(job);
+    const JitResult result = is_program                       ? compile_program(job, options)
+                             : (*request)["action"] == "nvvm" ? compile_nvvm_program(job)
+                                                              : link_modules(job);
     std::string reply = result.reply.encode();
     if (uses_cache && result.reply["outcome"] == jit::outcome::done)
       keep_result(key, reply, result.observations, start);

@@ -38,6 +38,17 @@ inline Draft draft_for(const JitJob& job, const Invocation& invocation) try {
   throw OptionError(error.what());
 }
 
+/// Returns the path of each.
+inline Words write_inputs(const Words& inputs, const fs::path& folder) {
+  Words paths;
+  for (const std::string& input : inputs) {
+    paths.push_back(folder / (std::to_string(paths.size()) + ".input"));
+    write_file(paths.back(), input);
+  }
+  return paths;
+}
+
+JitResult compile_nvvm_program(const JitJob& job);
 JitResult compile_program(const JitJob& job, NvrtcOptions options);
 JitResult link_modules(const JitJob& job);
 

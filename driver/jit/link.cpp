@@ -10,11 +10,7 @@ JitResult link_modules(const JitJob& job) {
   const fs::path scratch = job.context.intermediate_folder;
   const Invocation invocation = parse(request.all("option"));
   Draft draft = draft_for(job, invocation);
-  Words paths;
-  for (const std::string& input : request.all("input")) {
-    paths.push_back(scratch / (std::to_string(paths.size()) + ".input"));
-    write_file(paths.back(), input);
-  }
+  const Words paths = write_inputs(request.all("input"), scratch);
   const bool only_checks = request["action"] == "check";
   const ModuleFiles files{scratch / "linked.cubin", request["wants-ptx"].empty() ? "" : scratch / "linked.ptx"};
   only_checks ? plan_input_check(draft, paths.at(0)) : plan_run_time_link(draft, paths, files);

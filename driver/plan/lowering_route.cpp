@@ -37,6 +37,12 @@ class LoweringRoute final : public ClangRoute {
              make_image({"join", options("assemble") + inputs, {}, draft_.new_prefix("link"), true}, files.image));
   }
 
+  void compile_nvvm(const Words& inputs, std::size_t lazy_count, const ModuleFiles& files) {
+    const Words own{"--cuda-arch=sm_" + pass_architectures().front().text(), "--lazy=" + std::to_string(lazy_count),
+                    "--libdevice=" + (draft_.context.home.private_folder() / "libdevice.10.bc").string()};
+    add_text(files, lower("nvvm", options("assemble") + own + inputs + Words{"-o", files.image}, {}));
+  }
+
   void check_input(const std::string& input) {
     lower("relocatable", options("assemble") + Words{input, "-o", draft_.new_prefix("checked")}, {});
   }
@@ -168,6 +174,10 @@ void plan_run_time_compilation(Draft& draft, Unit& unit, const Words& flags, con
 
 void plan_run_time_link(Draft& draft, const Words& inputs, const ModuleFiles& files) {
   LoweringRoute(draft).link_at_run_time(inputs, files);
+}
+
+void plan_nvvm_compilation(Draft& draft, const Words& inputs, std::size_t lazy_count, const ModuleFiles& files) {
+  LoweringRoute(draft).compile_nvvm(inputs, lazy_count, files);
 }
 
 void plan_input_check(Draft& draft, const std::string& input) { LoweringRoute(draft).check_input(input); }

@@ -18,6 +18,8 @@ struct ModuleFiles {
 /// `flags` are for the device pass, which writes the unit's prefix followed by ".bc".
 void plan_run_time_compilation(Draft& draft, Unit& unit, const Words& flags, const ModuleFiles& files);
 void plan_run_time_link(Draft& draft, const Words& inputs, const ModuleFiles& files);
+/// The last `lazy_count` inputs give only what the others need.
+void plan_nvvm_compilation(Draft& draft, const Words& inputs, std::size_t lazy_count, const ModuleFiles& files);
 /// Only reads the input, for the sake of its errors.
 void plan_input_check(Draft& draft, const std::string& input);
 

@@ -82,6 +82,8 @@ Variables toolkit_environment(const Toolkit& toolkit) {
   changes.lead_if_it_has("CPLUS_INCLUDE_PATH", "cuda_runtime.h", {"include"});
   changes.lead_if_it_has("LIBRARY_PATH", "libcudart.so", {"lib64", "lib64/stubs", Toolkit::placeholder_folder});
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) changes.overwrite(name);
+  // Numba would give NVRTC the headers in /usr/local/cuda.
+  changes.overwrite("NUMBA_CUDA_INCLUDE_PATH", "include");
   changes.overwrite("CUDACXX", "bin/nvcc");
   changes.overwrite("CMAKE_TOOLCHAIN_FILE", "share/cuferry/cmake-modules/toolchain.cmake");
   // Setting these for everyone would make CMake warn of old policies.

@@ -26,6 +26,37 @@ void print_entry(llvm::raw_ostream& text, const llvm::Function& kernel) {
   text << "\n);\n";
 }
 
+void print_slot(llvm::raw_ostream& text, llvm::Type* type, const llvm::Function& owner, const llvm::Twine& name) {
+  const llvm::DataLayout& layout = owner.getDataLayout();
+  const std::uint64_t size = layout.getTypeAllocSize(type);
+  if (type->isAggregateType() || size > sizeof(double)) {
+    text << ".param .align " << layout.getABITypeAlign(type).value() << " .b8 " << name << "[" << size << "]";
+  } else {
+    text << ".param .b" << std::max<std::uint64_t>(8 * size, 32) << " " << name;
+  }
+}
+
+void print_function(llvm::raw_ostream& text, const llvm::Function& function) {
+  text << (function.isDeclaration() ? "\n.extern .func " : "\n.visible .func ");
+  if (!function.getReturnType()->isVoidTy()) {
+    print_slot(text << "(", function.getReturnType(), function, "func_retval0");
+    text << ") ";
+  }
+  text << function.getName() << "(";
+  for (const llvm::Argument& argument : function.args()) {
+    print_slot(text << (argument.getArgNo() ? ",\n\t" : "\n\t"),
+               argument.hasByValAttr() ? argument.getParamByValType() : argument.getType(), function,
+               function.getName() + "_param_" + llvm::Twine(argument.getArgNo()));
+  }
+  text << "\n);\n";
+}
+
+// Numba chooses what to link by these, and whether a launch is cooperative.
+bool is_needed_from_outside(const llvm::Function& function) {
+  return function.isDeclaration() && !function.use_empty() && !function.isIntrinsic() &&
+         !function.getName().starts_with("__cuferry_");
+}
+
 void print_variable(llvm::raw_ostream& text, const llvm::GlobalVariable& variable) {
   const llvm::DataLayout& layout = variable.getDataLayout();
   text << (variable.getAddressSpace() == constant_space ? ".const" : ".global") << " .align "
@@ -61,8 +92,13 @@ std::string module_text(llvm::StringRef image, llvm::ArrayRef<std::unique_ptr<ll
       if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) {
         print_entry(text, function);
       } else if (function.hasExternalLinkage()) {
-        text << "\n.visible .func " << function.getName() << ";\n";
+        print_function(text, function);
       }
+    }
+  }
+  for (const auto& source : sources) {
+    for (const llvm::Function& function : *source) {
+      if (is_needed_from_outside(function) && printed.insert(function.getName()).second) print_function(text, function);
     }
   }
   constexpr std::size_t line_length = 116;

@@ -1,7 +1,7 @@
 // match-ptx-calls: a PTX module's functions have the signatures of ptx/signatures.hpp, and clang's have C++'s types,
 // though on a GPU both pass the same bytes. This pass assumes the whole device program. If PTX is a part of it, it
 // leaves every direct call with the signature of its callee, and PTX's signatures for all calls through pointers. A
-// call that passes other bytes than its callee takes is an error.
+// call that passes other bytes than its callee takes is an error. Direct calls from and into NVVM IR are matched too.
 //
 //   call i32 @half(i32 %x), for float @half(float)   ->   bitcast (call float @half(bitcast %x))
 #include <llvm/IR/IRBuilder.h>
@@ -124,18 +124,21 @@ void wrap_for_pointers(llvm::Function& function) {
 }
 
 bool is_from_ptx(const llvm::Function& function) { return function.hasFnAttribute(ptx::from_ptx_attribute); }
+bool is_from_nvvm(const llvm::Function& function) { return function.hasFnAttribute(ptx::from_nvvm_attribute); }
+bool passes_bytes(const llvm::Function& function) { return is_from_ptx(function) || is_from_nvvm(function); }
 
 }  // namespace
 
 void match_ptx_calls(llvm::Module& module) {
-  if (llvm::none_of(module, is_from_ptx)) return;
+  if (llvm::none_of(module, passes_bytes)) return;
+  const bool has_ptx = llvm::any_of(module, is_from_ptx);
   bool calls_indirectly = false;
   for (llvm::Function* function : definitions(module)) {
     for (llvm::CallInst* call : instructions_of<llvm::CallInst>(*function)) {
       auto* callee = llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-      if (call->isInlineAsm() || (callee && callee->isIntrinsic())) continue;
+      if (call->isInlineAsm() || (callee ? callee->isIntrinsic() : !has_ptx)) continue;
       calls_indirectly |= !callee;
-      if (callee && (is_from_ptx(*callee) || is_from_ptx(*function))) {
+      if (callee && (passes_bytes(*callee) || passes_bytes(*function))) {
         change_signature(*call, written_signature(*callee));
       } else if (!callee && !is_from_ptx(*function) && !call->getFunctionType()->isVarArg()) {
         change_signature(*call, as_in_ptx(written_signature(*call), module.getDataLayout()));

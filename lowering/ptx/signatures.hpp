@@ -14,6 +14,8 @@ namespace cuferry::lowering::ptx {
 
 // Of each function that was read from a PTX module.
 inline constexpr llvm::StringLiteral from_ptx_attribute = "cuferry-from-ptx";
+// Of each function that came as NVVM IR. Its author, too, may count on a call passing only bytes.
+inline constexpr llvm::StringLiteral from_nvvm_attribute = "cuferry-from-nvvm";
 
 // A parameter or a result, as PTX sees it.
 struct Slot {

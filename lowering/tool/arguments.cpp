@@ -38,7 +38,8 @@ void check(const Arguments& arguments) {
 Arguments parse_arguments(std::span<char* const> words) {
   if (words.empty()) {
     throw Failure(
-        "usage: cuferry-lower compile|relocatable|link|join|register|bundle|text|portable [OPTION...] FILE... -o FILE\n"
+        "usage: cuferry-lower compile|relocatable|nvvm|link|join|register|bundle|text|portable [OPTION...] FILE... "
+        "-o FILE\n"
         "       cuferry-lower passes --run=NAME[,NAME...] [OPTION...] FILE -o FILE\n"
         "       cuferry-lower list\n"
         "options for passes: --skip=NAME --print-after=NAME --report --verify");
@@ -53,6 +54,9 @@ Arguments parse_arguments(std::span<char* const> words) {
       {"--ir", &arguments.ir},
       {"--names", &arguments.names},
       {"--may-need-link", &arguments.may_need_link},
+      {"--libdevice", &arguments.libdevice},
+      {"--cuda-arch", &arguments.cuda_arch},
+      {"--lazy", &arguments.lazy},
       {"--image", &arguments.image},
       {"--description", &arguments.description},
       {"--math-library", &options.math_library},

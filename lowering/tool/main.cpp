@@ -1,6 +1,7 @@
 // cuferry-lower: turns clang's NVPTX bitcode into code for another platform, and is that platform's device linker.
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
@@ -24,6 +25,7 @@
 #include "lowering/link/module_text.hpp"
 #include "lowering/link/modules.hpp"
 #include "lowering/link/registration.hpp"
+#include "lowering/nvvm/program.hpp"
 #include "lowering/portable/passes.hpp"
 #include "lowering/portable/portable.hpp"
 #include "lowering/tool/arguments.hpp"
@@ -154,6 +156,7 @@ std::string run_passes(const Arguments& arguments, Session& session) {
   dialect::run_first_passes(*module, side, runner);
   for (llvm::Function* function : definitions(*module)) dialect::run_peephole_passes(*function, side, runner);
   if (side.device && !side.nvidia) {
+    nvvm::adopt(*module, runner);
     prepare_unit(*module, arguments.options, runner);
     make_portable(*module, arguments.options, Linking::whole_program, runner);
     Machine machine(describe_machine(arguments.options));
@@ -176,6 +179,18 @@ std::string relocatable(const Arguments& arguments, Session& session) {
   const Unit unit{arguments.inputs.front(), arguments.options, input->getBuffer()};
   load_unit(unit, session.context, session.runner);
   return pack_container(unit);
+}
+
+// As `relocatable`, for modules of NVVM IR.
+std::string from_nvvm(const Arguments& arguments, Session& session) {
+  const std::span inputs = arguments.inputs;
+  if (arguments.lazy >= inputs.size()) throw Failure("'nvvm' needs an input that is not lazy");
+  const nvvm::Program program{inputs.first(inputs.size() - arguments.lazy), inputs.last(arguments.lazy),
+                              required(arguments.libdevice, "--libdevice"), arguments.cuda_arch};
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(*nvvm::link_program(program, session.context, session.runner), stream);
+  return pack_container({"NVVM IR", arguments.options, bitcode});
 }
 
 std::string link_units(const std::vector<Unit>& units, const Arguments& arguments, Session& session) {
@@ -246,7 +261,8 @@ void run(const Arguments& arguments) {
   const std::map<std::string, std::string (*)(const Arguments&, Session&)> commands = {
       {"compile", compile}, {"portable", portable},       {"relocatable", relocatable},
       {"link", link},       {"register", register_image}, {"text", text},
-      {"bundle", bundle},   {"passes", run_passes},       {"join", join}};
+      {"bundle", bundle},   {"passes", run_passes},       {"join", join},
+      {"nvvm", from_nvvm}};
   if (arguments.command == "list") return list_passes();
   const auto command = commands.find(arguments.command);
   if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");

@@ -26,6 +26,7 @@ int __cuferry_printf(const char* format, void* arguments);
 void* __cuferry_malloc(u64 size);
 void __cuferry_free(void* memory);
 void __cuferry_sleep(u32 nanoseconds);
+void __cuferry_grid_sync();
 
 // An undefined NAME is served by __cuferry_NAME.
 int __cuferry_vprintf(const char* format, void* arguments) { return __cuferry_printf(format, arguments); }
@@ -35,6 +36,13 @@ void __cuferry___assertfail(const char* condition, const char* file, u32 line, c
 }
 void __cuferry___cxa_pure_virtual() { __cuferry_trap(); }
 void __cuferry___cxa_deleted_virtual() { __cuferry_trap(); }
+
+// What NVIDIA's cudadevrt has for cooperative groups. Only a grid's handle is ever asked for.
+u64 __cuferry_cudaCGGetIntrinsicHandle(u32 scope) { return scope; }
+int __cuferry_cudaCGSynchronize(u64 /*handle*/, u32 /*flags*/) {
+  __cuferry_grid_sync();
+  return 0;
+}
 
 // The operators new and delete.
 void* __cuferry__Znwm(u64 size) { return __cuferry_malloc(size == 0 ? 1 : size); }

@@ -24,9 +24,6 @@ function(cuferry_placeholders folder target)
       endforeach()
     endforeach()
   endforeach()
-  cuferry_write_file(${place}/absent/nvvm/include/nvvm.h "#error Target ${target} does not have NVVM.")
-  cuferry_write_file(${place}/absent/nvvm/lib64/libnvvm.so
-    "ASSERT(0, \"cannot link -lnvvm: target ${target} does not have NVVM\");")
 endfunction()
 
 cuferry_placeholders(cpu cpu)
