@@ -9,6 +9,9 @@
 #define CHECK(condition) \
   if (!(condition)) return printf("line %d: %s\n", __LINE__, #condition), 1
 
+// A program that looks this name up has a structure that is 16 bytes shorter.
+nvmlReturn_t first_pci_info(nvmlDevice_t, nvmlPciInfo_t*) __asm__("nvmlDeviceGetPciInfo");
+
 int main() {
   unsigned count = 0, index = 9;
   CHECK(nvmlDeviceGetCount(&count) == NVML_ERROR_UNINITIALIZED);
@@ -52,6 +55,10 @@ int main() {
   nvmlPciInfo_t pci;
   CHECK(nvmlDeviceGetPciInfo(device, &pci) == NVML_SUCCESS && int(pci.bus) == properties.pciBusID);
   CHECK(nvmlDeviceGetHandleByPciBusId(pci.busId, &found) == NVML_SUCCESS && found == device);
+  nvmlPciInfo_t early;
+  memset(&early, 1, sizeof early);
+  CHECK(first_pci_info(device, &early) == NVML_SUCCESS && early.bus == pci.bus && early.busId[16] == 1);
+  CHECK(!strcmp(early.busIdLegacy, pci.busIdLegacy));
   int major = 0, minor = 0;
   CHECK(nvmlDeviceGetCudaComputeCapability(device, &major, &minor) == NVML_SUCCESS && major == properties.major);
   unsigned long processors[16];
