@@ -135,6 +135,7 @@ constexpr Pass rows[] = {
     {"amd", "convert-nans", required},
     {"amd", "lower-managed-variables", required},
     {"amd", "lower-kernel-primitives", required},
+    {"amd", "schedule-lanes", required},
     {"amd", "link-device-libraries", required},
     {"amd", "set-denormal-modes", required},
     {"amd", "optimise-amdgpu", optimisation},

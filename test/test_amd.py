@@ -262,10 +262,9 @@ def test_warnings_name_their_lines(tmp_path):
 
     assert ".h(" not in "".join(re.findall(r".*warning:", diagnostics(tmp_path, WARNED)))
     found = warnings("-arch=gfx906,gfx90a")
-    assert [line for line, _ in found] == ["2", "3", "4", "5"]
-    assert all("--warp-size=native" in text for _, text in found[:2])
-    assert all("program counter" in text for _, text in found[2:])
-    assert [line for line, _ in warnings("--warp-size=native")] == ["4"]
+    assert [line for line, _ in found] == ["2", "3"]
+    assert all("--warp-size=native" in text for _, text in found)
+    assert warnings("--warp-size=native") == []
     assert warnings("-w") == []
 
 

@@ -9,7 +9,7 @@ set(library_flags --target=amdgcn-amd-amdhsa -nogpulib -Xclang -mcode-object-ver
 set(libraries)
 foreach(lanes 32 64)
   set(parts)
-  foreach(part threads warps output heap math)
+  foreach(part threads warps scheduler output heap math)
     set(bitcode "${CMAKE_CURRENT_BINARY_DIR}/${part}${lanes}.bc")
     add_custom_command(OUTPUT "${bitcode}" DEPFILE "${bitcode}.d" DEPENDS library/${part}.cpp VERBATIM
       COMMAND "${CUFERRY_CLANG}" ${library_flags} -D__CUFERRY_WARP_SIZE__=${lanes} -D__CUFERRY_MASK_BITS__=64
@@ -22,7 +22,7 @@ foreach(lanes 32 64)
   list(APPEND libraries "${library}")
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp scheduling/*.cpp)
 add_library(cuferry_lowering_amd STATIC ${sources})
 target_link_libraries(cuferry_lowering_amd PUBLIC cuferry_lowering_math)
 set_target_properties(cuferry_lowering_amd PROPERTIES UNITY_BUILD ON)

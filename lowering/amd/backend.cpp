@@ -6,7 +6,6 @@
 
 #include <cstdlib>
 
-#include "lowering/amd/architecture.hpp"
 #include "lowering/amd/passes.hpp"
 #include "lowering/amd/support.hpp"
 #include "lowering/common/passes.hpp"
@@ -18,19 +17,6 @@ namespace cuferry::lowering::amd {
 using namespace llvm;
 
 namespace {
-
-void warn_of_split_waves(Module& module) {
-  for (const Primitive barrier : {Primitive::barrier, Primitive::barrier_count, Primitive::barrier_arrive}) {
-    for (const CallInst* call : calls_of(module, barrier)) {
-      const auto* threads = dyn_cast<ConstantInt>(call->getArgOperand(1));
-      const bool splits = threads && threads->getZExtValue() > 32 && threads->getZExtValue() % 64 != 0;
-      if (!splits && barrier != Primitive::barrier_arrive) continue;
-      report_warning(*call,
-                     "two warps share one program counter on this GPU, so this barrier may hang unless warps 2n and "
-                     "2n+1 take the same path to it; give each role a multiple of 64 threads");
-    }
-  }
-}
 
 void report_refusals(Module& module) {
   for (const Primitive primitive : kernel_primitives) {
@@ -71,12 +57,12 @@ std::string lower(Module& module, const Context& context) {
   on_each_function("convert-nans", convert_nans);
   runner.run("lower-managed-variables", module, [&](auto& unit) { lower_managed_variables(unit, contents); });
   runner.run("lower-kernel-primitives", module, [&](auto& unit) { lower_kernel_primitives(unit, contents, machine); });
-  if (architecture_of(options).wave_size > options.warp_size && !options.no_warnings) warn_of_split_waves(module);
+  // Lines slow the optimiser down, but a refusal needs them.
+  if (!may_be_refused(module)) strip_lines();
+  runner.run("schedule-lanes", module, [&](auto& unit) { schedule_lanes(unit, contents, options, machine); });
   runner.run("link-device-libraries", module,
              [&](auto& unit) { library = link_device_libraries(unit, options, machine); });
   runner.run("set-denormal-modes", module, [&](auto& unit) { set_denormal_modes(unit, library); });
-  // Lines slow the optimiser down, but a refusal needs them.
-  if (!may_be_refused(module)) strip_lines();
   if (options.debug ||
       !runner.run("optimise-amdgpu", module, [&](auto& unit) { optimise_amdgpu(unit, library, machine); })) {
     runner.run("inline-device-libraries", module, [&](auto& unit) { inline_device_libraries(unit, library, machine); });

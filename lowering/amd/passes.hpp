@@ -23,6 +23,7 @@ void adapt_atomics(llvm::Function& function);
 void convert_nans(llvm::Function& function);
 void lower_managed_variables(llvm::Module& module, Contents& contents);
 void lower_kernel_primitives(llvm::Module& module, const Contents& contents, Machine& machine);
+void schedule_lanes(llvm::Module& module, Contents& contents, const Options& options, Machine& machine);
 // Returns the functions that it has added.
 Functions link_device_libraries(llvm::Module& module, const Options& options, const Machine& machine);
 void set_denormal_modes(llvm::Module& module, const Functions& library);

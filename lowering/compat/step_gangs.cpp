@@ -10,9 +10,9 @@
 
 #include <algorithm>
 
+#include "lowering/block_order.hpp"
 #include "lowering/compat/lockstep.hpp"
 #include "lowering/compat/passes.hpp"
-#include "lowering/cpu/analysis/block_order.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 

@@ -75,11 +75,16 @@ u32 arrive(u32 id, u32 threads, u32 predicate) {
   return warp_read(lanes, unpack(before).round, leader);
 }
 
+// Negative while the round lasts.
+int votes_of(u32 id, u32 round) {
+  const NamedBarrier now = unpack(load<block_scope, __ATOMIC_ACQUIRE>(&__cuferry_named_barriers[id]));
+  return now.round == round ? -1 : now.result;
+}
+
 u32 meet_warps(u32 id, u32 threads, u32 predicate) {
   const u32 round = arrive(id, threads, predicate);
   for (;; pause()) {
-    const NamedBarrier now = unpack(load<block_scope, __ATOMIC_ACQUIRE>(&__cuferry_named_barriers[id]));
-    if (now.round != round) return now.result;
+    if (const int votes = votes_of(id, round); votes >= 0) return votes;
   }
 }
 
@@ -95,6 +100,10 @@ u64 __cuferry_match(u64 members, u64 value) { return warp_match(members, value);
 u32 __cuferry_shuffle(u64 members, u32 value, u32 lane) {
   return warp_read(members, value, lane % __CUFERRY_WARP_SIZE__);
 }
+
+// The two halves of a named barrier, between which the scheduler runs the wave's other warp.
+u32 __cuferry_join_round(u32 id, u32 threads, u32 predicate) { return arrive(id, threads, predicate); }
+int __cuferry_votes_of_round(u32 id, u32 round) { return votes_of(id, round); }
 
 void __cuferry_barrier_arrive(u32 id, u32 threads) { arrive(id, threads, 0); }
 

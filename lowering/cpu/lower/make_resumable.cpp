@@ -13,7 +13,7 @@
 
 #include <bit>
 
-#include "lowering/cpu/analysis/block_order.hpp"
+#include "lowering/block_order.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/lower/passes.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"

@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "lowering/cpu/analysis/block_order.hpp"
+#include "lowering/block_order.hpp"
 #include "lowering/cpu/vector/shapes.hpp"
 
 namespace cuferry::lowering::cpu {

@@ -1,10 +1,10 @@
 // The dominator tree, with what follows a loop hung beside the loop, walked with children in reverse post-order.
-#include "lowering/cpu/analysis/block_order.hpp"
+#include "lowering/block_order.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 
-namespace cuferry::lowering::cpu {
+namespace cuferry::lowering {
 
 using namespace llvm;
 
@@ -39,4 +39,4 @@ BlockOrder::BlockOrder(Function& function) : dominators(function), loops(dominat
   }
 }
 
-}  // namespace cuferry::lowering::cpu
+}  // namespace cuferry::lowering

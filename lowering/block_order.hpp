@@ -6,7 +6,7 @@
 
 #include <vector>
 
-namespace cuferry::lowering::cpu {
+namespace cuferry::lowering {
 
 // Every edge but a loop's back edge leads forward, and the blocks of a loop lie together, the latch last. The order
 // is a walk of a tree in which a block's parent dominates it and is outside every loop that the block is outside.
@@ -22,4 +22,4 @@ struct BlockOrder {
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> positions;
 };
 
-}  // namespace cuferry::lowering::cpu
+}  // namespace cuferry::lowering

@@ -1,0 +1,134 @@
+// A span is found by sending a label down each side of the branch, in the order of the blocks.
+#include "lowering/amd/scheduling/flow.hpp"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "lowering/kernels.hpp"
+#include "lowering/polling.hpp"
+
+namespace cuferry::lowering::amd {
+
+using namespace llvm;
+
+void prepare_flow(Function& function, Machine& machine) {
+  removeUnreachableBlocks(function);
+  machine.run("lower-switch,fix-irreducible,loop-simplify,lcssa", function);
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    const Meeting meeting = meeting_of(*call);
+    if (meeting != Meeting::none && meeting != Meeting::aligned) call->getParent()->splitBasicBlock(call);
+  }
+}
+
+Flow::Flow(Function& function) : BlockOrder(function), waits(no_blocks()), after_write_(no_blocks()) {
+  const auto with = [&](Meeting kind) { return blocks_with([&](auto& each) { return meeting_of(each) == kind; }); };
+  warp_operations = with(Meeting::warp_operation);
+  aligned_operations = with(Meeting::aligned);
+  block_barriers = with(Meeting::block_barrier);
+  named_barriers = with(Meeting::named_barrier);
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    SmallVector<const Instruction*> polls;
+    for (const BasicBlock* block : loop->blocks())
+      append_range(polls, make_pointer_range(make_filter_range(*block, is_poll)));
+    if (may_wait(*loop, polls, dominators)) waits.set(position_of(loop->getLoopLatch()));
+  }
+  may_return = closure(blocks_with(is_exit), false);
+  (owe_barrier = block_barriers) |= named_barriers;
+  if (owe_barrier.any()) owe_barrier |= blocks_with(is_shared_write) &= may_return;
+  (((live = owe_barrier) |= warp_operations) |= aligned_operations) |= waits;
+  owe_barrier = closure(owe_barrier, false);
+  if (waits.any()) {
+    // Any write may be what a loop waits for, if only by way of another block.
+    const BitVector writes = blocks_with(is_public_write);
+    live |= writes;
+    after_write_ = closure(writes, true);
+  }
+  live = closure(live, false);
+}
+
+BitVector Flow::blocks_with(function_ref<bool(const Instruction&)> test) const {
+  BitVector found = no_blocks();
+  for (const auto [position, block] : enumerate(blocks)) found[position] = any_of(*block, test);
+  return found;
+}
+
+BitVector Flow::closure(BitVector set, bool forward) const {
+  for (SmallVector<unsigned> pending(set.set_bits()); !pending.empty();) {
+    BasicBlock* block = blocks[pending.pop_back_val()];
+    for (const BasicBlock* next : forward ? to_vector<4>(successors(block)) : to_vector<4>(predecessors(block))) {
+      if (has(set, next)) continue;
+      set.set(position_of(next));
+      pending.push_back(position_of(next));
+    }
+  }
+  return set;
+}
+
+// `to` is not live, but must not be left until a wait is over if it traps, or if the optimiser may move an earlier
+// write there.
+bool Flow::loses_lanes(const BasicBlock* from, const BasicBlock* to) const {
+  return waits.any() && (has(after_write_, from) || !has(may_return, to));
+}
+
+bool Flow::is_last_live(BasicBlock* block) const {
+  const Loop* loop = loops[block];
+  SmallVector<BasicBlock*> next;
+  if (loop && loop->getLoopLatch() == block) {
+    loop->getExitBlocks(next);
+  } else {
+    append_range(next, successors(block));
+  }
+  return none_of(next, [&](const BasicBlock* each) { return has(live, each); });
+}
+
+bool Flow::forks(const BasicBlock* block) const {
+  const auto matters = [&](const BasicBlock* side) { return has(live, side) || loses_lanes(block, side); };
+  return has(live, block) && succ_size(block) == 2 && !block->getUniqueSuccessor() &&
+         all_of(successors(block), matters);
+}
+
+const Span& Flow::span_of(BasicBlock* fork) const {
+  const auto [known, is_new] = spans_.try_emplace(fork);
+  Span& span = known->second;
+  if (!is_new) return span;
+  span.blocks = no_blocks();
+  std::map<unsigned, const BasicBlock*> pending;
+  bool is_for_good = false;
+  // A null label differs from all.
+  const auto send = [&](BasicBlock* from, BasicBlock* to, const BasicBlock* label) {
+    if (!has(live, to)) {
+      is_for_good |= loses_lanes(from, to);
+      return;
+    }
+    const auto [arrival, is_first] = pending.try_emplace(position_of(to), label);
+    if (label && (is_first || arrival->second == label)) return;
+    arrival->second = to;
+    span.joins.push_back(to);
+  };
+  const auto follow = [&](BasicBlock* from, BasicBlock* to, const BasicBlock* label) {
+    if (position_of(to) > position_of(from)) return send(from, to, label);
+    const Loop& loop = *loops[to];
+    if (!loop.contains(fork)) return;
+    // Some lanes go round while others are elsewhere.
+    span.blocks.set(position_of(to), position_of(from) + 1);
+    SmallVector<Loop::Edge> exits;
+    loop.getExitEdges(exits);
+    for (const auto& [inside, outside] : exits) send(inside, outside, nullptr);
+  };
+  for (BasicBlock* side : successors(fork)) follow(fork, side, side);
+  while (!pending.empty()) {
+    const auto [position, label] = *pending.begin();
+    pending.erase(position);
+    BasicBlock* block = blocks[position];
+    if (pending.empty() && !is_for_good) {
+      span.end = block;
+      break;
+    }
+    span.blocks.set(position);
+    is_for_good |= is_last_live(block);
+    for (BasicBlock* next : successors(block)) follow(block, next, label);
+  }
+  return span;
+}
+
+}  // namespace cuferry::lowering::amd
