@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from code_objects import entries, kernels
 from harness import CASES, ROOT, case_flags, chosen, nvcc, run, toolkit, write
 from mocks import dialect_cases, sdks
 
@@ -55,6 +56,18 @@ def test_cases_that_need_repairs_build(tmp_path):
     flags = dialect_cases.write_together(tmp_path, sources)
     nvcc(TARGET, *flags, "cases.cu", cwd=tmp_path)
     assert b"amdgcn-amd-amdhsa--gfx906" in (tmp_path / "a.out").read_bytes()
+
+
+def test_nvrtc_is_hiprtc_with_warps_of_32_lanes(tmp_path):
+    data = ROOT / "test/data/jit"
+    nvcc(TARGET, data / "compile.cpp", "-lnvrtc", "-o", "compile", cwd=tmp_path)
+    result = run("./compile", data / "on_vendors.cu", "-arch=sm_80", cwd=tmp_path)
+    assert (result.stdout, result.stderr) == ("_Z5scaleIKiEvPi\n", "")
+    built = kernels(entries((tmp_path / "a.cubin").read_bytes())["gfx906"])
+    assert "library" in built and built["_Z5scaleIKiEvPi"].count("ds_bpermute_b32") == 1
+    write(tmp_path, {"bad.cu": "\n__global__ void k() { x = 1; }\ntemplate <class> __global__ void scale() {}"})
+    errors = run("./compile", "bad.cu", cwd=tmp_path, status=1).stderr
+    assert errors.startswith('a.cu(2): error: identifier "x" is undefined\n') and "\n1 error detected" in errors
 
 
 def test_repairs_and_ptx_in_a_header_as_people_save_it(tmp_path):

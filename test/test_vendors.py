@@ -76,6 +76,12 @@ def test_warps_have_32_lanes(mock, name, flags, tmp_path):
     assert "--warp-size" not in result.stderr
 
 
+def test_nvrtc_has_warps_of_32_lanes(mock, tmp_path):
+    script = """nvcc "$1"/compile.cpp -lnvrtc -o compile && nvcc "$1"/run_modules.c -lcuda -o run
+        KERNEL=$(./compile "$1"/on_vendors.cu -arch=sm_80) ./run a.cubin"""
+    assert mock("iluvatar").shell(script, ROOT / "test/data/jit", cwd=tmp_path).stdout == "42\n"
+
+
 def test_native_and_nvidia_smi_give_the_targets_capability(mock, tmp_path):
     lists = 'cmake_minimum_required(VERSION 3.24)\nproject(P CUDA)\nmessage("${CMAKE_CUDA_ARCHITECTURES_NATIVE}")\n'
     write(tmp_path, {"CMakeLists.txt": lists})

@@ -125,6 +125,9 @@ bool run_with_precompiled_prelude(const PassCommand& pass, const std::string& em
   const Captured result = capture(pass.words() + Words{"-include-pch", prelude->header.path()}, ProcessGroup::ours);
   if (!result.succeeded) return false;
   if (!pass.rule_file.empty()) write_file(pass.rule_file, rule_after_prelude(prelude->rule, read_file(pass.rule_file)));
+  // A pass that is observed does not see what its prelude has read.
+  if (const std::string observed = pass.output + ".observed"; is_present(observed))
+    write_file(observed, read_file(observed) + prelude->observations.records());
   print(result.output);
   print_error(result.errors);
   return true;

@@ -82,17 +82,19 @@ std::string answer_request(const Home& home, const Toolkit& toolkit, const std::
   const RunOptions how{.jobs = 4, .times_file = call.value("time") == "-" ? "" : call.value("time")};
   JitJob job{*request, key, survey_target(home, toolkit),
              [&](const Plan& plan, std::string& log) { return run_into_log(plan, how, signals, log); }};
-  if (job.context.toolchain.route != Toolchain::Route::lowering)
-    throw Error("Target " + toolkit.target + " compiles nothing at run time through cuferry");
+  const bool is_ours = job.context.toolchain.route == Toolchain::Route::lowering;
+  if (!is_ours && !is_program) throw Error("Target " + toolkit.target + " links nothing at run time");
   job.context.intermediate_folder = scratch.path();
   // No header of the host compiler's is read.
   job.context.variables["gcc"] = "/dev/null";
   try {
-    const JitResult result = is_program                       ? compile_program(job, options)
+    const JitResult result = !is_ours                         ? compile_for_vendor(job, options)
+                             : is_program                     ? compile_program(job, options)
                              : (*request)["action"] == "nvvm" ? compile_nvvm_program(job)
                                                               : link_modules(job);
     std::string reply = result.reply.encode();
-    if (uses_cache && result.reply["outcome"] == jit::outcome::done)
+    // Nothing observes what a vendor's compiler reads.
+    if (uses_cache && is_ours && result.reply["outcome"] == jit::outcome::done)
       keep_result(key, reply, result.observations, start);
     return reply;
   } catch (const OptionError& error) {

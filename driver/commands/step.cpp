@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "driver/commands/commands.hpp"
+#include "driver/jit/hiprtc.hpp"
 #include "driver/steps/coverage_notes.hpp"
 #include "driver/steps/embed.hpp"
 #include "driver/steps/fingerprint.hpp"
@@ -35,6 +36,9 @@ int step_command(const Home& home, Words words) {
     return words.size() > operands && words[0] == name;
   };
   if (is("pass", 5)) return run_pass(home, PassCommand::from_operands({words.begin() + 1, words.end()}));
+  if (is("hiprtc", 3)) {  // LIBRARIES INPUT OUTPUT FLAG...
+    return compile_with_hiprtc(words[1], words[2], words[3], {words.begin() + 4, words.end()});
+  }
   if (is("device-ir", 3)) {  // TARGET OUTPUT NVCC-ARGUMENT...
     write_device_ir(home, words[1], words[2], {words.begin() + 3, words.end()});
   }

@@ -97,7 +97,7 @@ std::map<std::string, Words> read_layout(const JsonNode& node) {
 
 std::map<std::string, std::vector<Words>> read_commands(const JsonNode& node) {
   node.allow_keys({"object", "preprocess", "dependencies", "ptx", "cubin", "fatbin", "device-link", "device-link-cubin",
-                   "device-link-fatbin", "advice", "hazards", "rewrite"});
+                   "device-link-fatbin", "advice", "hazards", "rewrite", "run-time"});
   const Words placeholders = common_placeholders + Words{"compiler", "flags",  "macros", "architectures",
                                                          "input",    "inputs", "output", "temporary"};
   std::map<std::string, std::vector<Words>> commands;

@@ -50,6 +50,7 @@ inline Words write_inputs(const Words& inputs, const fs::path& folder) {
 
 JitResult compile_nvvm_program(const JitJob& job);
 JitResult compile_program(const JitJob& job, NvrtcOptions options);
+JitResult compile_for_vendor(const JitJob& job, NvrtcOptions options);
 JitResult link_modules(const JitJob& job);
 
 }  // namespace cuferry::driver

@@ -1,5 +1,8 @@
 #include "driver/jit/log.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "driver/support/text.hpp"
 
 namespace cuferry::driver {
@@ -28,6 +31,13 @@ std::string reworded(const std::string& line) {
   return with_all_replaced(line, ": fatal error: ", ": catastrophic error: ");
 }
 
+/// hipRTC writes FILE:LINE, whatever it is asked for.
+std::string with_line_in_parentheses(std::string line) {
+  const std::size_t end = line.find(": "), colon = line.find_last_not_of("0123456789", end - 1);
+  if (end == std::string::npos || colon == std::string::npos || colon + 1 == end || line[colon] != ':') return line;
+  return line.insert(end, ")").replace(colon, 1, "(");
+}
+
 }  // namespace
 
 std::string in_nvrtc_form(const std::string& diagnostics, const std::string& program_name) {
@@ -35,7 +45,9 @@ std::string in_nvrtc_form(const std::string& diagnostics, const std::string& pro
   int errors = 0;
   for (const std::string& line : split(diagnostics, '\n')) {
     if (line.starts_with("In file included from ")) continue;
-    if (line[0] == ' ') {
+    const bool is_message = std::ranges::any_of(std::array{"error: ", "warning: ", "note: "},
+                                                [&](const char* kind) { return line.find(kind) != std::string::npos; });
+    if (line[0] == ' ' || !is_message) {
       // Quoted source, after its line number.
       const std::size_t bar = line.find_first_not_of(" 0123456789");
       log += (bar != std::string::npos && line[bar] == '|' ? " " + line.substr(bar + 1) : line) + "\n";
@@ -43,7 +55,7 @@ std::string in_nvrtc_form(const std::string& diagnostics, const std::string& pro
     }
     errors += line.find("error: ") != std::string::npos;
     if (!log.empty() && line.find(": note: ") == std::string::npos) log += '\n';
-    log += reworded(line) + "\n";
+    log += reworded(with_line_in_parentheses(line)) + "\n";
   }
   if (errors == 0) return log;
   return log + "\n" + std::to_string(errors) + (errors == 1 ? " error" : " errors") +

@@ -14,7 +14,8 @@ constexpr OptionName shared_with_nvcc[] = {
   "device-stack-protector", "frandom-seed", "define-macro", "undefine-macro", "include-path", "pre-include", "std",
   "disable-warnings", "restrict", "optimization-info", "display-error-number", "no-display-error-number", "diag-error",
   "diag-suppress", "diag-warn", "brief-diagnostics", "time", "split-compile", "fdevice-syntax-only",
-  "fdevice-time-trace", "version-ident", "Wno-deprecated-gpu-targets", "gpu-max-threads-per-block", "warp-size"};
+  "fdevice-time-trace", "version-ident", "Wno-deprecated-gpu-targets", "gpu-max-threads-per-block", "warp-size",
+  "accept-risk"};
 
 // Here the help is the macro that the option defines, unless its value is `false`. The others change no result.
 constexpr Option nvrtc_own[] = {
@@ -107,6 +108,16 @@ NvrtcOptions parse_nvrtc_options(const Words& words) {
   for (const auto& [macro, is_defined] : macros) {
     if (is_defined) arguments.push_back({OptionName("define-macro").option, macro, {macro}});
   }
+  // Unlike nvcc, NVRTC defines these whatever their value.
+  const bool is_fast = options.invocation.has("use_fast_math");
+  const auto digit = [&](OptionName name, bool otherwise) {
+    return options.invocation.value(name, otherwise ? "true" : "false") == "true" ? "1" : "0";
+  };
+  for (const std::string& macro :
+       {"__USE_FAST_MATH__=" + std::to_string(is_fast ? 1 : 0), std::string("__CUDA_FTZ=") + digit("ftz", is_fast),
+        std::string("__CUDA_PREC_DIV=") + digit("prec-div", !is_fast),
+        std::string("__CUDA_PREC_SQRT=") + digit("prec-sqrt", !is_fast)})
+    arguments.push_back({OptionName("define-macro").option, macro, {macro}});
   arguments.insert(arguments.end(), verbatim.begin(), verbatim.end());
   return options;
 }

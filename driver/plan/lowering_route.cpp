@@ -22,10 +22,12 @@ class LoweringRoute final : public ClangRoute {
   }
 
   void compile_at_run_time(Unit& unit, const Words& flags, const ModuleFiles& files) {
+    // libcu++ defines macros anew that clang has and NVRTC lacks. In a system folder, that gets no warning.
+    run_time_flags_ = {"-D__CUDACC_RTC__", "-nostdinc", "-nobuiltininc", "-isystem",
+                       draft_.context.toolkit.root / "include"};
     const std::string bitcode = unit.prefix + ".bc";
-    // The output is not last, which rules out a precompiled prelude: this one is small, and would hide what is read.
     const StepId pass =
-        device_pass(unit, pass_architectures().front(), Words{"-emit-llvm", "-c", "-o", bitcode} + flags);
+        device_pass(unit, pass_architectures().front(), flags + Words{"-emit-llvm", "-c", "-o", bitcode});
     const Words input = options("assemble") + Words{bitcode};
     add_text(files, draft_.invocation.relocatable()
                         ? lower("relocatable", input + Words{"-o", files.image}, {pass})
@@ -94,7 +96,7 @@ class LoweringRoute final : public ClangRoute {
 
   Words route_flags() const override {
     const auto [lanes, mask_bits] = warps();
-    return {"-D__CUFERRY_WARP_SIZE__=" + lanes, "-D__CUFERRY_MASK_BITS__=" + mask_bits};
+    return Words{"-D__CUFERRY_WARP_SIZE__=" + lanes, "-D__CUFERRY_MASK_BITS__=" + mask_bits} + run_time_flags_;
   }
 
   std::vector<Capability> pass_architectures() const override {
@@ -162,6 +164,8 @@ class LoweringRoute final : public ClangRoute {
     const Words command{draft_.context.home.private_folder() / "cuferry-lower", action};
     return draft_.plan.add({.name = "lowering", .command = command + arguments, .after = after, .failure_status = 0});
   }
+
+  Words run_time_flags_;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ std::string real_path(const std::string& path) {
 
 std::string folder_of(const std::string& path) { return path.substr(0, std::min(path.rfind('/'), path.size())); }
 
-// The folders in which the loader looks for this code's libraries: LD_LIBRARY_PATH, and the run path that nvcc gives.
+// The folders in which the loader looks for this code's libraries: the run path that nvcc gives, and LD_LIBRARY_PATH.
 std::vector<std::string> library_folders(link_map* object) {
   Dl_serinfo sizes{};
   if (!object || dlinfo(object, RTLD_DI_SERINFOSIZE, &sizes) != 0) return {};
@@ -38,6 +38,11 @@ std::vector<std::string> library_folders(link_map* object) {
   std::vector<std::string> folders(sizes.dls_cnt);
   const Dl_serpath* paths = room.front().dls_serpath;
   for (std::size_t i = 0; i < folders.size(); ++i) folders[i] = paths[i].dls_name;
+  // The toolkit that built the program comes before the shell's, whose warps may have another size.
+  const char* variable = secure_getenv("LD_LIBRARY_PATH");
+  const std::string from_shell = std::string(":") + (variable ? variable : "") + ":";
+  const auto is_own = [&](const std::string& folder) { return from_shell.find(":" + folder + ":") == from_shell.npos; };
+  std::ranges::rotate(folders, std::ranges::find_if(folders, is_own));
   return folders;
 }
 
@@ -75,7 +80,8 @@ std::vector<std::string> toolkit_candidates(const std::string& platform) {
 // Empty if there is none.
 std::string find_toolkit(const std::string& platform) {
   for (const std::string& root : toolkit_candidates(platform)) {
-    if (access((root + "/toolkit.json").c_str(), R_OK) == 0 && real_path(root + "/lib64").ends_with("/" + platform))
+    const std::string library = (root + "/lib64/libcuferry-").append(platform).append("-nvrtc.a");
+    if (access((root + "/toolkit.json").c_str(), R_OK) == 0 && access(library.c_str(), F_OK) == 0)
       return real_path(root);
   }
   return "";

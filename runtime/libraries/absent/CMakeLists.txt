@@ -4,7 +4,6 @@
 #
 # They are in nvidia/current, where FindCUDAToolkit looks and a project's own find_library does not.
 
-set(NVRTC nvrtc nvrtc-builtins)
 set(nvJitLink nvJitLink)
 set(nvJPEG nvjpeg)
 set(NPP nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps)
@@ -28,4 +27,4 @@ endfunction()
 
 cuferry_placeholders(cpu cpu)
 cuferry_placeholders(amd amd)
-cuferry_placeholders(hip-libraries/lib64 "amd-hipcc or hygon" NVRTC nvJitLink)
+cuferry_placeholders(hip-libraries/lib64 "amd-hipcc or hygon" nvJitLink)

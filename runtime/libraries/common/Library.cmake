@@ -1,10 +1,10 @@
-# cuferry_library(NAME BACKEND cpu|hip|amd [SOURCES file...]
+# cuferry_library(NAME BACKEND cpu|hip|amd|layer [SOURCES file...]
 #                 [OBJECTS target...] [ALIASES name...] [HEADERS file...] [INCLUDES folder...] [LIBRARIES file...])
 #
 # Makes the library that api/NAME.api describes: a shared one for each soname there, and for each of those and each
 # alias, libNAME.so and libNAME_static.a. BACKEND cpu serves the `cpu` targets; hip serves `amd` and the layer over
-# HIP's headers, to which HEADERS adds those of ours; amd serves `amd` alone. SOURCES see CUFERRY_BACKEND_CPU or
-# CUFERRY_BACKEND_HIP. LIBRARIES are the shared libraries that the code calls, by their paths. OBJECTS, from
+# HIP's headers, to which HEADERS adds those of ours; amd and layer serve one of the two.
+# SOURCES see CUFERRY_BACKEND_CPU or CUFERRY_BACKEND_HIP. LIBRARIES are the shared libraries that the code calls, by their paths. OBJECTS, from
 # cuferry_library_objects, hold what two back ends share. Only the table's symbols stay global, and each must be defined
 # exactly once: by these, or as a stub.
 #
@@ -66,7 +66,7 @@ function(cuferry_library name)
   cmake_parse_arguments(PARSE_ARGV 1 library "" BACKEND "SOURCES;OBJECTS;ALIASES;HEADERS;INCLUDES;LIBRARIES")
   set(objects cuferry_${name}_${library_BACKEND})
   cuferry_library_objects(${objects} ${library_SOURCES})
-  string(REPLACE amd hip backend ${library_BACKEND})
+  string(REGEX REPLACE "amd|layer" hip backend ${library_BACKEND})
   cuferry_generated_source(${objects} ${name}-${backend}-stubs.c)
   string(TOUPPER ${backend} backend)
   target_compile_definitions(${objects} PRIVATE CUFERRY_BACKEND_${backend})
@@ -77,7 +77,7 @@ function(cuferry_library name)
     return()
   endif()
   list(APPEND objects cuferry_libraries_loader)
-  if(TARGET amd_cudart_static)
+  if(TARGET amd_cudart_static AND NOT library_BACKEND STREQUAL "layer")
     cuferry_library_archive(${name} amd ${CUFERRY_PRIVATE_DIR}/amd libcudart_static.a ${objects} cuferry_libraries_amd)
   endif()
   if(library_BACKEND STREQUAL "amd")

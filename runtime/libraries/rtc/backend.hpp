@@ -9,7 +9,7 @@ namespace cuferry::rtc {
 
 inline constexpr int major_version = 12, minor_version = 8;
 
-// Each library is linked with one definition. Any thread may call it.
+// Any thread may call it.
 jit::Message ask(const jit::Message& request);
 
 // No exception may reach a caller in C.

@@ -8,7 +8,11 @@ namespace __cuferry {
 // NVRTC has no standard library.
 #ifdef __CUDACC_RTC__
 template <class _Tp>
-using Plain = __decay(_Tp);
+__device__ Identity<_Tp> by_value(_Tp);
+template <class _Tp>
+__device__ _Tp&& any_value();
+template <class _Tp>
+using Plain = typename decltype(by_value(any_value<_Tp>()))::type;
 #else
 template <class _Tp>
 using Plain = typename std::decay<_Tp>::type;

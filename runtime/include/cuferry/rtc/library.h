@@ -1,12 +1,7 @@
 // What NVRTC has built in of the standard headers that nvcc includes.
 #pragma once
 
-#ifdef NDEBUG
-#define assert(...) (static_cast<void>(0))
-#else
-#define assert(...) \
-  ((__VA_ARGS__) ? static_cast<void>(0) : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __PRETTY_FUNCTION__))
-#endif
+#include "utility.h"
 
 __CUFERRY_INTRINSIC void __assertfail(const char* __condition, const char* __file, unsigned __line,
                                       const char* __function, size_t /*character size*/) {
@@ -52,59 +47,3 @@ __CUFERRY_INTRINSIC double copysign(double __x, float __y) { return copysign(__x
 __CUFERRY_INTRINSIC double pow(double __x, int __n) { return pow(__x, double(__n)); }
 // A float cannot hold every exponent, and the quick powf takes no negative base.
 __CUFERRY_INTRINSIC float pow(float __x, int __n) { return float(pow(double(__x), double(__n))); }
-
-#define __CUFERRY_OPERATOR __device__ __CUFERRY_INLINE
-__CUFERRY_OPERATOR void* operator new(size_t __size) { return malloc(__size ? __size : 1); }
-__CUFERRY_OPERATOR void* operator new[](size_t __size) { return malloc(__size ? __size : 1); }
-__CUFERRY_OPERATOR void operator delete(void* __block) noexcept { free(__block); }
-__CUFERRY_OPERATOR void operator delete[](void* __block) noexcept { free(__block); }
-__CUFERRY_OPERATOR void operator delete(void* __block, size_t) noexcept { free(__block); }
-__CUFERRY_OPERATOR void operator delete[](void* __block, size_t) noexcept { free(__block); }
-__CUFERRY_OPERATOR void* operator new(size_t, void* __place) noexcept { return __place; }
-__CUFERRY_OPERATOR void* operator new[](size_t, void* __place) noexcept { return __place; }
-__CUFERRY_OPERATOR void operator delete(void*, void*) noexcept {}
-__CUFERRY_OPERATOR void operator delete[](void*, void*) noexcept {}
-#undef __CUFERRY_OPERATOR
-
-namespace std {
-
-enum class align_val_t : ::size_t {};
-
-#ifdef __NV_BUILTIN_MOVE_FORWARD
-template <class _Tp>
-struct __unreferenced {
-  using __type = __remove_reference_t(_Tp);
-};
-template <class _Tp>
-constexpr typename __unreferenced<_Tp>::__type&& move(_Tp&& __value) noexcept {
-  return static_cast<typename __unreferenced<_Tp>::__type&&>(__value);
-}
-template <class _Tp>
-constexpr _Tp&& forward(typename __unreferenced<_Tp>::__type& __value) noexcept {
-  return static_cast<_Tp&&>(__value);
-}
-template <class _Tp>
-constexpr _Tp&& forward(typename __unreferenced<_Tp>::__type&& __value) noexcept {
-  return static_cast<_Tp&&>(__value);
-}
-#endif
-
-#ifdef __NV_BUILTIN_INITIALIZER_LIST
-template <class _Tp>
-class initializer_list {
-  const _Tp* __first = nullptr;
-  ::size_t __count = 0;
-
- public:
-  typedef _Tp value_type;
-  typedef const _Tp &reference, &const_reference, *iterator, *const_iterator;
-  typedef ::size_t size_type;
-
-  constexpr initializer_list() noexcept {}
-  constexpr ::size_t size() const noexcept { return __count; }
-  constexpr const _Tp* begin() const noexcept { return __first; }
-  constexpr const _Tp* end() const noexcept { return __first + __count; }
-};
-#endif
-
-}  // namespace std

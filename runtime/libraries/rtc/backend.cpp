@@ -1,4 +1,4 @@
-// On `cpu` and `amd`, the compiler is cuferry's.
+// It is compiled for each platform, whose name decides which toolkit is looked for.
 #include "runtime/libraries/rtc/backend.hpp"
 #include "runtime/platform/compiler.hpp"
 
