@@ -20,7 +20,7 @@ class Kernel:
 
 
 def entries(data: bytes) -> dict[str, bytes]:
-    """The entries of the first bundle in `data`, by what follows the last dash of their names."""
+    """The entries of the first bundle in `data`, less its IR, by what follows the last dash of their names."""
     bundle = data[data.index(MAGIC) :]
     (count,) = struct.unpack_from("<Q", bundle, len(MAGIC))
     found, at = {}, len(MAGIC) + 8
@@ -28,6 +28,7 @@ def entries(data: bytes) -> dict[str, bytes]:
         offset, size, length = struct.unpack_from("<3Q", bundle, at)
         at += 24 + length
         found[bundle[at - length : at].decode().rpartition("-")[2]] = bundle[offset : offset + size]
+    found.pop("ir", None)
     return found
 
 

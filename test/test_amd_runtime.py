@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from harness import PRIVATE, ROOT, chosen, cuferry, nvcc, run, toolkit, write
 from mocks import sdks
+from rtc import Nvrtc
 
 DATA = ROOT / "test/data/amd_runtime"
 TWO_GPUS = "gfx90a:sramecc+:xnack- gfx1100"
@@ -143,6 +144,31 @@ def test_stored_modules(folder, tmp_path):
     reasons = ["cut short", "format version 999", "damaged", "from hipcc", "another compiler or"]
     for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):
         assert reason in line
+
+
+def test_modules_are_compiled_for_the_gpu_that_is_there(folder, tmp_path):
+    data, library = ROOT / "test/data/jit", toolkit("amd") / "lib64"
+    nvcc("amd", data / "run_modules.c", "-lcuda", "-cudart=none", "-o", "run", cwd=tmp_path)
+
+    def load(gpu, *words):
+        return run("./run", *words, env=on_mock(folder, gpu, VARIABLE="base"), cwd=tmp_path).stdout
+
+    source = (
+        '__device__ int base = 40; extern "C" __global__ void compute(int* x) { *x = __shfl_sync(~0u, base++, 1); }'
+    )
+    caller = '__device__ int base = 41; extern "C" __device__ void f(); extern "C" __global__ void compute() { f(); }'
+    nvrtc = Nvrtc(library / "libnvrtc.so.12")
+    callee = ".version 8.0\n.target sm_75\n.address_size 64\n.visible .func f() { ret; }"
+    write(tmp_path, {"a.cu": source, "rtc.ptx": nvrtc.compile(source).ptx, "callee.ptx": callee})
+    write(tmp_path, {"caller.ptx": nvrtc.compile(caller, "-rdc=true").ptx})
+    nvcc("amd", "-arch=gfx90a", "-fatbin", "a.cu", cwd=tmp_path)
+    nvcc("amd", "-arch=gfx90a", "-cubin", "a.cu", cwd=tmp_path)
+    nvcc("amd", "-arch=gfx90a", "-fatbin", "--warp-size=native", "a.cu", "-o", "wide.fatbin", cwd=tmp_path)
+    assert [load("gfx1100", name) for name in ("a.fatbin", "rtc.ptx")] == ["40\n"] * 2
+    assert load("gfx942", "link", "caller.ptx", "callee.ptx") == "41\n"
+    assert load("gfx90a", data / "released/amd.ptx") == "40\n"
+    assert "for gfx90a, and device 0 (Mock DCU) is a gfx942; compile with -arch=gfx942" in load("gfx942", "a.cubin")
+    assert load("gfx1100", "wide.fatbin").startswith("CUDA_ERROR_NO_BINARY_FOR_GPU")
 
 
 NCCL = ROOT / "test/data/nccl/collectives.c"

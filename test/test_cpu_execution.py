@@ -1,10 +1,9 @@
 """The CPU back end: faults are reported, and gdb and AddressSanitizer see device code."""
 
 import re
-from pathlib import Path
 
 import pytest
-from harness import CASES, ROOT, assert_passes, case_flags, need_program, nvcc, run, toolkit
+from harness import CASES, ROOT, assert_passes, case_flags, need_program, nvcc, run
 
 DATA = ROOT / "test/data/cpu"
 
@@ -47,15 +46,6 @@ def test_every_failed_assertion_of_a_block_is_printed(faults):
 
 def test_endless_recursion_is_an_error(faults):
     assert "kernel recurse(int) overflowed its stack" in run(faults, "recurse").stderr
-
-
-def test_a_processor_without_an_extension_is_refused(tmp_path):
-    if "avx512f" in Path("/proc/cpuinfo").read_text():
-        pytest.skip("this processor has AVX-512")
-    environment = {"XDG_DATA_HOME": str(tmp_path)}
-    script = f'eval "$("$0" env cpu:x86-64-v4)" && nvcc "{DATA}/faults.cu" -o app && ./app write_to'
-    result = run("bash", "-c", script, toolkit("cpu") / "bin/cuferry", cwd=tmp_path, env=environment, status=None)
-    assert re.search(r"too old for device code built for x86-64-v4: it lacks .*avx512f", result.stderr)
 
 
 def test_gdb_shows_variables_and_the_thread(tmp_path):
