@@ -25,7 +25,6 @@ namespace outcome {
 inline constexpr std::string_view done = "done";
 inline constexpr std::string_view bad_option = "bad-option";
 inline constexpr std::string_view bad_input = "bad-input";
-inline constexpr std::string_view undefined_symbol = "undefined-symbol";
 // No compiler was found, or it could not do its work.
 inline constexpr std::string_view unavailable = "unavailable";
 }  // namespace outcome

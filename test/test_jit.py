@@ -188,8 +188,8 @@ def test_the_driver_links_ptx_ir_and_objects(nvrtc, result_of, tmp_path):
     for name in ("twice.o", "twice.a", "twice.ptx"):
         assert result_of({"a.ptx": caller, name: (tmp_path / name).read_bytes()}) == "42", name
     assert result_of({"a.ptx": caller, "b.ptx": TWICE_PTX}) == "42"
-    for alone in (caller, {"a.ptx": caller}):
-        assert "Undefined reference to 'twice'" in result_of(alone)
+    for alone, error in ((caller, "INVALID_PTX"), ({"a.ptx": caller}, "INVALID_SOURCE")):
+        assert re.match(f"CUDA_ERROR_{error}\n.*Undefined reference to 'twice'", result_of(alone), re.S)
     assert "Multiple definition" in result_of({"a.ptx": caller, "b.ptx": TWICE_PTX, "c.ptx": TWICE_PTX})
     bad = TWICE_PTX.replace("shl", "lhs")
     assert result_of({"a.ptx": caller, "b.ptx": bad}).startswith("CUDA_ERROR_INVALID_PTX\nb.ptx, line 6; error")

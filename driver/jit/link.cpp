@@ -19,9 +19,6 @@ JitResult link_modules(const JitJob& job) {
   const int status = job.run(draft.plan, log);
   const Words names = request.all("input-name");
   for (std::size_t i = 0; i < paths.size(); ++i) log = with_all_replaced(log, paths[i], names.at(i));
-  // As with NVIDIA's nvlink.
-  constexpr int undefined_symbol_status = 255;
-  if (status == undefined_symbol_status) return {jit::reply_of(jit::outcome::undefined_symbol, log)};
   if (status != 0) return {jit::reply_of(jit::outcome::bad_input, log)};
 
   jit::Message reply = jit::reply_of(jit::outcome::done, log);

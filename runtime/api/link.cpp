@@ -35,7 +35,7 @@ jit::Message ask_or_fail(JitOptions& options, const jit::Message& request) {
   options.report(reply["log"]);
   require(outcome != jit::outcome::unavailable, cudaErrorJitCompilerNotFound);
   require(outcome != jit::outcome::bad_option, cudaErrorNoKernelImageForDevice);
-  fail(outcome == jit::outcome::undefined_symbol ? cudaErrorSymbolNotFound : cudaErrorInvalidPtx);
+  fail(request["action"] == "link" ? cudaErrorInvalidSource : cudaErrorInvalidPtx);
 }
 
 void add_input(Link& link, CUjitInputType type, std::string bytes, const std::string& name) {
