@@ -40,8 +40,10 @@ class Printer : public llvm::DiagnosticHandler {
   llvm::StringSet<> printed_;
 };
 
-void report(const llvm::Instruction& where, llvm::DiagnosticSeverity severity, const llvm::Twine& message) {
-  const char* kind = llvm::LLVMContext::getDiagnosticMessagePrefix(severity);
+}  // namespace
+
+void report_error(const llvm::Instruction& where, const llvm::Twine& message) {
+  const char* kind = "error";
   std::string text;
   llvm::raw_string_ostream stream(text);
   const llvm::DILocation* location = where.getDebugLoc();
@@ -54,17 +56,7 @@ void report(const llvm::Instruction& where, llvm::DiagnosticSeverity severity, c
     stream << where.getModule()->getSourceFileName() << ": " << kind << ": " << message << " (in "
            << llvm::demangle(where.getFunction()->getName()) << ")";
   }
-  where.getContext().diagnose(llvm::DiagnosticInfoGeneric(&where, text, severity));
-}
-
-}  // namespace
-
-void report_error(const llvm::Instruction& where, const llvm::Twine& message) {
-  report(where, llvm::DS_Error, message);
-}
-
-void report_warning(const llvm::Instruction& where, const llvm::Twine& message) {
-  report(where, llvm::DS_Warning, message);
+  where.getContext().diagnose(llvm::DiagnosticInfoGeneric(&where, text, llvm::DS_Error));
 }
 
 void install_diagnostic_handler(llvm::LLVMContext& context) {

@@ -35,8 +35,6 @@ inline void fail_on(llvm::Error error) {
 // Prints an error at the instruction's source line, and returns. The tool fails when the stage is over.
 void report_error(const llvm::Instruction& where, const llvm::Twine& message);
 
-void report_warning(const llvm::Instruction& where, const llvm::Twine& message);
-
 // Sends LLVM's own diagnostics to the terminal instead of letting them end the process.
 void install_diagnostic_handler(llvm::LLVMContext& context);
 

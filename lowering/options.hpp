@@ -27,8 +27,7 @@ struct Options {
   bool debug = false;
   bool line_info = false;
   bool sanitize_address = false;
-  bool poison_memory = false;  // new memory is filled with ones
-  bool no_warnings = false;
+  bool poison_memory = false;       // new memory is filled with ones
   bool has_warp_functions = false;  // matrix instructions become their calls
   std::string math_library;         // where to look first for the back end's own, as bitcode
 };

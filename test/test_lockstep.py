@@ -9,12 +9,25 @@ import shlex
 import shutil
 
 import pytest
-from harness import BUILD, CASES, PRIVATE, ROOT, assert_passes, case_flags, need_program, run, toolkit, write
+from harness import (
+    BUILD,
+    CASES,
+    PRIVATE,
+    ROOT,
+    assert_passes,
+    case_flags,
+    need_program,
+    run,
+    skip_without_cccl,
+    toolkit,
+    write,
+)
 from kernel_generator import programs
 from kernel_generator.kernel import kernel_source
 
 LOWER = PRIVATE / "cuferry-lower"
 MOCKS = ROOT / "test/mocks"
+EVERY_KIND = ROOT / "test/data/lockstep/apart_in_a_wave.cu"
 SLOWER = [
     "execution/atomic_wait_in_warp",
     "execution/barriers",
@@ -46,24 +59,26 @@ def lockstep_toolkit(folder, lanes, passes="clamp-shifts,schedule-lanes"):
     return folder
 
 
-def built(case, folder, *settings):
-    source = CASES / f"{case}.cu"
+def built(source, folder, *settings):
     run(lockstep_toolkit(folder, *settings) / "bin/nvcc", *case_flags(source), source, "-o", folder / "app")
     return folder / "app"
 
 
 @pytest.mark.parametrize("lanes", [64, 32])
 @pytest.mark.parametrize(
-    "case", ["execution/apart_in_a_wave", *(pytest.param(name, marks=pytest.mark.sweep) for name in SLOWER)]
+    "source",
+    [EVERY_KIND, *(pytest.param(CASES / f"{name}.cu", marks=pytest.mark.sweep) for name in SLOWER)],
+    ids=lambda path: path.stem,
 )
-def test_threads_of_a_wave_run_apart(case, lanes, tmp_path):
-    assert_passes(built(case, tmp_path, lanes))
+def test_threads_of_a_wave_run_apart(source, lanes, tmp_path):
+    skip_without_cccl("cpu", source)
+    assert_passes(built(source, tmp_path, lanes))
 
 
 def test_they_do_not_without_the_pass(tmp_path):
-    assert run(built("execution/shuffle_in_both_arms", tmp_path, 64, "clamp-shifts"), status=1).stdout.endswith(
-        "FAILED\n"
-    )
+    assert run(
+        built(CASES / "execution/shuffle_in_both_arms.cu", tmp_path, 64, "clamp-shifts"), status=1
+    ).stdout.endswith("FAILED\n")
 
 
 @pytest.mark.sweep

@@ -145,8 +145,7 @@ class LoweringRoute final : public ClangRoute {
     Products code;
     for (const std::string& name : names) {
       // The first speaks for all.
-      const Words own =
-          Words{"--arch=" + name} + (code.paths.empty() ? Words{description} + ir : Words{"--no-warnings"});
+      const Words own = Words{"--arch=" + name} + (code.paths.empty() ? Words{description} + ir : Words{});
       const std::string prefix = job.prefix + "." + name;
       code.add(prefix + ".hsaco", {make_code(job, own, prefix, prefix + ".hsaco")});
     }

@@ -60,7 +60,6 @@ Arguments parse_arguments(std::span<char* const> words) {
       {"--image", &arguments.image},
       {"--description", &arguments.description},
       {"--math-library", &options.math_library},
-      {"--no-warnings", &options.no_warnings},
       {"--platform", &options.platform},
       {"--arch", &options.arch},
       {"--warp-size", &options.warp_size},

@@ -4,11 +4,12 @@
 namespace cuferry::amd {
 
 enum class LaneRequest : unsigned {
-  none,    // It has been served, and runs.
-  done,    // It has left the region.
-  failed,  // It is about to trap, so the others need not go on.
-  yield,   // It may be waiting for another thread.
-  gather,  // It lets the lanes of its warp that are behind it catch up, unless they need it.
+  none,     // It has been served, and runs.
+  done,     // It has left the region.
+  failed,   // It is about to trap, so the others need not go on.
+  yield,    // It may be waiting for another thread.
+  work_on,  // So may this one, but it gets from one address to the next.
+  gather,   // It lets the lanes of its warp that are behind it catch up, unless they need it.
 
   // These take the operands of their primitives.
   shuffle,

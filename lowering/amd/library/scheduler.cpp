@@ -36,7 +36,7 @@ struct Lane {
   LaneRequest request;
   u64 members, value;
   u32 operand;
-  bool goes = request == yield;
+  bool goes = asks(set_of(yield, work_on));
 
   bool asks(u32 requests) const { return (set_of(request) & requests & possible) != 0; }
   bool anyone_asks(u32 requests) const { return (requests & possible) != 0 && amd::ballot(asks(requests)) != 0; }
@@ -117,11 +117,15 @@ struct Lane {
     goes = request != done;
   }
 
-  // A lane that yields may be waiting for one that gathers.
+  // A lane that yields may be waiting for one that gathers. One that works on is given time to finish, since old
+  // programs count on a warp's being together after a loop.
   __attribute__((always_inline)) void serve_gatherings() {
-    const bool is_awaited = in_own_warp(asks(set_of(yield))) != 0;
+    constexpr u32 patience = 64;
+    const bool is_awaited = in_own_warp(asks(set_of(yield))) != 0, is_delayed = in_own_warp(asks(set_of(work_on))) != 0;
     const bool is_held = is_behind(goes || request == gather);
-    goes |= request == gather && (is_awaited || !is_held);
+    if (request != gather) return;
+    value += is_delayed;
+    goes = is_awaited || !is_held || static_cast<u32>(value) >= patience;
   }
 };
 

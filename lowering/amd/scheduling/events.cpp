@@ -5,7 +5,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "lowering/kernels.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/warp_functions.hpp"
 
@@ -13,13 +12,15 @@ namespace cuferry::lowering::amd {
 
 using namespace llvm;
 
+const Value* accessed_address(const Instruction& access) {
+  const bool has_it_first = isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(access);
+  return has_it_first ? access.getOperand(0) : getLoadStorePointerOperand(&access);
+}
+
 namespace {
 
-// Null if the instruction has no one address.
-const Value* accessed_object(const Instruction& access) {
-  const bool has_it_first = isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(access);
-  const Value* address = has_it_first ? access.getOperand(0) : getLoadStorePointerOperand(&access);
-  return address ? getUnderlyingObjectAggressive(address) : nullptr;
+bool accesses_own_variable(const Instruction& access) {
+  return isa<AllocaInst>(getUnderlyingObjectAggressive(accessed_address(access)));
 }
 
 }  // namespace
@@ -62,20 +63,13 @@ bool is_poll(const Instruction& instruction) {
            call->getCalledOperand()->getName() == "__cuferry_exchange_wide";
   }
   return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty() &&
-         !isa<AllocaInst>(accessed_object(instruction));
+         !accesses_own_variable(instruction);
 }
 
 bool is_public_write(const Instruction& instruction) {
-  if (const Value* object = accessed_object(instruction))
-    return !isa<LoadInst>(instruction) && !isa<AllocaInst>(object);
+  if (accessed_address(instruction)) return !isa<LoadInst>(instruction) && !accesses_own_variable(instruction);
   const auto* call = dyn_cast<CallBase>(&instruction);
   return call && call->mayWriteToMemory() && !isa<IntrinsicInst>(call) && !called_primitive(*call);
-}
-
-bool is_shared_write(const Instruction& instruction) {
-  const Value* object = isa<LoadInst>(instruction) ? nullptr : accessed_object(instruction);
-  return object && (object->getType()->getPointerAddressSpace() == shared_space ||
-                    called_primitive(*object) == Primitive::from_shared);
 }
 
 const Value* mask_of(const Instruction& operation) {

@@ -15,6 +15,9 @@ enum class Meeting {
 
 Meeting meeting_of(const llvm::Instruction& instruction);
 
+// Null if the instruction has no one address.
+const llvm::Value* accessed_address(const llvm::Instruction& access);
+
 // A return, or PTX's exit.
 bool is_exit(const llvm::Instruction& instruction);
 
@@ -26,8 +29,6 @@ bool is_poll(const llvm::Instruction& instruction);
 
 // Whether another thread may see what it writes.
 bool is_public_write(const llvm::Instruction& instruction);
-
-bool is_shared_write(const llvm::Instruction& instruction);
 
 // The call of active_mask of whose lanes the operation's mask is a subset, or null.
 const llvm::Instruction* active_mask_of(const llvm::Instruction& operation);

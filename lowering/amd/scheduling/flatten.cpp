@@ -35,6 +35,17 @@ bool inline_as(CallInst& call, Function& body, SmallVectorImpl<CallInst*>* new_c
   return true;
 }
 
+// A function may poll, and try again by calling itself.
+void make_loops_of_tail_calls(Function& original, Function& copy, Machine& machine) {
+  for (CallInst* call : instructions_of<CallInst>(copy)) {
+    if (call->getCalledFunction() == &original) call->setCalledFunction(&copy);
+  }
+  machine.run("tailcallelim", copy);
+  copy.replaceAllUsesWith(&original);
+  // The others may be given addresses in frames that are about to move.
+  for (CallInst* call : instructions_of<CallInst>(copy)) call->setTailCall(false);
+}
+
 // An operation among the lanes that happen to be active waits for nobody.
 bool needs_others(const Instruction& instruction) {
   const Meeting meeting = meeting_of(instruction);
@@ -113,8 +124,7 @@ Function& Flattener::inlined(Function& function) {
     if (is_needed || inner.getInstructionCount() <= largest_inlined_for_precision) inline_as(*call, inner);
   }
   machine_.run("sroa,early-cse,simplifycfg", body);
-  // A function may poll, and try again by calling itself.
-  if (recursive_.contains(&function)) machine_.run("tailcallelim", body);
+  if (recursive_.contains(&function)) make_loops_of_tail_calls(function, body, machine_);
   return *(inlined_[&function] = &body);
 }
 

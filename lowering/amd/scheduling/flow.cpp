@@ -6,6 +6,7 @@
 
 #include "lowering/kernels.hpp"
 #include "lowering/polling.hpp"
+#include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::amd {
 
@@ -26,20 +27,25 @@ Flow::Flow(Function& function) : BlockOrder(function), waits(no_blocks()), after
   aligned_operations = with(Meeting::aligned);
   block_barriers = with(Meeting::block_barrier);
   named_barriers = with(Meeting::named_barrier);
+  warp_syncs = blocks_with([](auto& each) { return called_primitive(each) == Primitive::warp_sync; });
+  const BitVector writes = blocks_with(is_public_write);
   for (const Loop* loop : loops.getLoopsInPreorder()) {
+    // Where a loop does nothing else, a __syncwarp() is there to make it read again.
+    const bool only_reads = none_of(loop->blocks(), [&](const BasicBlock* block) { return has(writes, block); });
     SmallVector<const Instruction*> polls;
-    for (const BasicBlock* block : loop->blocks())
+    for (const BasicBlock* block : loop->blocks()) {
       append_range(polls, make_pointer_range(make_filter_range(*block, is_poll)));
+      if (only_reads && has(warp_syncs, block)) polls.push_back(&block->front());
+    }
     if (may_wait(*loop, polls, dominators)) waits.set(position_of(loop->getLoopLatch()));
   }
   may_return = closure(blocks_with(is_exit), false);
-  (owe_barrier = block_barriers) |= named_barriers;
-  if (owe_barrier.any()) owe_barrier |= blocks_with(is_shared_write) &= may_return;
-  (((live = owe_barrier) |= warp_operations) |= aligned_operations) |= waits;
-  owe_barrier = closure(owe_barrier, false);
+  may_write = closure(BitVector(writes) &= may_return, false);
+  may_meet_block = closure(BitVector(block_barriers) |= named_barriers, false);
+  (((live = may_meet_block) |= warp_operations) |= aligned_operations) |= waits;
+  // A write may be what a loop waits for, if only by way of another block. A barrier also waits for lanes to exit.
+  if (waits.any() || may_meet_block.any() || warp_syncs.any()) live |= may_write;
   if (waits.any()) {
-    // Any write may be what a loop waits for, if only by way of another block.
-    const BitVector writes = blocks_with(is_public_write);
     live |= writes;
     after_write_ = closure(writes, true);
   }
@@ -93,11 +99,10 @@ const Span& Flow::span_of(BasicBlock* fork) const {
   if (!is_new) return span;
   span.blocks = no_blocks();
   std::map<unsigned, const BasicBlock*> pending;
-  bool is_for_good = false;
   // A null label differs from all.
   const auto send = [&](BasicBlock* from, BasicBlock* to, const BasicBlock* label) {
     if (!has(live, to)) {
-      is_for_good |= loses_lanes(from, to);
+      span.is_for_good |= loses_lanes(from, to);
       return;
     }
     const auto [arrival, is_first] = pending.try_emplace(position_of(to), label);
@@ -120,12 +125,10 @@ const Span& Flow::span_of(BasicBlock* fork) const {
     const auto [position, label] = *pending.begin();
     pending.erase(position);
     BasicBlock* block = blocks[position];
-    if (pending.empty() && !is_for_good) {
-      span.end = block;
-      break;
-    }
+    if (pending.empty() && !span.end && is_contained(span.joins, block)) span.end = block;
+    if (pending.empty() && !span.is_for_good) break;
     span.blocks.set(position);
-    is_for_good |= is_last_live(block);
+    span.is_for_good |= is_last_live(block);
     for (BasicBlock* next : successors(block)) follow(block, next, label);
   }
   return span;

@@ -22,7 +22,8 @@ void prepare_flow(llvm::Function& function, Machine& machine);
 struct Span {
   llvm::BitVector blocks;                      // They run without some of those lanes.
   llvm::SmallVector<llvm::BasicBlock*> joins;  // Lanes get to them in different ways, or different iterations.
-  llvm::BasicBlock* end = nullptr;             // All are together again there; null if they never are.
+  llvm::BasicBlock* end = nullptr;             // All that are left are together again there, if anywhere.
+  bool is_for_good = false;                    // Some may not be left, though what they did concerns the others.
 };
 
 // Sets of blocks are indexed by position.
@@ -37,13 +38,11 @@ class Flow : public BlockOrder {
   bool forks(const llvm::BasicBlock* block) const;
   const Span& span_of(llvm::BasicBlock* fork) const;
 
-  llvm::BitVector warp_operations, aligned_operations, block_barriers, named_barriers;
+  llvm::BitVector warp_operations, warp_syncs, aligned_operations, block_barriers, named_barriers;
   llvm::BitVector waits;  // the latches of the loops that may wait
   // A lane that leaves these for good concerns no other thread, so it does not matter when it goes on.
   llvm::BitVector live;
-  llvm::BitVector may_return;
-  // From these a lane may get to a barrier, or write the shared memory that others read behind one.
-  llvm::BitVector owe_barrier;
+  llvm::BitVector may_return, may_write, may_meet_block;  // from there on
 
  private:
   llvm::BitVector blocks_with(llvm::function_ref<bool(const llvm::Instruction&)> test) const;

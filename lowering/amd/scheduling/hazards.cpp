@@ -57,19 +57,25 @@ bool may_meet(const Instruction& first, const Instruction& second) {
 }
 
 bool misses_warp_operation(const Flow& flow, BasicBlock* fork, unsigned warp_size) {
-  const BitVector& span = flow.span_of(fork).blocks;
-  if (!span.anyCommon(flow.warp_operations)) return false;
+  const Span& span = flow.span_of(fork);
+  if (!span.blocks.anyCommon(flow.warp_operations)) return false;
   return any_of(seq(2U), [&](unsigned side) {
     const auto others = next_warp_operations(flow, fork, 1 - side, flow.live, warp_size);
-    return any_of(next_warp_operations(flow, fork, side, span, warp_size), [&](const Instruction* own) {
-      return any_of(others, [&](const Instruction* other) { return may_meet(*own, *other); });
+    // A __syncwarp() waits for lanes that write and then exit.
+    const bool others_write =
+        span.is_for_good && flow.has(flow.may_write, fork->getTerminator()->getSuccessor(1 - side));
+    return any_of(next_warp_operations(flow, fork, side, span.blocks, warp_size), [&](const Instruction* own) {
+      return (others_write && called_primitive(*own) == Primitive::warp_sync) ||
+             any_of(others, [&](const Instruction* other) { return may_meet(*own, *other); });
     });
   });
 }
 
 bool misses_barrier(const Flow& flow, BasicBlock* fork) {
-  return flow.span_of(fork).blocks.anyCommon(flow.block_barriers) &&
-         all_of(successors(fork), [&](const BasicBlock* side) { return flow.has(flow.owe_barrier, side); });
+  const auto matters = [&](const BasicBlock* side) {
+    return flow.has(flow.may_meet_block, side) || flow.has(flow.may_write, side);
+  };
+  return flow.span_of(fork).blocks.anyCommon(flow.block_barriers) && all_of(successors(fork), matters);
 }
 
 // The threads of such a loop give way to each other in every iteration.

@@ -13,9 +13,8 @@ using namespace llvm;
 
 namespace {
 
-// Both only choose between right programs.
+// It only chooses between right programs.
 constexpr unsigned most_barriers_before_the_end = 8;
-constexpr unsigned iterations_between_yields = 16;
 
 struct Extent {
   BasicBlock* head;
@@ -162,15 +161,21 @@ class RegionFinder {
     return any_of(own.set_bits(), splits) ? Unit::lanes : Unit::warps;
   }
 
-  // A loop that only watches its cells yields at once. One that moves on, such as a search, mostly ends by itself.
-  static unsigned period_of(const Loop& loop) {
-    const auto moves_on = [&](const Instruction& access) {
-      const Value* address =
-          isa<AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : getLoadStorePointerOperand(&access);
-      return address && !loop.isLoopInvariant(address);
-    };
-    const bool works = any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, moves_on); });
-    return works ? iterations_between_yields : 1;
+  static SmallVector<PHINode*, 2> cursors_of(const Loop& loop) {
+    SetVector<const Value*> sources;
+    for (const BasicBlock* block : loop.blocks()) {
+      for (const Instruction& access : *block) {
+        if (const Value* address = accessed_address(access)) sources.insert(address);
+      }
+    }
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      if (!loop.isLoopInvariant(sources[i])) sources.insert_range(cast<User>(sources[i])->operand_values());
+    }
+    SmallVector<PHINode*, 2> cursors;
+    for (PHINode& phi : loop.getHeader()->phis()) {
+      if (sources.contains(&phi) && phi.getType()->isIntOrPtrTy()) cursors.push_back(&phi);
+    }
+    return cursors;
   }
 
   Suspensions suspensions_of(const Extent& extent, const Findings& findings) const {
@@ -198,9 +203,9 @@ class RegionFinder {
         is_cut |= flow_.has(suspending, block) && !is_yield && flow_.dominators.dominates(block, latch);
       }
       if (flow_.has(flow_.waits, latch)) {
-        found.back_edges.push_back({latch, header, is_entered ? 1 : period_of(*loop)});
+        found.back_edges.push_back({latch, header, true, is_entered, cursors_of(*loop)});
       } else if (is_entered && !is_cut) {
-        found.back_edges.push_back({latch, header, 0});
+        found.back_edges.push_back({latch, header, false, true, {}});
       }
     }
     return found;

@@ -15,7 +15,10 @@ enum class Unit { wave, warps, lanes };
 struct Suspensions {
   struct BackEdge {
     llvm::BasicBlock *latch, *header;
-    unsigned period;  // in iterations between yields; 0 if the loop does not wait
+    bool waits;
+    bool is_entered;  // Lanes are resumed inside the loop.
+    // The variables from which its addresses come. While they change, a lane is probably at work and not waiting.
+    llvm::SmallVector<llvm::PHINode*, 2> cursors;
   };
 
   Unit unit = Unit::wave;

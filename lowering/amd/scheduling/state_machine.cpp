@@ -42,7 +42,7 @@ class StateMachine {
       if (suspensions.joins.contains(block)) suspend(*block->getFirstNonPHIIt(), LaneRequest::gather);
       suspend_at_meetings(*end->getParent(), suspensions.unit, warp_size);
       for (const Suspensions::BackEdge& edge : suspensions.back_edges) {
-        if (edge.latch == block) suspend_on_back_edge(*end->getParent(), *edge.header, edge.period);
+        if (edge.latch == block) suspend_on_back_edge(*end->getParent(), edge);
       }
     }
     for (Instruction* end : ends) suspend_at_exits(*end);
@@ -132,18 +132,40 @@ class StateMachine {
     }
   }
 
-  void suspend_on_back_edge(BasicBlock& latch, BasicBlock& header, unsigned period) {
-    Instruction* jump = block_on_edge(latch, header)->getTerminator();
-    if (period <= 1) return suspend(*jump, period == 0 ? LaneRequest::gather : LaneRequest::yield);
-    builder_.SetInsertPoint(header.begin());
-    PHINode* count = builder_.CreatePHI(builder_.getInt32Ty(), 2);
-    builder_.SetInsertPoint(jump);
+  void suspend_on_back_edge(BasicBlock& latch, const Suspensions::BackEdge& edge) {
+    BasicBlock* between = block_on_edge(latch, *edge.header);
+    Instruction* place = between->getTerminator();
+    if (!edge.waits || edge.cursors.empty())
+      return suspend(*place, edge.waits ? LaneRequest::yield : LaneRequest::gather);
+    builder_.SetInsertPoint(place);
+    Value* stands = builder_.getTrue();
+    for (PHINode* cursor : edge.cursors) {
+      stands = builder_.CreateAnd(builder_.CreateICmpEQ(cursor, cursor->getIncomingValueForBlock(between)), stands);
+    }
+    stands = builder_.CreateFreeze(stands);
+    if (!edge.is_entered) place = now_and_then(*edge.header, stands);
+    suspend(*place, LaneRequest::work_on);
+    possible_ |= set_of(LaneRequest::yield);
+    builder_.SetInsertPoint(place->getParent()->getSinglePredecessor()->getTerminator());
+    builder_.CreateStore(builder_.CreateSelect(stands, number(LaneRequest::yield), number(LaneRequest::work_on)),
+                         request_);
+  }
+
+  // A place on the back edge, where the builder is, to which a warp's lanes come if one of them stands, or else seldom.
+  Instruction* now_and_then(BasicBlock& header, Value* stands) {
+    constexpr unsigned period = 16;
+    PHINode* count = IRBuilder<>(&header, header.begin()).CreatePHI(builder_.getInt32Ty(), 2);
     Value* next = builder_.CreateURem(builder_.CreateAdd(count, builder_.getInt32(1)), builder_.getInt32(period));
     for (BasicBlock* from : predecessors(&header)) {
-      count->addIncoming(from == jump->getParent() ? next : builder_.getInt32(0), from);
+      count->addIncoming(from == builder_.GetInsertBlock() ? next : builder_.getInt32(0), from);
     }
-    suspend(*SplitBlockAndInsertIfThen(builder_.CreateIsNull(next), jump, false), LaneRequest::yield);
+    Value* is_due = builder_.CreateZExt(builder_.CreateOr(builder_.CreateIsNull(next), stands), builder_.getInt32Ty());
+    Value* lanes =
+        builder_.CreateCall(declare(*header.getModule(), Primitive::ballot), {builder_.getInt64(UINT64_MAX), is_due});
+    Instruction* jump = &*builder_.GetInsertPoint();
+    Instruction* place = SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(lanes), jump, false);
     blocks_.insert(jump->getParent());
+    return place;
   }
 
   void suspend_at_exits(Instruction& end) {
@@ -305,8 +327,11 @@ void put_under_scheduler(const Region& region, unsigned warp_size) {
     copy_region(blocks, map, warp_size);
     const auto copy_of = [&](BasicBlock* block) { return cast<BasicBlock>(map[block]); };
     Suspensions fewer = *region.when_regular;
-    for (Suspensions::BackEdge& edge : fewer.back_edges)
-      edge = {copy_of(edge.latch), copy_of(edge.header), edge.period};
+    for (Suspensions::BackEdge& edge : fewer.back_edges) {
+      edge.latch = copy_of(edge.latch);
+      edge.header = copy_of(edge.header);
+      for (PHINode*& cursor : edge.cursors) cursor = cast<PHINode>(map[cursor]);
+    }
     Blocks copies;
     copies.insert_range(map_range(blocks, copy_of));
     if (fewer.unit != Unit::wave) StateMachine(copies, region.failures).build(fewer, warp_size);

@@ -1,5 +1,6 @@
 // nvcc: -O2
 // Threads of one wave that need each other from different places. Each topic fails by its name.
+// This is stricter than NVIDIA: nvcc's build of it does not finish on an H200.
 #include <cstdio>
 #include <cstring>
 
@@ -65,16 +66,16 @@ __global__ void counts_in_other_iterations(int* out, int* words) {
   }
 }
 
+// A barrier also waits for the threads that leave.
+template <bool is_for_block>
 __global__ void leaver_writes(int* out, int*) {
-  __shared__ int cells[128];
   const int t = rank();
   if (t % 2) {
-    cells[t] = 7 * t;
     out[t] = 7 * t;
     return;
   }
-  __syncthreads();
-  out[t] = cells[t + 1] - 7;
+  is_for_block ? __syncthreads() : __syncwarp();
+  atomicExch(out + t, out[t + 1] - 7);
 }
 
 __global__ void producer_and_consumer(int* out, int*) {
@@ -123,12 +124,21 @@ __global__ void signal_and_leave(int* out, int* words) {
   out[t] = 5;
 }
 
-// The loop has work of its own, so it does not yield in every iteration.
+// The loop moves from one address to another, as if it were at work.
 __global__ void turns_from_the_last(int* out, int* words) {
-  const int turn = (size() - 1 - rank()) / 8;
-  for (unsigned tries = 0; atomicAdd(words, 0) / 8 != turn; __nanosleep(20)) out[rank()] = words[1 + tries++ % 2];
+  const int turn = (size() - 1 - rank()) / 16;
+  for (unsigned tries = 0; atomicAdd(words, 0) / 16 != turn;) out[rank()] = words[1 + tries++ % 2];
   out[rank()] = turn;
   atomicAdd(words, 1);
+}
+
+// This is a race, but a GPU does not lose it: the loop looks like a wait, and the warp is together behind it.
+__global__ void in_step_after_a_loop(int* out, int* words) {
+  __shared__ volatile int sums[128], ends[128];
+  const int t = rank();
+  sums[t] = 0, ends[t] = 15 + t % 4;
+  for (int i = 0; i < ends[t]; ++i) sums[t] = sums[t] + 1 + words[i % 4];
+  out[t] = sums[t ^ 3];
 }
 
 __device__ int descend(int depth, int value) {
@@ -139,6 +149,15 @@ __device__ int descend(int depth, int value) {
 }
 
 __global__ void shuffle_at_other_depths(int* out, int*) { out[rank()] = descend(rank() % 5, rank()); }
+
+__device__ __noinline__ void try_again(int* word, int turn) {
+  if (peek(word) / 8 != turn) try_again(word, turn);
+}
+
+__global__ void wait_by_tail_calls(int* out, int* words) {
+  try_again(words, (size() - 1 - rank()) / 8);
+  out[rank()] = atomicAdd(words, 1) / 8;
+}
 
 struct Role {
   __device__ virtual int play(int* words) const = 0;
@@ -194,12 +213,15 @@ int main() {
   CHECK(warps_that_span_rows, t ^ 16);
   CHECK(barriers_in_two_arms, 3 * (size - 1 - t) + 3);
   CHECK(counts_in_other_iterations, 40 + 0 * t);
-  CHECK(leaver_writes, 7 * t);
+  CHECK(leaver_writes<true>, 7 * t);
+  CHECK(leaver_writes<false>, 7 * t);
   CHECK(producer_and_consumer, t < 32 ? 3 * t + 3 : 0);
   CHECK(locks, 2 + 0 * t);
   CHECK(signal_and_leave, t == 37 ? 0 : 5);
-  CHECK(turns_from_the_last, (size - 1 - t) / 8);
+  CHECK(turns_from_the_last, (size - 1 - t) / 16);
+  CHECK(in_step_after_a_loop, 15 + (t ^ 3) % 4);
   CHECK(shuffle_at_other_depths, (t ^ 1) + t % 5 * 1000);
+  CHECK(wait_by_tail_calls, (size - 1 - t) / 8);
   CHECK(wait_behind_a_pointer, 1 + t % 2);
   awaited_thread_traps<<<1, 32>>>(out, words + 2);
   if (cudaDeviceSynchronize() == cudaSuccess) puts("awaited_thread_traps: no error"), ++faults;
