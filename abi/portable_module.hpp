@@ -31,11 +31,32 @@ inline constexpr std::string_view text_version = "2";
 inline constexpr std::string_view data_start = "// cuferry data";
 inline constexpr std::string_view data_end = "// cuferry end";
 inline constexpr std::string_view data_prefix = "// ";
+// A text that has this line is whole PTX, and its data is a faster way to the same program. The line ends with a
+// checksum of what lies between it and the data. Once a program has changed that PTX, the text is not ours, and the PTX
+// counts.
+inline constexpr std::string_view listing_start = "\n// cuferry listing ";
+
+// FNV-1a.
+inline std::string listing_checksum(std::string_view listing) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : listing) hash = (hash ^ byte) * 0x100000001b3;
+  return std::to_string(hash);
+}
+
+inline bool has_changed_listing(std::string_view text) {
+  const std::size_t start = text.find(listing_start);
+  if (start == text.npos) return false;
+  const std::size_t data = text.find(data_start, start), end = text.find(data_end, data);
+  const std::size_t number = start + listing_start.size(), listing = text.find('\n', number);
+  if (end == text.npos || listing > data) return true;
+  return text.find_first_not_of(std::string_view("\r\n\t \0", 5), end + data_end.size()) != text.npos ||
+         text.substr(number, listing - number) != listing_checksum(text.substr(listing + 1, data - listing - 1));
+}
 
 // Empty if the text is not a module of ours. Programs put comments of their own before the heading.
 inline std::string_view version_of_text(std::string_view text) {
   const std::size_t heading = text.find(text_heading);
-  if (heading == text.npos) return {};
+  if (heading == text.npos || has_changed_listing(text)) return {};
   text.remove_prefix(heading + text_heading.size());
   return text.substr(0, text.find_first_not_of("0123456789"));
 }

@@ -103,7 +103,9 @@ Error Machine::emit(Module& module, raw_pwrite_stream& object) const {
   const std::unique_ptr<TargetMachine> machine = create();
   legacy::PassManager manager;
   manager.add(new TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
-  if (machine->addPassesToEmitFile(manager, object, nullptr, CodeGenFileType::ObjectFile)) {
+  // NVPTX has only text.
+  const auto kind = machine->getTargetTriple().isNVPTX() ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile;
+  if (machine->addPassesToEmitFile(manager, object, nullptr, kind)) {
     return createStringError("this LLVM cannot write objects for " + description_.triple);
   }
   manager.run(module);

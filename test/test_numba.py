@@ -30,6 +30,10 @@ def compile_ir(modules, *options, lazy=(), action="nvvmCompileProgram"):
     return status, place.value.decode()
 
 
+def functions_in(ptx):
+    return {name: kind for kind, name in re.findall(r"(?m)^\.(\w+) \.func +(?:\(.*\) )?(\w+)", ptx)}
+
+
 def test_modules_are_linked_in_any_order_and_lazy_ones_give_what_is_needed():
     inline = "define linkonce_odr i32 @early() { %x = call i32 @needed() ret i32 %x }\ndeclare i32 @needed()"
     main = """define float @main(i8 %x) { call i32 @early() call void @outside(i64 1)
@@ -38,7 +42,16 @@ def test_modules_are_linked_in_any_order_and_lazy_ones_give_what_is_needed():
     lazy = "define i32 @needed() { ret i32 1 }\ndefine i32 @spare() { ret i32 2 }"
     status, text = compile_ir([TRIPLE + inline, TRIPLE + main], "-arch=compute_80", "-ftz=1", lazy=[TRIPLE + lazy])
     assert status == 0 and ".target sm_80" in text, text
-    assert re.findall(r"(?m)^\.(\w+) \.func (?:\(.*\) )?(\w+)\(", text) == [("visible", "main"), ("extern", "outside")]
+    assert functions_in(text) == {"main": "visible", "outside": "extern", "__cuferry_sinf": "extern"}
+    assert "call.uni" in text
+
+
+def test_what_llvm_cannot_write_as_ptx_still_compiles_and_has_declarations():
+    main = """define i32 @main() { call void @outside() %x = call i32 @llvm.nvvm.match.any.sync.i32(i32 -1, i32 0)
+        ret i32 %x } declare void @outside()"""
+    status, text = compile_ir([TRIPLE + main], "-arch=compute_50")
+    assert status == 0 and functions_in(text) == {"main": "visible", "outside": "extern"}, text
+    assert "call.uni" not in text
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,11 @@ class LoweringRoute final : public ClangRoute {
   }
 
   void compile_at_run_time(Unit& unit, const Words& flags, const ModuleFiles& files) {
-    // libcu++ defines macros anew that clang has and NVRTC lacks. In a system folder, that gets no warning.
-    run_time_flags_ = {"-D__CUDACC_RTC__", "-nostdinc", "-nobuiltininc", "-isystem",
-                       draft_.context.toolkit.root / "include"};
+    run_time_flags_ = {"-D__CUDACC_RTC__", "-nostdinc", "-nobuiltininc"};
+    // libcu++ defines macros anew that clang has and NVRTC lacks. In a system header, that gets no warning. With
+    // -isystem, the toolkit's folder would lose its place among the program's own.
+    for (const std::string folder : {"cuda/", "cub/", "thrust/", "nv/"})
+      run_time_flags_.push_back("--system-header-prefix=" + folder);
     const std::string bitcode = unit.prefix + ".bc";
     const StepId pass =
         device_pass(unit, pass_architectures().front(), flags + Words{"-emit-llvm", "-c", "-o", bitcode});
@@ -39,10 +41,14 @@ class LoweringRoute final : public ClangRoute {
              make_image({"join", options("assemble") + inputs, {}, draft_.new_prefix("link"), true}, files.image));
   }
 
-  void compile_nvvm(const Words& inputs, std::size_t lazy_count, const ModuleFiles& files) {
+  void compile_nvvm(const Words& inputs, std::size_t lazy_count, const std::string& image) {
     const Words own{"--cuda-arch=sm_" + pass_architectures().front().text(), "--lazy=" + std::to_string(lazy_count),
                     "--libdevice=" + (draft_.context.home.private_folder() / "libdevice.10.bc").string()};
-    add_text(files, lower("nvvm", options("assemble") + own + inputs + Words{"-o", files.image}, {}));
+    lower("nvvm", options("assemble") + own + inputs + Words{"-o", image}, {});
+  }
+
+  void write_text(const ModuleFiles& files, bool as_listing) {
+    lower(as_listing ? "listing" : "text", {files.image, "-o", files.text}, {});
   }
 
   void check_input(const std::string& input) {
@@ -179,8 +185,12 @@ void plan_run_time_link(Draft& draft, const Words& inputs, const ModuleFiles& fi
   LoweringRoute(draft).link_at_run_time(inputs, files);
 }
 
-void plan_nvvm_compilation(Draft& draft, const Words& inputs, std::size_t lazy_count, const ModuleFiles& files) {
-  LoweringRoute(draft).compile_nvvm(inputs, lazy_count, files);
+void plan_nvvm_compilation(Draft& draft, const Words& inputs, std::size_t lazy_count, const std::string& image) {
+  LoweringRoute(draft).compile_nvvm(inputs, lazy_count, image);
+}
+
+void plan_module_text(Draft& draft, const ModuleFiles& files, bool as_listing) {
+  LoweringRoute(draft).write_text(files, as_listing);
 }
 
 void plan_input_check(Draft& draft, const std::string& input) { LoweringRoute(draft).check_input(input); }

@@ -19,7 +19,9 @@ struct ModuleFiles {
 void plan_run_time_compilation(Draft& draft, Unit& unit, const Words& flags, const ModuleFiles& files);
 void plan_run_time_link(Draft& draft, const Words& inputs, const ModuleFiles& files);
 /// The last `lazy_count` inputs give only what the others need.
-void plan_nvvm_compilation(Draft& draft, const Words& inputs, std::size_t lazy_count, const ModuleFiles& files);
+void plan_nvvm_compilation(Draft& draft, const Words& inputs, std::size_t lazy_count, const std::string& image);
+/// Writes the text of an image that is there. Only with `as_listing` does it have instructions, and then it may fail.
+void plan_module_text(Draft& draft, const ModuleFiles& files, bool as_listing);
 /// Only reads the input, for the sake of its errors.
 void plan_input_check(Draft& draft, const std::string& input);
 

@@ -73,6 +73,15 @@ llvm::StringRef target_of(llvm::ArrayRef<std::unique_ptr<llvm::Module>> sources)
   return "sm_75";
 }
 
+void print_data(llvm::raw_ostream& text, llvm::StringRef image) {
+  constexpr std::size_t line_length = 116;
+  const std::string encoded = llvm::encodeBase64(image);
+  text << portable::data_start << "\n";
+  for (std::size_t at = 0; at < encoded.size(); at += line_length)
+    text << portable::data_prefix << encoded.substr(at, line_length) << "\n";
+  text << portable::data_end << "\n";
+}
+
 }  // namespace
 
 std::string module_text(llvm::StringRef image, llvm::ArrayRef<std::unique_ptr<llvm::Module>> sources) {
@@ -101,12 +110,17 @@ std::string module_text(llvm::StringRef image, llvm::ArrayRef<std::unique_ptr<ll
       if (is_needed_from_outside(function) && printed.insert(function.getName()).second) print_function(text, function);
     }
   }
-  constexpr std::size_t line_length = 116;
-  const std::string encoded = llvm::encodeBase64(image);
-  text << "\n" << portable::data_start << "\n";
-  for (std::size_t at = 0; at < encoded.size(); at += line_length)
-    text << portable::data_prefix << encoded.substr(at, line_length) << "\n";
-  text << portable::data_end << "\n";
+  print_data(text << "\n", image);
+  return result;
+}
+
+std::string module_text(llvm::StringRef image, const std::string& listing) {
+  std::string result;
+  llvm::raw_string_ostream text(result);
+  text << portable::text_heading << portable::text_version << portable::listing_start
+       << portable::listing_checksum(listing) << "\n"
+       << listing;
+  print_data(text, image);
   return result;
 }
 

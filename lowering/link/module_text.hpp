@@ -15,4 +15,7 @@ namespace cuferry::lowering {
 // `sources` are what `image` was made of.
 std::string module_text(llvm::StringRef image, llvm::ArrayRef<std::unique_ptr<llvm::Module>> sources);
 
+// `listing` is PTX that does what `image` does.
+std::string module_text(llvm::StringRef image, const std::string& listing);
+
 }  // namespace cuferry::lowering

@@ -209,6 +209,18 @@ bool ProvidedFunctions::is_reserved(llvm::StringRef name) {
          (name.starts_with(prefix) && type_of(name));
 }
 
+void choose_instructions(llvm::Module& module) {
+  for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
+    const std::string name = c_name(*function);
+    if (!function->isDeclaration() || libm_type(name, module.getContext()) != function->getFunctionType()) continue;
+    if (llvm::Function* intrinsic = intrinsic_for(name, *function); intrinsic && !function->hasAddressTaken()) {
+      redirect(*function, *intrinsic);
+    } else if (function->isIntrinsic()) {
+      redirect(*function, declaration(*function, prefix + name));
+    }
+  }
+}
+
 void link_library(llvm::Module& module, const Options& options) {
   // A program's own function or variable with a name of the C library must not capture the calls that are made here,
   // nor those that the code generator makes.

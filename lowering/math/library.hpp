@@ -11,6 +11,9 @@ namespace cuferry::lowering {
 
 void link_library(llvm::Module& module, const Options& options);
 
+// Links nothing. It leaves an intrinsic for what processors have an instruction for, and a call for all other math.
+void choose_instructions(llvm::Module& module);
+
 // The approximate functions and rsqrt count too.
 bool is_libm_function(llvm::StringRef name);
 

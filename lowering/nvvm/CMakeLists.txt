@@ -1,7 +1,8 @@
 # libdevice is compiled as NVRTC compiles a program. It stays unoptimised, since only the lowering knows what a GPU
 # makes of an overflow.
 set(tree "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}")
-add_custom_command(OUTPUT "${tree}/libdevice.10.bc" DEPENDS library/libdevice.cu cuferry-dialect DEPFILE libdevice.d VERBATIM
+add_custom_command(OUTPUT "${tree}/libdevice.10.bc" DEPENDS library/libdevice.cu cuferry-dialect DEPFILE libdevice.d
+  VERBATIM
   COMMAND "${CUFERRY_CLANG}" -x cuda --cuda-device-only --offload-arch=sm_75 -std=c++17 -Wno-unknown-cuda-version
     "--config=${tree}/dialect.cfg" "--config=${tree}/frontend.cfg" -D__CUDACC_RTC__ -nostdinc "-I${tree}/include"
     -fgpu-rdc -O3 -Xclang -disable-llvm-passes -emit-llvm -c "${CMAKE_CURRENT_SOURCE_DIR}/library/libdevice.cu"

@@ -15,7 +15,7 @@ namespace {
 
 // An annotation is a symbol, followed by pairs of a name and a value.
 void mark_managed_variables(llvm::Module& module) {
-  llvm::NamedMDNode* annotations = module.getNamedMetadata("nvvm.annotations");
+  const llvm::NamedMDNode* annotations = module.getNamedMetadata("nvvm.annotations");
   if (!annotations) return;
   for (const llvm::MDNode* annotation : annotations->operands()) {
     const auto says_managed = [](const llvm::MDOperand& operand) { return operand.equalsStr("managed"); };
@@ -24,7 +24,6 @@ void mark_managed_variables(llvm::Module& module) {
     if (auto* variable = llvm::mdconst::dyn_extract_or_null<llvm::GlobalVariable>(annotation->getOperand(0)))
       variable->setSection(llvm::StringRef(sections::managed));
   }
-  annotations->eraseFromParent();
 }
 
 llvm::GlobalVariable* move_to_global_space(llvm::GlobalVariable& old) {

@@ -8,12 +8,12 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include "lowering/diagnostics.hpp"
 #include "lowering/functions.hpp"
 #include "lowering/link/inputs.hpp"
+#include "lowering/machine.hpp"
 #include "lowering/nvvm/passes.hpp"
 #include "lowering/portable/run_passes.hpp"
 
@@ -89,7 +89,7 @@ void adopt(llvm::Module& module, passes::Runner& runner) {
 
 std::unique_ptr<llvm::Module> link_program(const Program& program, llvm::LLVMContext& context, passes::Runner& runner) {
   // That upgrade ends the process if a module is invalid.
-  llvm::cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
+  set_llvm_option("disable-auto-upgrade-debug-info", "true");
   auto linked = std::make_unique<llvm::Module>("nvvm", context);
   give_our_target(*linked);
   llvm::Linker linker(*linked);

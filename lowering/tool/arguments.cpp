@@ -38,8 +38,8 @@ void check(const Arguments& arguments) {
 Arguments parse_arguments(std::span<char* const> words) {
   if (words.empty()) {
     throw Failure(
-        "usage: cuferry-lower compile|relocatable|nvvm|link|join|register|bundle|text|portable [OPTION...] FILE... "
-        "-o FILE\n"
+        "usage: cuferry-lower compile|relocatable|nvvm|link|join|register|bundle|text|listing|portable "
+        "[OPTION...] FILE... -o FILE\n"
         "       cuferry-lower passes --run=NAME[,NAME...] [OPTION...] FILE -o FILE\n"
         "       cuferry-lower list\n"
         "options for passes: --skip=NAME --print-after=NAME --report --verify");

@@ -25,6 +25,7 @@
 #include "lowering/link/module_text.hpp"
 #include "lowering/link/modules.hpp"
 #include "lowering/link/registration.hpp"
+#include "lowering/nvvm/listing.hpp"
 #include "lowering/nvvm/program.hpp"
 #include "lowering/portable/passes.hpp"
 #include "lowering/portable/portable.hpp"
@@ -256,13 +257,23 @@ std::string text(const Arguments& arguments, Session& session) {
   return module_text(image->getBuffer(), sources);
 }
 
+// As `text`, with whole PTX.
+std::string listing(const Arguments& arguments, Session& session) {
+  const auto image = read_only_input(arguments);
+  const LinkInputs inputs = read_modules(arguments.inputs, arguments.options);
+  if (inputs.units.size() != 1) throw Failure("'listing' takes a module of one unit");
+  const Unit& unit = inputs.units.front();
+  const auto module = load_unit(unit, session.context, session.runner);
+  return module_text(image->getBuffer(), nvvm::ptx_listing(*module, unit.options));
+}
+
 void run(const Arguments& arguments) {
   // A command returns the contents of its output file, so a failure leaves none behind.
   const std::map<std::string, std::string (*)(const Arguments&, Session&)> commands = {
       {"compile", compile}, {"portable", portable},       {"relocatable", relocatable},
       {"link", link},       {"register", register_image}, {"text", text},
       {"bundle", bundle},   {"passes", run_passes},       {"join", join},
-      {"nvvm", from_nvvm}};
+      {"nvvm", from_nvvm},  {"listing", listing}};
   if (arguments.command == "list") return list_passes();
   const auto command = commands.find(arguments.command);
   if (command == commands.end()) throw Failure("unknown command '" + arguments.command + "'");

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/api/allocations.hpp"
+#include "runtime/api/call.hpp"
 #include "runtime/api/capture.hpp"
 #include "runtime/api/pool.hpp"
 #include "runtime/api/stream.hpp"
@@ -16,9 +17,18 @@ void* device_address(const Allocation& allocation, void* address) {
   return static_cast<char*>(allocation.storage.get()) + (static_cast<char*>(address) - allocation.begin);
 }
 
+// The driver frees a block while no context is current, which Numba counts on.
+Context& context_for_freeing(const void* pointer) {
+  const Allocation* found =
+      this_thread().call.driver && this_thread().contexts.empty() ? allocation_at(pointer) : nullptr;
+  if (!found || !found->context) return healthy_context();
+  found->context->require_healthy();
+  return *found->context;
+}
+
 // Queued work may still use the block.
 void free_when_idle(void* pointer, std::initializer_list<Kind> kinds) {
-  Context& context = healthy_context();
+  Context& context = context_for_freeing(pointer);
   forbid_during_capture();
   if (!pointer) return;
   const Allocation* found = allocation_at(pointer);

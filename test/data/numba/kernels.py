@@ -1,10 +1,13 @@
 """Kernels of numba-cuda, compared with NumPy. Each topic prints its name once it holds."""
 
 import math
+import re
+from ctypes import c_long, c_void_p
 from pathlib import Path
 
 import numpy as np
-from numba import cuda, float32, int8, int32, int64, uint32
+from numba import cuda, float32, float64, int8, int32, int64, uint32
+from numba.cuda.cudadrv import driver
 
 LANES = np.arange(32)
 
@@ -76,7 +79,27 @@ def exceptions():
         kernel[1, 4](2)
 
 
-for topic in (warps, math_and_conversions, links_and_grids, exceptions):
+def ptx_that_is_edited():
+    def kernel(x):
+        x[0] = math.sin(x[0]) + cuda.shfl_sync(-1, x[0], 0) + 1000.0
+
+    ptx = cuda.compile_ptx_for_current_device(kernel, (float64[::1],))[0]
+    name = re.search(r"\.entry (\w+)", ptx)[1]
+    for text, added in ((ptx, 1000), (ptx.replace("0d408F4", "0d409F4"), 2000)):
+        x = cuda.to_device([1.0])
+        function = cuda.current_context().create_module_ptx(text).get_function(name)
+        arguments = [c_void_p(), c_void_p(), c_long(1), c_long(8), x.device_ctypes_pointer, c_long(1), c_long(8)]
+        driver.launch_kernel(function.handle, 1, 1, 1, 1, 1, 1, 0, None, arguments)
+        np.testing.assert_allclose(x[0], math.sin(1) + 1 + added)
+
+
+def closing():
+    """Numba frees what is left while no context is current."""
+    cuda.pinned_array(1)
+    cuda.close()
+
+
+for topic in (warps, math_and_conversions, links_and_grids, exceptions, ptx_that_is_edited, closing):
     topic()
     print(topic.__name__)
 print("PASSED")
