@@ -1,5 +1,6 @@
 """Reads the kernels in an offload bundle for AMD's GPUs: their metadata and their instructions."""
 
+import itertools
 import re
 import struct
 import subprocess
@@ -14,9 +15,37 @@ class Kernel:
     numbers: dict[str, int]  # the metadata, such as vgpr_count
     arguments: list[tuple[int, int]]  # the offset and size of each that the source declares
     instructions: list[str]
+    addresses: list[int]
 
     def count(self, pattern: str) -> int:
         return sum(bool(re.match(pattern, instruction)) for instruction in self.instructions)
+
+    def loop(self, pattern: str, rare: str = "$^") -> list[str]:
+        """The loop around the first instruction that matches, less its blocks with one that matches `rare`."""
+        targets = {
+            index: self.addresses.index(self.addresses[index] + 4 + 4 * ((int(branch[1]) ^ 0x8000) - 0x8000))
+            for index, instruction in enumerate(self.instructions)
+            if (branch := re.fullmatch(r"s_c?branch\w* (\d+)", instruction))
+        }
+        starts = sorted({0, len(self.instructions), *targets.values(), *(index + 1 for index in targets)})
+        blocks = {start: self.instructions[start:end] for start, end in itertools.pairwise(starts)}
+
+        def reached_from(start: int) -> set[int]:
+            reached, waiting = set(), [start]
+            for block in waiting:
+                end = block + len(blocks[block])
+                following = [] if blocks[block][-1].startswith(("s_branch", "s_endpgm")) else [end]
+                found = {*following, targets.get(end - 1, -1)} & blocks.keys() - reached
+                reached |= found
+                waiting += found
+            return reached
+
+        def matches(block: int, wanted: str) -> bool:
+            return any(re.match(wanted, instruction) for instruction in blocks[block])
+
+        first = next(block for block in blocks if matches(block, pattern))
+        around = [block for block in sorted(reached_from(first)) if first in reached_from(block)]
+        return [instruction for block in around if not matches(block, rare) for instruction in blocks[block]]
 
 
 def entries(data: bytes) -> dict[str, bytes]:
@@ -51,5 +80,6 @@ def kernels(code_object: bytes) -> dict[str, Kernel]:
         lines = [line.partition("//")[0].strip() for line in bodies[symbol[1]].splitlines()]
         while lines[-1].startswith(("s_nop", "s_code_end", "...")):  # padding
             lines.pop()
-        found[symbol[1]] = Kernel(numbers, [(int(offset), int(size)) for offset, size in places], lines)
+        addresses = [int(address, 16) for address in re.findall(r"// (\w+):", bodies[symbol[1]])]
+        found[symbol[1]] = Kernel(numbers, [(int(offset), int(size)) for offset, size in places], lines, addresses)
     return found

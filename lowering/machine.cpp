@@ -2,6 +2,8 @@
 #include "lowering/machine.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/UniformityAnalysis.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -97,6 +99,18 @@ void Machine::run(StringRef pipeline, Module& module) {
   manager.run(module, passes_->modules);
   passes_->functions.clear();
   passes_->modules.clear();
+}
+
+Machine::UniformValues Machine::uniform_values(Function& function) {
+  const UniformityInfo& uniformity = passes_->functions.getResult<UniformityInfoAnalysis>(function);
+  UniformValues values;
+  const auto consider = [&](const Value& value) {
+    if (uniformity.isUniform(&value)) values.insert(&value);
+  };
+  for_each(function.args(), consider);
+  for_each(instructions(function), consider);
+  passes_->functions.clear();
+  return values;
 }
 
 Error Machine::emit(Module& module, raw_pwrite_stream& object) const {

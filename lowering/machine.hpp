@@ -1,6 +1,7 @@
 // LLVM's optimiser and code generator for one processor.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/CodeGen.h>
 #include <llvm/Support/Error.h>
@@ -12,6 +13,7 @@ namespace llvm {
 class Function;
 class Module;
 class TargetMachine;
+class Value;
 class raw_pwrite_stream;
 }  // namespace llvm
 
@@ -42,6 +44,10 @@ class Machine {
   // `pipeline` is written as for `opt -passes`.
   void run(llvm::StringRef pipeline, llvm::Function& function);
   void run(llvm::StringRef pipeline, llvm::Module& module);
+
+  // The arguments and instructions that are the same in all active lanes of a GPU's wave.
+  using UniformValues = llvm::DenseSet<const llvm::Value*>;
+  UniformValues uniform_values(llvm::Function& function);
 
   // May be called from several threads at once, with modules of different contexts.
   llvm::Error emit(llvm::Module& module, llvm::raw_pwrite_stream& object) const;

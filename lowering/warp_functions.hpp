@@ -1,6 +1,7 @@
 // A warp function holds the expansion of one matrix instruction, which is hundreds of shuffles and products. All 32
 // lanes call it together, with the mask of members first, and it returns a struct of numbers. A back end that keeps it
-// out of line compiles that expansion once for the module, and not once for each use.
+// out of line compiles that expansion once for the module, and not once for each use. The value of its
+// attribute may say what it computes; see matrices.hpp.
 #pragma once
 
 #include <llvm/IR/Instructions.h>

@@ -138,6 +138,8 @@ constexpr Pass rows[] = {
     {"amd", "schedule-lanes", required},
     {"amd", "link-device-libraries", required},
     {"amd", "set-denormal-modes", required},
+    {"amd", "use-dot-products", optimisation},
+    {"amd", "use-matrix-units", optimisation},
     {"amd", "optimise-amdgpu", optimisation},
     {"amd", "inline-device-libraries", required},
     {"amd", "use-saturating-conversions", optimisation},

@@ -112,7 +112,7 @@ def test_nvidia_smi_loops_until_it_is_stopped():
 @pytest.mark.skipif(not toolkit("amd").exists(), reason="target amd was not built")
 def test_with_no_gpu_only_the_capability_is_known():
     none = {"HIP_VISIBLE_DEVICES": "-1"}
-    assert smi("--query-gpu=compute_cap", "--format=csv,noheader", target="amd", env=none).stdout == "7.5\n"
+    assert smi("--query-gpu=compute_cap", "--format=csv,noheader", target="amd", env=none).stdout == "6.2\n"
     assert smi("-L", target="amd", env=none, status=6).stdout == ""
 
 

@@ -182,10 +182,10 @@ class Session {
       if (!is_for_build) throw Refusal(no_driver, error.what());
     }
     const int count = api_ ? api_->count() : 0;
+    const int capability = toolchain_.capability_of(toolkit_.architectures);
     std::vector<Subject> all;
-    for (int index = 0; api_ && index < count; ++index)
-      all.push_back({&*api_, index, toolchain_.architectures.capability});
-    if (all.empty() && is_for_build) all.push_back({nullptr, 0, toolchain_.architectures.capability});
+    for (int index = 0; api_ && index < count; ++index) all.push_back({&*api_, index, capability});
+    if (all.empty() && is_for_build) all.push_back({nullptr, 0, capability});
     if (!has("--id")) subjects_ = all;
     for (const std::string& id : items(upper(option("--id")))) {
       const auto named = std::ranges::find_if(all, [&](const Subject& subject) { return is_named(subject, id); });
@@ -308,7 +308,8 @@ int nvidia_smi_command(const Home& home, Words words) {
 }
 
 int device_query_command(const Home& home, Words words) {
-  print(std::to_string(smi::toolchain_of(home, smi::take_toolkit(words)).architectures.capability));
+  const Toolkit toolkit = smi::take_toolkit(words);
+  print(std::to_string(smi::toolchain_of(home, toolkit).capability_of(toolkit.architectures)));
   return 0;
 }
 

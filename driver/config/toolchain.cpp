@@ -1,5 +1,7 @@
 #include "driver/config/toolchain.hpp"
 
+#include <set>
+
 #include "driver/support/held_object.hpp"
 
 namespace cuferry::driver {
@@ -25,8 +27,8 @@ Toolchain::Sdk read_sdk(const JsonNode& node) {
 }
 
 Toolchain::Architectures read_architectures(const JsonNode& node) {
-  node.required().allow_keys(
-      {"names", "aliases", "default", "probe", "capability", "flags", "spellings", "bundled", "wave-sizes"});
+  node.required().allow_keys({"names", "aliases", "default", "probe", "capability", "capabilities", "flags",
+                              "spellings", "bundled", "wave-sizes"});
   Toolchain::Architectures read{.names = node["names"].words(),
                                 .defaults = node["default"].words(),
                                 .probe = node["probe"].patterns(common_placeholders),
@@ -44,6 +46,8 @@ Toolchain::Architectures read_architectures(const JsonNode& node) {
   read.bundled = node["bundled"].truth();
   for (const std::string& start : node["wave-sizes"].keys())
     read.wave_sizes[start] = node["wave-sizes"][start].number();
+  for (const std::string& start : node["capabilities"].keys())
+    read.capabilities[start] = node["capabilities"][start].number();
   return read;
 }
 
@@ -189,6 +193,19 @@ Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const
           .linking = read_linking(root),
           .jobs = read_jobs(root),
           .notes = read_notes(root)};
+}
+
+int Toolchain::capability_of(const Words& chosen) const {
+  std::set<int> found;
+  for (const std::string& name : chosen.empty() ? architectures.defaults : chosen) {
+    int own = architectures.capability;
+    // A longer beginning comes later.
+    for (const auto& [start, capability] : architectures.capabilities) {
+      if (name.starts_with(start)) own = capability;
+    }
+    found.insert(own);
+  }
+  return found.empty() ? architectures.capability : *found.begin();
 }
 
 std::string Toolchain::own_architecture(const std::string& word) const {

@@ -34,6 +34,8 @@ struct Toolchain {
     Words probe;
     /// The compute capability that the device reports, times ten.
     int capability = 75;
+    /// By the beginning of a name, another capability.
+    std::map<std::string, int> capabilities;
     /// For the "commands" route: what each chosen architecture adds to a command.
     Words flags;
     /// How the compiler writes a name, where it differs.
@@ -139,6 +141,8 @@ struct Toolchain {
   static Toolchain load(const Catalog& catalog, const std::string& name, const std::string& compiler = "");
 
   bool takes_cuda_architectures() const { return architectures.names.empty(); }
+  /// The lowest capability among these architectures of the target's own, or among its default ones.
+  int capability_of(const Words& chosen) const;
   /// The target's own architecture that `word` names, or nothing.
   std::string own_architecture(const std::string& word) const;
 };

@@ -106,7 +106,7 @@ class LoweringRoute final : public ClangRoute {
   }
 
   std::vector<Capability> pass_architectures() const override {
-    return {draft_.selection.source_for(draft_.context.toolchain.architectures.capability)};
+    return {draft_.selection.source_for(draft_.context.toolchain.capability_of(draft_.selection.names))};
   }
 
   StepId device_code(Unit& unit, Phase form, const std::string& output) override {

@@ -68,7 +68,7 @@ class Selector {
     if (selection_.names.empty()) selection_.names = context_.toolkit.architectures;
     if (selection_.names.empty()) selection_.names = context_.toolchain.architectures.defaults;
     selection_.images = request_.images;
-    const Capability fallback{std::min(usual_default.number, context_.toolchain.architectures.capability)};
+    const Capability fallback{std::min(usual_default.number, context_.toolchain.capability_of(selection_.names))};
     if (selection_.images.empty()) selection_.images = machine_code_with_ptx(fallback);
   }
 

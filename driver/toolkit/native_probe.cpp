@@ -11,7 +11,8 @@ void answer_native_probe(Invocation& invocation, const Context& context) {
   const auto add = [&](OptionName name, const std::string& value) {
     invocation.arguments.push_back({name.option, value, {value}});
   };
-  add("define-macro", "__CUFERRY_NATIVE_CAPABILITY=" + std::to_string(context.toolchain.architectures.capability));
+  add("define-macro",
+      "__CUFERRY_NATIVE_CAPABILITY=" + std::to_string(context.toolchain.capability_of(context.toolkit.architectures)));
   add("pre-include", header);
 }
 

@@ -22,7 +22,7 @@ foreach(lanes 32 64)
   list(APPEND libraries "${library}")
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp scheduling/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp matrix/*.cpp scheduling/*.cpp)
 add_library(cuferry_lowering_amd STATIC ${sources})
 target_link_libraries(cuferry_lowering_amd PUBLIC cuferry_lowering_math)
 set_target_properties(cuferry_lowering_amd PROPERTIES UNITY_BUILD ON)
@@ -32,6 +32,11 @@ set_source_files_properties(link_device_libraries.cpp PROPERTIES SKIP_UNITY_BUIL
 set(private "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}")
 configure_file(amd-devices "${private}/amd-devices" COPYONLY)
 install(PROGRAMS amd-devices DESTINATION "${CUFERRY_PRIVATE_DIR}")
+
+foreach(header cuda/barrier cuda/semaphore cuda/std/barrier cuda/std/latch cuda/std/semaphore)
+  configure_file(synchronisation.h.in "${private}/amd-include/${header}" @ONLY)
+endforeach()
+install(DIRECTORY "${private}/amd-include" DESTINATION "${CUFERRY_PRIVATE_DIR}")
 
 # ROCm's math library. Without a copy here, cuferry-lower looks for an installed ROCm when it needs one.
 find_file(CUFERRY_OCML ocml.bc DOC "ocml.bc of ROCm's device libraries" NO_DEFAULT_PATH

@@ -63,6 +63,10 @@ std::string lower(Module& module, const Context& context) {
   runner.run("link-device-libraries", module,
              [&](auto& unit) { library = link_device_libraries(unit, options, machine); });
   runner.run("set-denormal-modes", module, [&](auto& unit) { set_denormal_modes(unit, library); });
+  if (!options.debug) {
+    on_each_function("use-dot-products", [&](Function& function) { use_dot_products(function, machine); });
+    runner.run("use-matrix-units", module, [&](auto& unit) { use_matrix_units(unit, library, options, machine); });
+  }
   if (options.debug ||
       !runner.run("optimise-amdgpu", module, [&](auto& unit) { optimise_amdgpu(unit, library, machine); })) {
     runner.run("inline-device-libraries", module, [&](auto& unit) { inline_device_libraries(unit, library, machine); });

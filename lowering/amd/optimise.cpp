@@ -20,6 +20,13 @@ void inline_primitives(const Functions& library) {
 
 }  // namespace
 
+// The first half of the pipeline, which makes no vectors.
+void simplify_amdgpu(Module& module, Functions& library, Machine& machine) {
+  inline_primitives(library);
+  library.clear();
+  machine.run("thinlto-pre-link<O3>", module);
+}
+
 void optimise_amdgpu(Module& module, const Functions& library, Machine& machine) {
   inline_primitives(library);
   machine.run("default<O3>", module);

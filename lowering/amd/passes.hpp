@@ -27,6 +27,10 @@ void schedule_lanes(llvm::Module& module, Contents& contents, const Options& opt
 // Returns the functions that it has added.
 Functions link_device_libraries(llvm::Module& module, const Options& options, const Machine& machine);
 void set_denormal_modes(llvm::Module& module, const Functions& library);
+void use_dot_products(llvm::Function& function, const Machine& machine);
+// Both may delete functions of the library, and then empty the set.
+void use_matrix_units(llvm::Module& module, Functions& library, const Options& options, Machine& machine);
+void simplify_amdgpu(llvm::Module& module, Functions& library, Machine& machine);
 void inline_device_libraries(llvm::Module& module, const Functions& library, Machine& machine);
 void optimise_amdgpu(llvm::Module& module, const Functions& library, Machine& machine);
 void use_saturating_conversions(llvm::Function& function);

@@ -5,6 +5,7 @@
 
 #include <initializer_list>
 
+#include "lowering/back_ends.hpp"
 #include "lowering/options.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/ptx/registers.hpp"
@@ -27,6 +28,7 @@ class Emitter {
   Registers& registers;
   const Options& options;
 
+  const BackEnd& back_end() const { return *find_back_end(options.platform); }
   llvm::StringRef opcode() const { return statement_.name; }
   std::string mnemonic() const;  // with every modifier
 

@@ -1,4 +1,4 @@
-// Warp matrix operations (wmma). A warp's 32 lanes hold a matrix between them, and multiply by exchanging words.
+// Warp matrix operations (wmma). A warp's 32 lanes hold a matrix between them.
 #ifndef __CUDA_MMA_H__
 #define __CUDA_MMA_H__
 #pragma GCC system_header
@@ -39,6 +39,11 @@ __CUFERRY_DEVICE float __float_to_tf32(float __x) {
 }  // namespace nvcuda
 
 #include "cuferry/matrix_layout.h"
+#if defined(__CUDA_ARCH__) && __CUFERRY_WARP_SIZE__ == 32 && !defined(__CUFERRY_WMMA_BY_SHUFFLES__)
+#include "cuferry/matrix_instructions.h"
+#else
+#include "cuferry/matrix_shuffles.h"
+#endif
 
 namespace nvcuda {
 namespace wmma {
@@ -70,7 +75,7 @@ __CUFERRY_DEVICE void load_matrix_sync(fragment<_Use, _M, _N, _K, _Tp, _Layout>&
                                        unsigned __stride) {
   static_assert(!__is_same(_Use, accumulator), "an accumulator is loaded with a layout_t");
   constexpr bool __along_k = __is_same(_Use, matrix_a) == __is_same(_Layout, row_major);
-  __cuferry::load_fragment(__fragment, __memory, __stride, __along_k);
+  __cuferry::load_operand<(__is_same(_Use, matrix_a) ? _M : _N), _K>(__fragment, __memory, __stride, __along_k);
 }
 
 template <int _M, int _N, int _K, class _Tp>
@@ -99,10 +104,10 @@ __CUFERRY_DEVICE void mma_sync(fragment<accumulator, _M, _N, _K, _Out>& __d,
                                const fragment<matrix_a, _M, _N, _K, _Tp, _LayoutA>& __a,
                                const fragment<matrix_b, _M, _N, _K, _Tp, _LayoutB>& __b,
                                const fragment<accumulator, _M, _N, _K, _In>& __c, bool __saturate = false) {
-  typedef __cuferry::MatrixElement<_Tp> _Element;
-  typedef typename _Element::Stored _Stored;
-  __cuferry::multiply_fragments<_M, _N, _K, _Tp>(
-      __d.x, __a.x, __b.x, __c.x, __saturate, [](_Stored __x, _Stored __y) { return _Element::product_of(__x, __y); });
+  __cuferry::multiply_operands<_M, _N, _K>(static_cast<_Tp*>(nullptr), __d, __a, __b, __c, __saturate);
+  if (!__saturate) return;
+#pragma unroll
+  for (auto& __sum : __d.x) __cuferry::make_finite(__sum);
 }
 
 template <class _A, class _B>
@@ -110,10 +115,8 @@ __CUFERRY_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int>& __d, cons
                                 const fragment<accumulator, 8, 8, 128, int>& __c,
                                 experimental::bmmaBitOp __operation = experimental::bmmaBitOpXOR,
                                 experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
-  __cuferry::multiply_fragments<8, 8, 128, experimental::precision::b1>(
-      __d.x, __a.x, __b.x, __c.x, false, [=](unsigned __x, unsigned __y) {
-        return __popc(__operation == experimental::bmmaBitOpXOR ? __x ^ __y : __x & __y);
-      });
+  __cuferry::multiply_operands<8, 8, 128>(static_cast<experimental::precision::b1*>(nullptr), __d, __a, __b, __c,
+                                          __operation == experimental::bmmaBitOpAND);
 }
 
 }  // namespace wmma

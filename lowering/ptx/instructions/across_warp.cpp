@@ -10,17 +10,17 @@ namespace cuferry::lowering::ptx {
 namespace {
 
 llvm::Function* define_warp_function(Emitter& e, llvm::ArrayRef<Value*> operands, llvm::ArrayRef<llvm::Type*> results,
-                                     Expansion expand) {
+                                     Expansion expand, llvm::StringRef description) {
   auto& ir = e.ir;
   llvm::SmallVector<llvm::Type*> parameters{ir.getInt64Ty()};
   for (const Value* operand : operands) parameters.push_back(operand->getType());
   auto* type = llvm::FunctionType::get(llvm::StructType::get(ir.getContext(), results), parameters, false);
   llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage,
                                                     "__cuferry_" + e.mnemonic(), ir.GetInsertBlock()->getModule());
-  function->addFnAttr(warp_function_attribute);
+  function->addFnAttr(warp_function_attribute, description);
   function->setConvergent();
   function->setDoesNotThrow();
-  const auto reads = e.opcode() == "ldmatrix" ? llvm::MemoryEffects::readOnly() : llvm::MemoryEffects::none();
+  const auto reads = load_in(*function) ? llvm::MemoryEffects::readOnly() : llvm::MemoryEffects::none();
   function->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() | reads);
 
   const llvm::IRBuilderBase::InsertPointGuard restore(ir);
@@ -39,11 +39,13 @@ Emitter& require_whole_warp(Emitter& e) {
   return e;
 }
 
-Values across_warp(Emitter& e, Values operands, llvm::Type* result, unsigned count, Expansion expand) {
+Values across_warp(Emitter& e, Values operands, llvm::Type* result, unsigned count, Expansion expand,
+                   llvm::StringRef description) {
   require_whole_warp(e);
   if (!e.options.has_warp_functions) return expand(Warp(e), operands);
   llvm::Function* function = e.ir.GetInsertBlock()->getModule()->getFunction("__cuferry_" + e.mnemonic());
-  if (!function) function = define_warp_function(e, operands, llvm::SmallVector<llvm::Type*>(count, result), expand);
+  if (!function)
+    function = define_warp_function(e, operands, llvm::SmallVector<llvm::Type*>(count, result), expand, description);
   operands.insert(operands.begin(), e.ir.getInt64(UINT32_MAX));
   Value* call = e.ir.CreateCall(function, operands);
   return llvm::map_to_vector<4>(llvm::seq(count), [&](unsigned i) { return e.ir.CreateExtractValue(call, i); });

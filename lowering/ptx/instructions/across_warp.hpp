@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "lowering/matrices.hpp"
 #include "lowering/ptx/instructions/numbers.hpp"
 
 namespace cuferry::lowering::ptx {
@@ -48,7 +49,9 @@ Emitter& require_whole_warp(Emitter& e);
 using Expansion = llvm::function_ref<Values(const Warp& warp, llvm::ArrayRef<Value*> operands)>;
 
 // The expansion depends on nothing but the instruction's modifiers, and gives `count` values of the type `result`.
-Values across_warp(Emitter& e, Values operands, llvm::Type* result, unsigned count, Expansion expand);
+// The description is the text of a matrix primitive, if the instruction is one.
+Values across_warp(Emitter& e, Values operands, llvm::Type* result, unsigned count, Expansion expand,
+                   llvm::StringRef description = "");
 
 // The three numbers of a shape such as m16n8k16.
 std::array<unsigned, 3> sizes_in(llvm::StringRef shape);

@@ -77,6 +77,20 @@ Value* round_through_library(Emitter& e, llvm::StringRef name, Values x, Type ty
   return e.call(llvm::Twine("ptx_") + function, ir.getDoubleTy(), x);
 }
 
+// Returns whether the instruction is a plain sum or product of halves, which it has then written as one operation.
+bool compute_in_halves(Emitter& e, llvm::StringRef name, unsigned arity) {
+  if (!e.back_end().has_packed_arithmetic || !llvm::is_contained({"add", "sub", "mul", "fma"}, name) ||
+      !(e.has("f16") || e.has("f16x2")) || e.has("ftz") || e.has("sat") || e.has("relu")) {
+    return false;
+  }
+  const Type type = e.take_type(Type::floating, 16);
+  llvm::Type* halves = type.count == 1 ? e.ir.getHalfTy() : llvm::FixedVectorType::get(e.ir.getHalfTy(), type.count);
+  Values inputs;
+  for (unsigned i = 1; i <= arity; ++i) inputs.push_back(e.ir.CreateBitCast(e.read(i, type), halves));
+  e.write(0, e.ir.CreateBitCast(round_to_nearest(e, name, inputs), e.type(type)), type);
+  return true;
+}
+
 void arithmetic(Emitter& e) {
   const llvm::StringRef name = e.opcode() == "mad" ? "fma" : e.opcode();
   const unsigned arity = llvm::StringSwitch<unsigned>(name).Cases({"rcp", "sqrt"}, 1).Case("fma", 3).Default(2);
@@ -84,6 +98,7 @@ void arithmetic(Emitter& e) {
   const bool may_round_up_to_normal = e.has("ftz") && approximation.empty() && name != "add" && name != "sub";
   const std::optional<Rounding> stated = take_rounding(e);
   const Rounding rounding = stated.value_or(Rounding::nearest_even);
+  if (rounding == Rounding::nearest_even && compute_in_halves(e, name, arity)) return;
   elementwise(e, arity, rounding, [&](const Values& x, Type type) {
     // A float is wide enough to round twice for the sums and products of halves.
     const bool direct = rounding == Rounding::nearest_even && (type.width > 16 || (type == f16 && name != "fma"));

@@ -99,6 +99,15 @@ void dot_product(Emitter& e) {
   const unsigned first = terms == 2 && e.require_any({"lo", "hi"}) == "hi" ? 2 : 0;
   const Type a_type = e.take_type(Type::integers, 32, 32);
   const Type b_type = e.take_type(Type::integers, 32, 32);
+  if (terms == 4 && e.back_end().has_packed_arithmetic) {
+    const auto bytes = [&](unsigned index, Type type) {
+      Value* narrow = e.ir.CreateBitCast(e.read(index, u32), llvm::FixedVectorType::get(e.ir.getInt8Ty(), 4));
+      return e.ir.CreateIntCast(narrow, llvm::FixedVectorType::get(e.ir.getInt32Ty(), 4), type.is_signed());
+    };
+    Value* left = bytes(1, a_type);
+    Value* sum = e.ir.CreateAddReduce(e.ir.CreateMul(left, bytes(2, b_type)));
+    return e.write(0, e.ir.CreateAdd(sum, e.read(3, u32)), u32);
+  }
   const Values a = e.split(e.read(1, u32), terms);
   const Values b = e.split(e.read(2, u32), 4);
   Value* total = e.read(3, u32);

@@ -26,7 +26,8 @@ void load_or_store(Emitter& e) {
     });
   };
   const Values fragments =
-      loads ? across_warp(e, {own_row}, ir.getInt32Ty(), count, load) : e.read_vector(1, u32, count);
+      loads ? across_warp(e, {own_row}, ir.getInt32Ty(), count, load, MatrixLoad{0, 2, transposed}.text())
+            : e.read_vector(1, u32, count);
   if (!loads) {
     const Warp warp(require_whole_warp(e));
     for (const auto [i, fragment] : llvm::enumerate(fragments)) {
@@ -65,30 +66,42 @@ void move_whole(Emitter& e, std::array<unsigned, 3> sizes, bool loads) {
   const unsigned count = !is_sum && type == f16 ? half_registers : distinct / per_register;
   Value* start = e.address(loads ? 1 : 0, e.take_space());
   Value* stride = e.has_operand(2) ? e.read(2, u32) : ir.getInt32(lines_are_contiguous ? length : lines);
-  stride = e.resize(ir.CreateUDiv(stride, ir.getInt32(packed)), 64);
 
-  const Warp warp(require_whole_warp(e));
-  Values registers = loads ? Values(count) : e.read_vector(1, held, count);
-  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
-  for (unsigned r = 0; r < count; ++r) {
-    Values parts = loads ? Values(per_register) : e.split(registers[r], per_register);
-    for (unsigned p = 0; p < per_register; ++p) {
-      const unsigned index = (r * per_register + p) % distinct;
-      const unsigned tile = index / run;
-      Value* major = e.resize(warp.scaled(warp.group(), 1, tile % (lines / 8) * 8), 64);
-      Value* minor = e.resize(warp.scaled(warp.place(), run, tile / (lines / 8) * 4 * run + index % run), 64);
-      if (!lines_are_contiguous) std::swap(major, minor);
-      Value* address = ir.CreateGEP(e.type(unit), start, ir.CreateAdd(ir.CreateMul(major, stride), minor));
-      if (loads) {
-        parts[p] = ir.CreateLoad(e.type(unit), address);
-      } else {
-        ir.CreateStore(parts[p], address);
+  const auto element_at = [&](const Warp& warp, llvm::ArrayRef<Value*> matrix, unsigned index) {
+    const unsigned tile = index / run;
+    Value* major = e.resize(warp.scaled(warp.group(), 1, tile % (lines / 8) * 8), 64);
+    Value* minor = e.resize(warp.scaled(warp.place(), run, tile / (lines / 8) * 4 * run + index % run), 64);
+    if (!lines_are_contiguous) std::swap(major, minor);
+    Value* units = e.resize(ir.CreateUDiv(matrix[1], ir.getInt32(packed)), 64);
+    return ir.CreateGEP(e.type(unit), matrix[0], ir.CreateAdd(ir.CreateMul(major, units), minor));
+  };
+  const auto load = [&](const Warp& warp, llvm::ArrayRef<Value*> matrix) {
+    return llvm::map_to_vector<4>(llvm::seq(distinct / per_register), [&](unsigned r) {
+      Values parts;
+      for (unsigned p = 0; p < per_register; ++p) {
+        parts.push_back(ir.CreateLoad(e.type(unit), element_at(warp, matrix, r * per_register + p)));
       }
+      return e.join(parts);
+    });
+  };
+  const Warp warp(require_whole_warp(e));
+  Values registers = loads ? Values() : e.read_vector(1, held, count);
+  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
+  for (const auto [r, whole] : llvm::enumerate(registers)) {
+    for (const auto [p, part] : llvm::enumerate(e.split(whole, per_register))) {
+      ir.CreateStore(part, element_at(warp, {start, stride}, r * per_register + p));
     }
-    if (loads) registers[r] = e.join(parts);
+  }
+  if (loads && e.back_end().loads_matrices && !is_sum && packed == 1 && held == u32) {
+    const MatrixLoad description{lines / 8, type.width / 8, !lines_are_contiguous};
+    registers = across_warp(e, {start, stride}, e.type(held), distinct / per_register, load, description.text());
+  } else if (loads) {
+    registers = load(warp, {start, stride});
   }
   e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
-  if (loads) e.write_vector(0, registers, held);
+  if (!loads) return;
+  for (unsigned r = 0; registers.size() < count; ++r) registers.push_back(registers[r]);
+  e.write_vector(0, registers, held);
 }
 
 void whole_matrix(Emitter& e) {

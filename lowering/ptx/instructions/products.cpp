@@ -148,6 +148,20 @@ struct Product {
     return pack_sums(e, d, sums);
   }
 
+  std::string description() const {
+    if (is_sparse || a.width == 1) return "";
+    const auto name = [](Type type) {
+      static constexpr std::array<llvm::StringLiteral, 12> names{"f16",  "bf16", "tf32", "f32", "f64", "e4m3",
+                                                                 "e5m2", "s4",   "u4",   "s8",  "u8",  "s32"};
+      const auto* found = llvm::find_if(names, [&](llvm::StringRef any) { return type_named(any) == type; });
+      if (found == names.end()) throw Error("this shape is not supported with these types");
+      return *found;
+    };
+    return MatrixProduct{name(a),   name(b),      name(c), name(d),
+                         row_tiles, column_tiles, depth(), accumulate.saturates && d == s32}
+        .text();
+  }
+
   // A and B have at least `least` registers each, of which those beyond their tiles are repeats.
   void emit(Emitter& e, unsigned least) const {
     check();
@@ -160,7 +174,8 @@ struct Product {
     if (is_sparse) fragments.append({e.read(4, u32), e.read(5, u32)});
     fragments.append(e.read_vector(3, register_type(c), registers(c)));
     const auto expand = [&](const Warp& warp, llvm::ArrayRef<Value*> operands) { return multiply(e, warp, operands); };
-    e.write_vector(0, across_warp(e, fragments, e.type(register_type(d)), registers(d), expand), register_type(d));
+    e.write_vector(0, across_warp(e, fragments, e.type(register_type(d)), registers(d), expand, description()),
+                   register_type(d));
   }
 };
 

@@ -1,4 +1,4 @@
-// How a wmma fragment is spread over a warp, and the multiplication over that layout. A part of mma.h.
+// How a wmma fragment is spread over a warp. A part of mma.h.
 // A matrix is cut into tiles of eight lines. Four neighbouring lanes share a line, each with one run of elements.
 // For 16x16 accumulators this is NVIDIA's own layout, on which some programs rely.
 #pragma once
@@ -87,65 +87,13 @@ __CUFERRY_DEVICE void load_fragment(_Fragment& __fragment, const void* __memory,
   __syncwarp();
 }
 
-// __start + __sum, as an accumulator holds it.
-__CUFERRY_DEVICE void store_sum(int& __to, int __start, int __sum, bool __saturate) {
-  __to = __saturate ? __builtin_elementwise_add_sat(__start, __sum) : int(unsigned(__start) + __sum);
-}
-__CUFERRY_DEVICE void store_sum(double& __to, double __start, double __sum, bool) { __to = __start + __sum; }
 __CUFERRY_DEVICE float made_finite(float __x, float __largest) {
   return __x != __x ? 0 : clamped(__x, -__largest, __largest);
 }
-__CUFERRY_DEVICE float widened(float __x) { return __x; }
-template <class _Start>
-__CUFERRY_DEVICE void store_sum(float& __to, _Start __start, float __sum, bool __saturate) {
-  __sum += widened(__start);
-  __to = __saturate ? made_finite(__sum, __FLT_MAX__) : __sum;
-}
-template <class _Start>
-__CUFERRY_DEVICE void store_sum(__half& __to, _Start __start, float __sum, bool __saturate) {
-  __sum += widened(__start);
-  __to = __float2half(__saturate ? made_finite(__sum, 65504) : __sum);
-}
-
-template <int _M, int _N, int _K, class _Tp, class _Out, class _Stored, class _In, class _Product>
-__CUFERRY_DEVICE void multiply_fragments(_Out* __d, const _Stored* __a, const _Stored* __b, const _In* __c,
-                                         bool __saturate, _Product __product) {
-  typedef FragmentLayout<nvcuda::wmma::matrix_a, _M, _N, _K, _Tp> _Layout;
-  constexpr int __row_tiles = _M / 8, __column_tiles = _N / 8, __count = 2 * __row_tiles * __column_tiles;
-  struct _Run {
-    _Stored __elements[_Layout::__run];
-  };
-  const auto __run_from = [](const _Stored* __operand, int __tile, unsigned __lane) {
-    _Run __run;
-    __builtin_memcpy(&__run, __operand + __tile * _Layout::__run, sizeof __run);
-    return shuffle_from(__all_lanes, __run, indexed_lane(__lane, 32));
-  };
-  const unsigned __lane = __cuferry_lane_index() % 32;
-  decltype(__product(*__a, *__b)) __sums[__count] = {};
-#pragma unroll
-  for (int __depth = 0; __depth < _Layout::__tiles_across; __depth++) {
-    for (unsigned __holder = 0; __holder < 4; __holder++) {
-      _Run __rows[__row_tiles];
-#pragma unroll
-      for (int __i = 0; __i < __row_tiles; __i++)
-        __rows[__i] = __run_from(__a, __depth * __row_tiles + __i, (__lane & ~3u) + __holder);
-#pragma unroll
-      for (int __j = 0; __j < 2 * __column_tiles; __j++) {
-        const _Run __column =
-            __run_from(__b, __depth * __column_tiles + __j / 2, (__lane % 4 * 2 + __j % 2) * 4 + __holder);
-#pragma unroll
-        for (int __i = 0; __i < __row_tiles; __i++) {
-#pragma unroll
-          for (int __k = 0; __k < _Layout::__run; __k++) {
-            __sums[(__j / 2 * __row_tiles + __i) * 2 + __j % 2] +=
-                __product(__rows[__i].__elements[__k], __column.__elements[__k]);
-          }
-        }
-      }
-    }
-  }
-#pragma unroll
-  for (int __i = 0; __i < __count; __i++) store_sum(__d[__i], __c[__i], __sums[__i], __saturate);
-}
+// What saturation does to a sum of floats or halves. One of integers is saturated as it is made.
+__CUFERRY_DEVICE void make_finite(float& __sum) { __sum = made_finite(__sum, __FLT_MAX__); }
+__CUFERRY_DEVICE void make_finite(__half& __sum) { __sum = __float2half(made_finite(widened(__sum), 65504)); }
+template <class _Sum>
+__CUFERRY_DEVICE void make_finite(_Sum&) {}
 
 }  // namespace __cuferry

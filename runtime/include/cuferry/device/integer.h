@@ -66,24 +66,35 @@ __CUFERRY_INTRINSIC unsigned __usad(unsigned __a, unsigned __b, unsigned __sum) 
 }
 
 // Dot products of bytes with bytes, and of 16-bit halves with the low or the high pair of bytes.
-#define __CUFERRY_DOT_PRODUCTS(T, Bytes, Halves)                                                         \
-  __CUFERRY_INTRINSIC T __dp4a(Bytes __a, Bytes __b, T __sum) {                                          \
-    return T(unsigned(__sum) + unsigned(__a.x * __b.x + __a.y * __b.y + __a.z * __b.z + __a.w * __b.w)); \
-  }                                                                                                      \
-  __CUFERRY_INTRINSIC T __dp2a_lo(Halves __a, Bytes __b, T __sum) {                                      \
-    return T(unsigned(__sum) + unsigned(__a.x * __b.x + __a.y * __b.y));                                 \
-  }                                                                                                      \
-  __CUFERRY_INTRINSIC T __dp2a_hi(Halves __a, Bytes __b, T __sum) {                                      \
-    return T(unsigned(__sum) + unsigned(__a.x * __b.z + __a.y * __b.w));                                 \
-  }                                                                                                      \
-  __CUFERRY_PACKED_DOT(T, __dp4a, Bytes, Bytes)                                                          \
-  __CUFERRY_PACKED_DOT(T, __dp2a_lo, Halves, Bytes)                                                      \
+#if defined(__CUDA_ARCH__) && defined(__CUFERRY_PACKED_INSTRUCTIONS__)
+#define __CUFERRY_ADD_BYTES(T, type)           \
+  asm("dp4a." type "." type " %0, %1, %2, %0;" \
+      : "+r"(__sum)                            \
+      : "r"(__builtin_bit_cast(T, __a)), "r"(__builtin_bit_cast(T, __b)))
+#else
+#define __CUFERRY_ADD_BYTES(T, type) \
+  __sum = T(unsigned(__sum) + unsigned(__a.x * __b.x + __a.y * __b.y + __a.z * __b.z + __a.w * __b.w))
+#endif
+#define __CUFERRY_DOT_PRODUCTS(T, type, Bytes, Halves)                   \
+  __CUFERRY_INTRINSIC T __dp4a(Bytes __a, Bytes __b, T __sum) {          \
+    __CUFERRY_ADD_BYTES(T, type);                                        \
+    return __sum;                                                        \
+  }                                                                      \
+  __CUFERRY_INTRINSIC T __dp2a_lo(Halves __a, Bytes __b, T __sum) {      \
+    return T(unsigned(__sum) + unsigned(__a.x * __b.x + __a.y * __b.y)); \
+  }                                                                      \
+  __CUFERRY_INTRINSIC T __dp2a_hi(Halves __a, Bytes __b, T __sum) {      \
+    return T(unsigned(__sum) + unsigned(__a.x * __b.z + __a.y * __b.w)); \
+  }                                                                      \
+  __CUFERRY_PACKED_DOT(T, __dp4a, Bytes, Bytes)                          \
+  __CUFERRY_PACKED_DOT(T, __dp2a_lo, Halves, Bytes)                      \
   __CUFERRY_PACKED_DOT(T, __dp2a_hi, Halves, Bytes)
 #define __CUFERRY_PACKED_DOT(T, name, A, B)                                     \
   __CUFERRY_INTRINSIC T name(T __a, T __b, T __sum) {                           \
     return name(__builtin_bit_cast(A, __a), __builtin_bit_cast(B, __b), __sum); \
   }
-__CUFERRY_DOT_PRODUCTS(int, char4, short2)
-__CUFERRY_DOT_PRODUCTS(unsigned, uchar4, ushort2)
+__CUFERRY_DOT_PRODUCTS(int, "s32", char4, short2)
+__CUFERRY_DOT_PRODUCTS(unsigned, "u32", uchar4, ushort2)
+#undef __CUFERRY_ADD_BYTES
 #undef __CUFERRY_DOT_PRODUCTS
 #undef __CUFERRY_PACKED_DOT

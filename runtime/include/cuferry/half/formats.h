@@ -4,7 +4,7 @@
 #include "rounding.h"
 
 // Where the GPU computes in half precision, a NaN keeps the bits that it gives: one instruction stays one.
-#if defined(__CUDA_ARCH__) && defined(__CUFERRY_HALF_INSTRUCTIONS__)
+#if defined(__CUDA_ARCH__) && defined(__CUFERRY_PACKED_INSTRUCTIONS__)
 #define __CUFERRY_NATIVE_HALF
 #endif
 
@@ -108,6 +108,8 @@ __CUFERRY_HOST_DEVICE unsigned short fused_bits(_Format, unsigned short __a, uns
   return narrowed_bits<_Format>(add_to_odd(__product, _Exact(_Format::decode_bits(__c))));
 }
 #ifdef __CUFERRY_NATIVE_HALF
+typedef _Float16 TwoHalves __attribute__((ext_vector_type(2)));
+
 __CUFERRY_HOST_DEVICE unsigned short fused_bits(HalfFormat, unsigned short __a, unsigned short __b,
                                                 unsigned short __c) {
   return bit_cast<unsigned short>(
