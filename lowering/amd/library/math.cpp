@@ -1,5 +1,5 @@
 // The approximate math functions, which are the hardware's own, and those of C's that ROCm's ocml lacks or gives other
-// parameters or another zero. The back end maps every other one to ocml.
+// parameters, another zero or a larger error than CUDA promises. The back end maps every other one to ocml.
 
 using PrivateInt = __attribute__((address_space(5))) int;
 
@@ -10,7 +10,7 @@ double __ocml_j0_f64(double), __ocml_j1_f64(double), __ocml_y0_f64(double), __oc
 float __ocml_sin_f32(float), __ocml_cos_f32(float);
 double __ocml_sin_f64(double), __ocml_cos_f64(double);
 float __ocml_expm1_f32(float), __ocml_log1p_f32(float);
-double __ocml_expm1_f64(double), __ocml_log1p_f64(double);
+double __ocml_log1p_f64(double);
 }
 
 namespace {
@@ -39,6 +39,25 @@ double bessel_j(int n, double x) {
   return product * (__builtin_fabs(j1) > __builtin_fabs(j0) ? j1 : j0 * x / (2 - x * ratio));
 }
 
+// With x = k ln 2 + r, this is 2^k (1 - 2^-k + r + r^2/2 + ...). The sum of the large terms keeps its rounding error,
+// so the whole stays within 1 ulp.
+double exp_minus_one(double x) {
+  if (!(x < 710)) return x * __builtin_inf();
+  if (x < -40) return -1;
+  constexpr double ln_2_high = 0x1.62e42fefa39efp-1, ln_2_low = 0x1.abc9e3b39803fp-56;
+  const double k = __builtin_rint(x * (1 / ln_2_high)), r = __builtin_fma(-k, ln_2_high, x);
+  double series = 0, factorial = 87'178'291'200;
+#pragma unroll
+  for (int n = 14; n >= 2; factorial /= n--) series = __builtin_fma(series, r, 1 / factorial);
+  double rest = r * r * series;
+  rest = __builtin_fma(-k * ln_2_low, 1 + r + rest, rest);
+  const double scaled_one = __builtin_ldexp(1, -static_cast<int>(k)), base = 1 - scaled_one, sum = base + r;
+  rest += ((base - sum) + r) + ((1 - base) - scaled_one);
+  return __builtin_ldexp(sum + rest, static_cast<int>(k));
+}
+
+float exp_minus_one(float x) { return __ocml_expm1_f32(x); }
+
 }  // namespace
 
 extern "C" {
@@ -61,7 +80,7 @@ float __cuferry_gpu_fast_tanhf(float x) { return __ocml_tanh_f32(x); }
   T __cuferry_gpu_rsqrt##f(T x) { return __ocml_rsqrt_f##bits(x); }                                                  \
   T jn##f(int n, T x) { return n < 0 ? __builtin_nan("") : bessel_j(n, x); }                                         \
   T yn##f(int n, T x) { return n < 0 ? __builtin_nan("") : recur_upward(n, x, __ocml_y0_f64(x), __ocml_y1_f64(x)); } \
-  T expm1##f(T x) { return __builtin_copysign##f(__ocml_expm1_f##bits(x), x); }                                      \
+  T expm1##f(T x) { return __builtin_copysign##f(exp_minus_one(x), x); }                                             \
   T log1p##f(T x) { return __builtin_copysign##f(__ocml_log1p_f##bits(x), x); }                                      \
   T nan##f(const char*) { return __builtin_nan##f(""); }                                                             \
   T frexp##f(T x, int* exponent) { return __builtin_frexp##f(x, exponent); }                                         \
