@@ -188,6 +188,15 @@ def test_precision(flags, present, absent, tmp_path):
     assert [name for name, instruction in absent.items() if found[name].count(instruction)] == []
 
 
+def test_ptx_that_keeps_denormals_keeps_them_under_ftz(tmp_path):
+    add = 'asm("add{}.f32 %0, %0, %0;" : "+f"(*x))'
+    source = "".join(
+        f"__global__ void k{index}(float* x) {{ {add.format(suffix)}; }}" for index, suffix in enumerate(["", ".ftz"])
+    )
+    code = compiled(tmp_path, source, "--ftz=true")["gfx906"]
+    assert re.findall(r"denorm_mode_32 (\d)", dump(code, "llvm-objdump-22", "-D", "-j", ".rodata")) == ["3", "0"]
+
+
 def test_halves_use_the_hardwares_instructions_and_keep_each_rounding(tmp_path):
     source = """#include <cuda_fp16.h>
       extern "C" __global__ void fused(half2* x) { x += threadIdx.x; *x = __hfma2(x[64], x[128], x[192]); }

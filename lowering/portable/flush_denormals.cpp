@@ -72,6 +72,18 @@ bool has_unflushed_arithmetic(const llvm::InlineAsm& assembly) {
   });
 }
 
+// The same for a mode that leaves doubles alone. It does not reach matrix units, and changes no half or integer.
+bool notices_flushed_floats(const llvm::Instruction& instruction) {
+  static const llvm::Regex unflushed(
+      "(^|[^a-z.])((add|sub|mul|fma|mad|div|rcp|sqrt|min|max|setp|set|ex2|lg2)(\\.[a-z0-9]+)*\\.(f32|bf16)|"
+      "cvt(\\.[a-z]+)*\\.((f64|bf16|bf16x2)\\.f32|f32\\.f64))");
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const auto* assembly = call ? llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
+  return assembly && llvm::any_of(llvm::split(assembly->getAsmString(), ';'), [](llvm::StringRef statement) {
+           return unflushed.match(statement) && !statement.contains(".ftz");
+         });
+}
+
 // Whether a processor's flush mode could change a result that a GPU's leaves alone.
 bool may_notice_flush_mode(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
@@ -91,9 +103,10 @@ bool may_use_flush_mode(const Functions& reached, const Options& options) {
     return function->isDeclaration() || flushes_denormals(*function);
   };
   if (!llvm::all_of(reached, flushes)) return false;
-  return find_back_end(options.platform)->flushes_floats_alone || llvm::none_of(reached, [](llvm::Function* function) {
-           return llvm::any_of(llvm::instructions(*function), may_notice_flush_mode);
-         });
+  const auto notices =
+      find_back_end(options.platform)->flushes_floats_alone ? notices_flushed_floats : may_notice_flush_mode;
+  return llvm::none_of(reached,
+                       [&](llvm::Function* function) { return llvm::any_of(llvm::instructions(*function), notices); });
 }
 
 // The product inside a fused multiply-add is neither rounded nor flushed.
