@@ -144,6 +144,7 @@ constexpr Pass rows[] = {
     {"amd", "inline-device-libraries", required},
     {"amd", "use-saturating-conversions", optimisation},
     {"amd", "keep-lone-atomics-simple", optimisation},
+    {"amd", "keep-lanes-in-step", required},
     {"amd", "keep-half-roundings", required},
     {"amd", "account-for-shared-memory", required},
 };

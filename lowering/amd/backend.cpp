@@ -74,6 +74,7 @@ std::string lower(Module& module, const Context& context) {
   if (!options.debug) {
     on_each_function("use-saturating-conversions", use_saturating_conversions);
     on_each_function("keep-lone-atomics-simple", keep_lone_atomics_simple);
+    on_each_function("keep-lanes-in-step", keep_lanes_in_step);
     on_each_function("keep-half-roundings", keep_half_roundings);
   }
   report_refusals(module);

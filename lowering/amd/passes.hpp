@@ -35,6 +35,7 @@ void inline_device_libraries(llvm::Module& module, const Functions& library, Mac
 void optimise_amdgpu(llvm::Module& module, const Functions& library, Machine& machine);
 void use_saturating_conversions(llvm::Function& function);
 void keep_lone_atomics_simple(llvm::Function& function);
+void keep_lanes_in_step(llvm::Function& function);
 void keep_half_roundings(llvm::Function& function);
 // Throws Failure if a kernel needs more than the target has.
 void account_for_shared_memory(llvm::Module& module, Contents& contents, const Options& options);
