@@ -55,9 +55,14 @@ function(cuferry_link_cccl path)
   endif()
 endfunction()
 
+# Build files that were written for CUDA 13 name the same folders below include/cccl.
+set(later_place "${CUFERRY_PRIVATE_DIR}/include/cccl")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${later_place}")
 foreach(library cub cuda nv thrust)
   cuferry_link_cccl(${library})
+  file(CREATE_LINK ../${library} "${PROJECT_BINARY_DIR}/${later_place}/${library}" SYMBOLIC)
 endforeach()
+install(DIRECTORY "${PROJECT_BINARY_DIR}/${later_place}" DESTINATION "${CUFERRY_PRIVATE_DIR}/include")
 
 # For find_package(Thrust) and its kin. They look for the headers three folders up, so toolkits have them in share/cmake.
 set(package_folder "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/cmake")

@@ -170,6 +170,13 @@ def test_the_plan_has_the_standard_that_cccl_needs(file, text, standard, tmp_pat
     assert [path.name for path in tmp_path.iterdir()] == [file]
 
 
+def test_cccl_is_also_where_cuda_13_has_it(tmp_path):
+    write(tmp_path, {"a.cu": "#include <cuda/std/version>\n#include <nv/target>\n#include <thrust/version.h>\n"})
+    skip_without_cccl("cpu", tmp_path / "a.cu")
+    rule = nvcc("cpu", "-M", "-I", CPU / "include/cccl", "a.cu", cwd=tmp_path).stdout
+    assert all(f"include/cccl/{name}" in rule for name in ("cuda/std/version", "nv/target", "thrust/version.h"))
+
+
 @pytest.mark.parametrize(
     "text",
     [
