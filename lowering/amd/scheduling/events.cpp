@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "lowering/kernels.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/warp_functions.hpp"
 
@@ -21,6 +22,16 @@ namespace {
 
 bool accesses_own_variable(const Instruction& access) {
   return isa<AllocaInst>(getUnderlyingObjectAggressive(accessed_address(access)));
+}
+
+// Null if it is not known. Dynamic shared arrays overlap, so the function stands for all shared memory.
+const Value* array_at(const Value* address, const Function& function) {
+  const Value* object = address ? getUnderlyingObjectAggressive(address) : nullptr;
+  if (!object) return nullptr;
+  if (object->getType()->getPointerAddressSpace() == shared_space ||
+      called_primitive(*object) == Primitive::from_shared)
+    return &function;
+  return isa<Argument, GlobalVariable, AllocaInst>(object) ? object : nullptr;
 }
 
 }  // namespace
@@ -69,7 +80,24 @@ bool is_poll(const Instruction& instruction) {
 bool is_public_write(const Instruction& instruction) {
   if (accessed_address(instruction)) return !isa<LoadInst>(instruction) && !accesses_own_variable(instruction);
   const auto* call = dyn_cast<CallBase>(&instruction);
-  return call && call->mayWriteToMemory() && !isa<IntrinsicInst>(call) && !called_primitive(*call);
+  return call && call->mayWriteToMemory() && !isa<IntrinsicInst>(call) && !called_primitive(*call) &&
+         !calls_warp_function(*call);
+}
+
+ReadBack::ReadBack(const Function& kernel) {
+  for (const Instruction& read : instructions(kernel)) {
+    if (const auto* copy = dyn_cast<MemTransferInst>(&read)) {
+      arrays_.insert(array_at(copy->getRawSource(), kernel));
+    } else if (read.mayReadFromMemory() && !isa<StoreInst, FenceInst, IntrinsicInst>(read) && !called_primitive(read)) {
+      arrays_.insert(array_at(accessed_address(read), kernel));
+    }
+  }
+}
+
+bool ReadBack::operator()(const Instruction& write) const {
+  if (!is_public_write(write)) return false;
+  const Value* array = array_at(accessed_address(write), *write.getFunction());
+  return !array || arrays_.contains(array) || arrays_.contains(nullptr);
 }
 
 const Value* mask_of(const Instruction& operation) {

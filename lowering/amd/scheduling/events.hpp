@@ -1,6 +1,7 @@
 // The instructions through which a thread depends on others.
 #pragma once
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/Instructions.h>
 
 namespace cuferry::lowering::amd {
@@ -29,6 +30,18 @@ bool is_poll(const llvm::Instruction& instruction);
 
 // Whether another thread may see what it writes.
 bool is_public_write(const llvm::Instruction& instruction);
+
+// Tells the writes to arrays that the kernel also reads. CUDA does not promise that a thread's last writes are seen
+// behind a barrier that it has left by exiting. That is a favour, for which two pointer parameters are taken to be two
+// arrays.
+class ReadBack {
+ public:
+  explicit ReadBack(const llvm::Function& kernel);
+  bool operator()(const llvm::Instruction& write) const;
+
+ private:
+  llvm::SmallPtrSet<const llvm::Value*, 8> arrays_;  // Null stands for any.
+};
 
 // The call of active_mask of whose lanes the operation's mask is a subset, or null.
 const llvm::Instruction* active_mask_of(const llvm::Instruction& operation);

@@ -40,7 +40,7 @@ Flow::Flow(Function& function) : BlockOrder(function), waits(no_blocks()), after
     if (may_wait(*loop, polls, dominators)) waits.set(position_of(loop->getLoopLatch()));
   }
   may_return = closure(blocks_with(is_exit), false);
-  may_write = closure(BitVector(writes) &= may_return, false);
+  may_write = closure(blocks_with(ReadBack(function)) &= may_return, false);
   may_meet_block = closure(BitVector(block_barriers) |= named_barriers, false);
   (((live = may_meet_block) |= warp_operations) |= aligned_operations) |= waits;
   // A write may be what a loop waits for, if only by way of another block. A barrier also waits for lanes to exit.

@@ -78,6 +78,12 @@ __global__ void leaver_writes(int* out, int*) {
   atomicExch(out + t, out[t + 1] - 7);
 }
 
+__global__ void wavefront(int* out, int*) {
+  const int t = rank();
+  for (int step = 0; step < t / 8; ++step) asm volatile("barrier.sync 0;" ::: "memory");
+  out[t] = t < 8 ? 1 : out[t - 8] + 1;
+}
+
 __global__ void producer_and_consumer(int* out, int*) {
   __shared__ int box[32];
   const int t = rank(), lane = t % 32;
@@ -215,6 +221,7 @@ int main() {
   CHECK(counts_in_other_iterations, 40 + 0 * t);
   CHECK(leaver_writes<true>, 7 * t);
   CHECK(leaver_writes<false>, 7 * t);
+  CHECK(wavefront, t / 8 + 1);
   CHECK(producer_and_consumer, t < 32 ? 3 * t + 3 : 0);
   CHECK(locks, 2 + 0 * t);
   CHECK(signal_and_leave, t == 37 ? 0 : 5);
