@@ -30,6 +30,8 @@ void simplify_amdgpu(Module& module, Functions& library, Machine& machine) {
 void optimise_amdgpu(Module& module, const Functions& library, Machine& machine) {
   inline_primitives(library);
   machine.run("default<O3>", module);
+  // use-matrix-units meant it for that pipeline. The code generator would join no loads.
+  for (Function& function : module) function.removeFnAttr(Attribute::NoImplicitFloat);
 }
 
 void inline_device_libraries(Module& module, const Functions& library, Machine& machine) {

@@ -86,7 +86,7 @@ void rewrite_products(Function& function, const Architecture& architecture, Mach
     return product && matrix::find_unit(architecture, *product);
   };
   if (function.hasOptNone() || none_of(instructions(function), has_unit)) return;
-  machine.run("lower-switch,loop-simplify,break-crit-edges", function);
+  machine.run("early-cse,lower-switch,loop-simplify,break-crit-edges", function);
   expose_registers(function);
   infer_spaces_of_loads(function, machine);
   machine.run("lcssa", function);
@@ -98,6 +98,8 @@ void rewrite_products(Function& function, const Architecture& architecture, Mach
     matrix::rewrite_region(region, architecture, {dominators, loops, uniform});
   }
   machine.run("adce", function);
+  // This keeps the SLP vectoriser out, which would hold the results of all products until the last.
+  function.addFnAttr(Attribute::NoImplicitFloat);
 }
 
 }  // namespace

@@ -72,6 +72,26 @@ bool are_alike(const MatrixProduct& first, const MatrixProduct& second) {
          std::tie(second.a, second.b, second.c, second.d, second.saturates);
 }
 
+bool unpacks_result(const Value* value) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !(isa<CastInst, ExtractElementInst>(instruction) || instruction->isShift())) return false;
+  const auto* part = dyn_cast<ExtractValueInst>(instruction->getOperand(0));
+  return part ? called_product(*part->getAggregateOperand()).has_value() : unpacks_result(instruction->getOperand(0));
+}
+
+// A result that is cut into its halves at once would keep its product from waiting for another.
+void unpack_results_late(BasicBlock& block) {
+  for (Instruction& instruction : make_early_inc_range(reverse(block))) {
+    if (!unpacks_result(&instruction)) continue;
+    Instruction* first = block.getTerminator();
+    for (User* user : instruction.users()) {
+      auto* reader = cast<Instruction>(user);
+      if (!isa<PHINode>(reader) && reader->getParent() == &block && reader->comesBefore(first)) first = reader;
+    }
+    instruction.moveBefore(first->getIterator());
+  }
+}
+
 // Whether all can be computed at the last call of any.
 bool can_wait(ArrayRef<const Chain*> chains) {
   return all_of(chains, [&](const Chain* chain) {
@@ -130,6 +150,7 @@ CallInst* last_call(const Group& group, std::size_t depth) {
 }
 
 std::vector<Group> group_products(BasicBlock& block, const Architecture& architecture) {
+  unpack_results_late(block);
   Chains chains;
   for (Instruction& instruction : block) {
     const auto product = called_product(instruction);
