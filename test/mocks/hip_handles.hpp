@@ -16,7 +16,6 @@ inline bool may_pass(void* handle, cudaStream_t stream) {
   return earlier == stream || last_ordered == std::pair(earlier, stream) || std::exchange(last_was_unordered, false);
 }
 
-// NOLINTBEGIN(misc-definitions-in-headers): each mock is one file.
 extern "C" {
 // A stream that is destroyed or captured needs no order.
 int hipStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
@@ -35,4 +34,3 @@ int hipStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return cudaStreamWaitEvent(stream, event, flags);
 }
 }
-// NOLINTEND(misc-definitions-in-headers)
