@@ -31,7 +31,8 @@ class Kernel:
         blocks = {start: self.instructions[start:end] for start, end in itertools.pairwise(starts)}
 
         def reached_from(start: int) -> set[int]:
-            reached, waiting = set(), [start]
+            reached: set[int] = set()
+            waiting = [start]
             for block in waiting:
                 end = block + len(blocks[block])
                 following = [] if blocks[block][-1].startswith(("s_branch", "s_endpgm")) else [end]

@@ -87,7 +87,11 @@ bool compute_in_halves(Emitter& e, llvm::StringRef name, unsigned arity) {
   llvm::Type* halves = type.count == 1 ? e.ir.getHalfTy() : llvm::FixedVectorType::get(e.ir.getHalfTy(), type.count);
   Values inputs;
   for (unsigned i = 1; i <= arity; ++i) inputs.push_back(e.ir.CreateBitCast(e.read(i, type), halves));
-  e.write(0, e.ir.CreateBitCast(round_to_nearest(e, name, inputs), e.type(type)), type);
+  Value* result = round_to_nearest(e, name, inputs);
+  // PTX has one NaN.
+  Value* bits = e.ir.CreateBitCast(result, halves->getWithNewType(e.ir.getInt16Ty()));
+  bits = e.ir.CreateSelect(e.ir.CreateFCmpUNO(result, result), constant(bits, 0x7fff), bits);
+  e.write(0, e.ir.CreateBitCast(bits, e.type(type)), type);
   return true;
 }
 
