@@ -121,7 +121,9 @@ Function& Flattener::inlined(Function& function) {
     }
     Function& inner = inlined(*callee);
     if (recursive_.contains(callee)) continue;
-    if (is_needed || inner.getInstructionCount() <= largest_inlined_for_precision) inline_as(*call, inner);
+    // A call that is given the kernel's parameters by reference would make all of them seem to differ too.
+    const bool is_forced = callee->hasFnAttribute(Attribute::AlwaysInline);
+    if (is_needed || is_forced || inner.getInstructionCount() <= largest_inlined_for_precision) inline_as(*call, inner);
   }
   machine_.run("sroa,early-cse,simplifycfg", body);
   if (recursive_.contains(&function)) make_loops_of_tail_calls(function, body, machine_);
