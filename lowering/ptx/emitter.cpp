@@ -192,12 +192,13 @@ Value* Emitter::evaluate(const Operand& expression) {
     Value* start = evaluate(expression.parts[0]);
     return ir.CreateAdd(start, ir.CreateMul(evaluate(expression.parts[1]), ir.getInt64(array->element_size)));
   }
-  Values parts;
-  for (const Operand& part : expression.parts) parts.push_back(evaluate(part));
-  if (parts.size() == 3) return ir.CreateSelect(ir.CreateIsNotNull(parts[0]), parts[1], parts[2]);
-  if (parts.size() == 2) return resize(evaluate_binary(expression.text, parts[0], parts[1]), 64);
-  if (expression.text == "!") return resize(ir.CreateIsNull(parts[0]), 64);
-  return expression.text == "-" ? ir.CreateNeg(parts[0]) : ir.CreateNot(parts[0]);
+  Value* first = evaluate(expression.parts[0]);
+  if (expression.is("!", 1)) return resize(ir.CreateIsNull(first), 64);
+  if (expression.parts.size() == 1) return expression.text == "-" ? ir.CreateNeg(first) : ir.CreateNot(first);
+  Value* second = evaluate(expression.parts[1]);
+  if (expression.parts.size() == 2) return resize(evaluate_binary(expression.text, first, second), 64);
+  Value* third = evaluate(expression.parts[2]);
+  return ir.CreateSelect(ir.CreateIsNotNull(first), second, third);
 }
 
 Value* Emitter::read(const Operand& source, Type wanted) {

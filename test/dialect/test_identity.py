@@ -84,7 +84,8 @@ def test_both_passes_have_the_host_compilers_macros(flags, tmp_path):
 @needs_cuda
 @pytest.mark.parametrize(("target", "flags"), [("amd", FLAG_SETS[1]), *(("nvidia", flags) for flags in FLAG_SETS)])
 def test_both_passes_have_nvccs_macros(target, flags, tmp_path):
-    ours = macros_of_passes(toolkit(target) / "bin/nvcc", flags, tmp_path)
+    # The default capability of amd depends on the GPU.
+    ours = macros_of_passes(toolkit(target) / "bin/nvcc", flags, tmp_path, "-arch=sm_75")
     theirs = macros_of_passes(CUDA / "bin/nvcc", flags, tmp_path)
     nvccs_own = {"__NVCC__", "__CUDACC__", "__NVCC_DIAG_PRAGMA_SUPPORT__", "CUDA_DOUBLE_MATH_FUNCTIONS"}
     names = {*predefined("g++", flags), *clangs_names(), *nvccs_own}

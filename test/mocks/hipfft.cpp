@@ -37,7 +37,7 @@ int hipfftMakePlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int is
 
 int hipfftExecC2C(cufftHandle* plan, cufftComplex* in, cufftComplex* out, int sign) {
   // rocFFT may overwrite what lies between the elements.
-  if (strided.count(plan) && in != out) cudaMemset(out + 1, 0, sizeof *out);
+  if (strided.contains(plan) && in != out) cudaMemset(out + 1, 0, sizeof *out);
   return cufftExecC2C(*plan, in, out, sign);
 }
 int hipfftExecZ2Z(cufftHandle* plan, cufftDoubleComplex* in, cufftDoubleComplex* out, int sign) {

@@ -4,6 +4,9 @@
 using u32 = unsigned;
 using u64 = unsigned long long;
 
+#ifndef LANES
+#define LANES 32
+#endif
 #define SHARED __attribute__((address_space(3), loader_uninitialized))
 
 extern "C" {

@@ -49,7 +49,7 @@ def test_cmake_links_the_libraries_and_is_not_stopped_by_absent_ones(tmp_path):
 @pytest.mark.parametrize(("name", "mock"), [("cufft", "hipfft"), ("cusparse", "hipsparse"), ("curand", "amdhip64")])
 def test_calls_reach_a_mock_of_rocm(name, mock, tmp_path):
     """The programs have the cpu target's runtime, whose streams the mocks take for HIP's."""
-    flags = ["-shared", "-fPIC", f"-I{CPU}/include", f"-L{CPU}/lib64", "-Wl,-Bsymbolic"]
+    flags = ["-std=c++20", "-shared", "-fPIC", f"-I{CPU}/include", f"-L{CPU}/lib64", "-Wl,-Bsymbolic"]
     source = ROOT / "test/mocks" / ("hipsparse.cpp" if name == "cusparse" else "hipfft.cpp")
     run("g++", *flags, source, "-lcufft", "-lcusparse", "-o", tmp_path / f"lib{mock}.so")
     if mock != "amdhip64":

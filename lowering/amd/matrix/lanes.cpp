@@ -92,8 +92,8 @@ Value* ballot(IRBuilder<>& builder, Value* predicate, unsigned wave_size) {
 }
 
 Lanes::Lanes(Instruction& start, unsigned wave_size) : start_(&start), size_(wave_size), lane_(start_.getInt32(0)) {
-  for (const StringRef half :
-       ArrayRef<StringRef>{"llvm.amdgcn.mbcnt.lo", "llvm.amdgcn.mbcnt.hi"}.take_front(size_ / 32)) {
+  constexpr const char* halves[] = {"llvm.amdgcn.mbcnt.lo", "llvm.amdgcn.mbcnt.hi"};
+  for (const StringRef half : ArrayRef(halves).take_front(size_ / 32)) {
     lane_ = start_.CreateIntrinsic(Intrinsic::lookupIntrinsicID(half), {start_.getInt32(UINT32_MAX), lane_});
   }
 }
