@@ -20,18 +20,12 @@ add_library(cuferry_runtime_api OBJECT ${sources})
 cuferry_generated_source(cuferry_runtime_api runtime-entry-points.c)
 target_compile_definitions(cuferry_runtime_api PRIVATE __CUFERRY_BUILDING_RUNTIME)
 
-set_target_properties(cuferry_runtime_api PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group driver shared texture)
-  file(GLOB sources CONFIGURE_DEPENDS api/${group}*.cpp)
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
-endforeach()
-
 file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_library(cuferry_runtime_cpu OBJECT ${sources})
 file(GLOB sources CONFIGURE_DEPENDS amd/*.cpp)
 add_library(cuferry_runtime_amd OBJECT ${sources})
 set_target_properties(cuferry_runtime_api cuferry_runtime_cpu cuferry_runtime_amd cuferry_runtime_compiler
-  PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
 add_subdirectory(cpu/execution)
 add_subdirectory(profile)
 cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_compiler cuferry_runtime_cpu cuferry_cpu_execution

@@ -28,7 +28,7 @@ bool connected(const Node& from, const Node& to) {
   return from_is_shorter ? std::ranges::count(from.dependents, &to) : std::ranges::count(to.dependencies, &from);
 }
 
-Node& node_in(const Graph& graph, cudaGraphNode_t handle) {
+Node& own_node(const Graph& graph, cudaGraphNode_t handle) {
   Node& node = *find<Node>(handle);
   require(node.graph == &graph);
   return node;
@@ -89,7 +89,7 @@ std::span<const cudaGraphNode_t> node_list(const cudaGraphNode_t* nodes, std::si
 
 Node& add_node(Graph& graph, Operation operation, std::span<const cudaGraphNode_t> after) {
   std::vector<Node*> dependencies;
-  for (cudaGraphNode_t handle : after) dependencies.push_back(&node_in(graph, handle));
+  for (cudaGraphNode_t handle : after) dependencies.push_back(&own_node(graph, handle));
   require(std::set(after.begin(), after.end()).size() == after.size());
 
   const auto node = std::make_shared<Node>();
@@ -200,7 +200,7 @@ void api::cudaGraphAddDependencies(cudaGraph_t handle, const cudaGraphNode_t* fr
                                    std::size_t count) {
   const auto graph = find<Graph>(handle);
   for (std::size_t i = 0; i < count; ++i) {
-    Node &tail = node_in(*graph, node_list(from, count)[i]), &head = node_in(*graph, node_list(to, count)[i]);
+    Node &tail = own_node(*graph, node_list(from, count)[i]), &head = own_node(*graph, node_list(to, count)[i]);
     require(&tail != &head && !connected(tail, head));
     connect(tail, head);
   }
@@ -210,7 +210,7 @@ void api::cudaGraphRemoveDependencies(cudaGraph_t handle, const cudaGraphNode_t*
                                       std::size_t count) {
   const auto graph = find<Graph>(handle);
   for (std::size_t i = 0; i < count; ++i) {
-    Node &tail = node_in(*graph, node_list(from, count)[i]), &head = node_in(*graph, node_list(to, count)[i]);
+    Node &tail = own_node(*graph, node_list(from, count)[i]), &head = own_node(*graph, node_list(to, count)[i]);
     require(std::erase(tail.dependents, &head) && std::erase(head.dependencies, &tail));
   }
 }

@@ -10,6 +10,7 @@ add_dependencies(toolkits rand_jumps)
 install(FILES ${jumps} DESTINATION ${CUFERRY_PRIVATE_DIR}/include/cuferry/rand)
 
 cuferry_library_objects(cuferry_rand curand.cpp pseudorandom.cpp sobol.cpp)
+set_target_properties(cuferry_rand PROPERTIES UNITY_BUILD ON)
 target_include_directories(cuferry_rand PRIVATE "${tables}")
 target_link_libraries(cuferry_rand PRIVATE cuferry::boost)
 add_dependencies(cuferry_rand rand_jumps)
