@@ -53,7 +53,10 @@ struct Machine::Passes {
 };
 
 Machine::Machine(Description description)
-    : description_(std::move(description)), machine_(create()), passes_(std::make_unique<Passes>(machine_.get())) {}
+    : description_(std::move(description)), machine_(create()), passes_(std::make_unique<Passes>(machine_.get())) {
+  // In a function of fewer blocks, CodeGenPrepare starts again after each change of a branch, in quadratic time.
+  set_llvm_option("cgpp-huge-func", "200");
+}
 
 Machine::~Machine() = default;
 
