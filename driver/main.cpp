@@ -16,7 +16,7 @@ struct Command {
 
 constexpr Command commands[] = {
     {"targets", targets_command,
-     "targets [--json]               each target: usable here or not, and how far it is verified"},
+     "targets [--json] [TARGET...]   each target: usable here or not, and how far it is verified"},
     {"doctor", doctor_command,
      "doctor [--json] [TARGET]       check the chosen target end to end; also --full, and -o FILE"},
     {"explain", explain_command, "explain [--json] NVCC-ARGS...  what each argument becomes, and the commands"},

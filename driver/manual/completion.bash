@@ -7,7 +7,7 @@ _cuferry_words() {
     choices="--help --version $("${COMP_WORDS[0]}" --help | sed -n 's/^  cuferry \([a-z][a-z-]*\).*/\1/p')"
   elif [[ $word == -* ]]; then
     choices=$("${COMP_WORDS[0]}" --help | grep -F "  cuferry ${COMP_WORDS[1]} " | grep -o -E -- '--[a-z]+=?|-o\b')
-  elif [[ ${COMP_WORDS[1]} == env || ${COMP_WORDS[1]} == doctor ]]; then
+  elif [[ ${COMP_WORDS[1]} =~ ^(env|doctor|targets)$ ]]; then
     choices=$("${COMP_WORDS[0]}" step list-targets)
   fi
   COMPREPLY=()

@@ -6,7 +6,7 @@ elif [[ $PREFIX == -* && ( $words[2] != (run|profile) || CURRENT -eq 3 ) ]]; the
   local choices=(${(f)"$($words[1] --help | grep -F "  cuferry $words[2] " | grep -o -E -- '--[a-z]+=?|-o\b')"})
   compadd -S '' -- ${(M)choices:#*=}
   compadd -- ${choices:#*=}
-elif [[ $words[2] == (env|doctor) ]]; then
+elif [[ $words[2] == (env|doctor|targets) ]]; then
   compadd -- ${(f)"$($words[1] step list-targets)"}
 elif [[ $words[2] == (run|profile) ]]; then
   shift 2 words && ((CURRENT -= 2)) && _normal

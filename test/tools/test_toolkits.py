@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 from harness import (
@@ -79,7 +80,12 @@ def test_targets():
     targets = {target["name"]: target for target in json.loads(cuferry("targets", "--json").stdout)["targets"]}
     assert targets["cpu"]["usable"] and targets["nvidia"]["usable"] == (CUDA / "bin/ptxas").exists()
     assert all(target["reason"] and target["verified"] for target in targets.values())
-    assert "verified: " in cuferry("targets").stdout
+    table = cuferry("targets").stdout.splitlines()
+    assert len(table) <= 24 and max(map(len, table)) <= 100
+    assert [line.split()[0] for line in table[1:-2]] == list(targets)
+    assert re.search(r"^cpu +yes +run on x86-64", "\n".join(table), re.MULTILINE)
+    assert f"verified: {targets['amd']['verified']}\n" in cuferry("targets", "amd").stdout
+    assert "did you mean 'amd'" in cuferry("targets", "amdd", status=1).stderr
 
 
 def test_doctor(tmp_path):
