@@ -52,7 +52,7 @@ struct Variant {
 
 // What a launch must offer for a specialised variant to run it.
 enum Trait : std::uint64_t {
-  trait_avx512 = 1U << 0,      // the processor has x86-64-v4
+  trait_extended = 1U << 0,    // the processor has x86-64-v4, or Armv8.2 with dot products and half arithmetic
   trait_narrow = 1U << 1,      // rows would leave wider gangs half empty
   trait_wide = 1U << 2,        // rows are whole gangs
   trait_spans_rows = 1U << 3,  // rows are not whole warps; gangs are, and read Block::thread_indices

@@ -14,7 +14,7 @@ struct BackEnd {
   bool has_several_warp_sizes;  // A file chooses with --warp-size, so a link takes the size from its files.
   bool calls_warp_functions;    // It keeps the expansions of matrix instructions out of line.
   bool loads_matrices;          // It has a layout of its own to load them in, so wmma's loads are primitives too.
-  bool has_packed_arithmetic;   // It has instructions for the halves and the bytes of a word.
+  bool has_packed_arithmetic;   // It has instructions for the halves of a word.
   bool needs_empty_image;       // Even a link with no device code must give the later steps an image.
 };
 

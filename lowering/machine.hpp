@@ -38,6 +38,7 @@ class Machine {
   void adopt(llvm::Module& module) const;
 
   bool has(llvm::StringRef feature) const;
+  const std::string& triple() const { return description_.triple; }
   const std::string& processor() const { return description_.processor; }
   std::string features() const;  // separated by commas
 

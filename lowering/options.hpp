@@ -17,7 +17,8 @@ struct Precision {
 
 struct Options {
   std::string platform = "cpu";
-  std::string arch = "x86-64-v3";
+  std::string host;  // the first part of its triple; by default this machine's
+  std::string arch;
   unsigned warp_size = 32;
   unsigned mask_bits = 32;
   unsigned max_threads_per_block = 1024;
@@ -29,6 +30,7 @@ struct Options {
   bool sanitize_address = false;
   bool poison_memory = false;       // new memory is filled with ones
   bool has_warp_functions = false;  // matrix instructions become their calls
+  bool keeps_dot_products = false;  // dp4a gets the form of dot_products.hpp
   std::string math_library;         // where to look first for the back end's own, as bitcode
 };
 

@@ -1,7 +1,7 @@
 // narrow-long-double: nvcc folds constants of `long double` as the host does, so that both sides agree on them. At run
 // time the device computes in `double`, and keeps that in the first half of the host's 16 bytes. This pass assumes that
-// the front end used the host's type, x86_fp80. It leaves none of that: arithmetic is on `double`, and what is only
-// stored or passed on is an i128.
+// the front end used the host's type: x86_fp80, or fp128 on Arm. It leaves none of that: arithmetic is on `double`, and
+// what is only stored or passed on is an i128.
 //
 //   %sum = fadd x86_fp80 %a, 0xK3FFF8000000000000000   becomes   %sum = fadd double %a.low, 1.0
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -19,7 +19,11 @@
 namespace cuferry::dialect {
 namespace {
 
-bool is_long(const llvm::Value* value) { return value->getType()->isX86_FP80Ty(); }
+// Tells the values of the host's type.
+struct IsLong {
+  bool operator()(const llvm::Value* value) const { return value->getType() == type; }
+  const llvm::Type* type;
+};
 
 // The buffer of a printf holds a `double`, as with nvcc.
 bool is_printf_buffer(const llvm::Type* type) {
@@ -29,13 +33,15 @@ bool is_printf_buffer(const llvm::Type* type) {
 
 class StorageMapper final : public llvm::ValueMapTypeRemapper, public llvm::ValueMaterializer {
  public:
+  explicit StorageMapper(IsLong is_long) : is_long_(is_long) {}
+
   llvm::Type* remapType(llvm::Type* type) override {
-    if (type->isX86_FP80Ty()) return llvm::Type::getInt128Ty(type->getContext());
+    if (type == is_long_.type) return llvm::Type::getInt128Ty(type->getContext());
     if (type->getNumContainedTypes() == 0) return type;
     if (llvm::Type* known = types_.lookup(type)) return known;
     llvm::SmallVector<llvm::Type*> parts;
     for (llvm::Type* part : type->subtypes()) {
-      const bool is_printed = part->isX86_FP80Ty() && is_printf_buffer(type);
+      const bool is_printed = part == is_long_.type && is_printf_buffer(type);
       parts.push_back(is_printed ? llvm::Type::getDoubleTy(type->getContext()) : remapType(part));
     }
     return types_[type] = llvm::equal(parts, type->subtypes()) ? type : with_parts(type, parts);
@@ -43,7 +49,7 @@ class StorageMapper final : public llvm::ValueMapTypeRemapper, public llvm::Valu
 
   llvm::Value* materialize(llvm::Value* value) override {
     const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(value);
-    if (!constant || !is_long(constant)) return nullptr;
+    if (!constant || !is_long_(constant)) return nullptr;
     llvm::APFloat narrow = constant->getValue();
     bool is_inexact = false;
     narrow.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &is_inexact);
@@ -60,10 +66,11 @@ class StorageMapper final : public llvm::ValueMapTypeRemapper, public llvm::Valu
     return llvm::StructType::get(type->getContext(), parts, llvm::cast<llvm::StructType>(type)->isPacked());
   }
 
+  IsLong is_long_;
   llvm::DenseMap<llvm::Type*, llvm::Type*> types_;
 };
 
-bool mentions_long_double(llvm::Module& module, StorageMapper& mapper) {
+bool mentions_long_double(llvm::Module& module, StorageMapper& mapper, IsLong is_long) {
   const auto holds = [&](llvm::Type* type) { return mapper.remapType(type) != type; };
   llvm::TypeFinder structures;
   structures.run(module, /*onlyNamed=*/false);
@@ -95,8 +102,8 @@ llvm::Value* widen(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* t
 }
 
 // Returns the same operation on `double`, or null for one that only moves values.
-llvm::Value* compute_in_double(llvm::Instruction& instruction, llvm::IRBuilder<>& builder) {
-  const auto narrow_type = [&](llvm::Type* type) { return type->isX86_FP80Ty() ? builder.getDoubleTy() : type; };
+llvm::Value* compute_in_double(llvm::Instruction& instruction, llvm::IRBuilder<>& builder, IsLong is_long) {
+  const auto narrow_type = [&](llvm::Type* type) { return type == is_long.type ? builder.getDoubleTy() : type; };
   const auto narrow = [&](llvm::Value* value) {
     return is_long(value) ? builder.CreateFPTrunc(value, builder.getDoubleTy()) : value;
   };
@@ -114,7 +121,7 @@ llvm::Value* compute_in_double(llvm::Instruction& instruction, llvm::IRBuilder<>
   if (llvm::isa<llvm::BitCastInst>(instruction) && is_long(instruction.getOperand(0))) {
     // clang reads the sign this way, from the top bit.
     llvm::Value* bits = builder.CreateBitCast(narrow(instruction.getOperand(0)), builder.getInt64Ty());
-    return builder.CreateShl(builder.CreateZExt(bits, instruction.getType()), 16);
+    return builder.CreateShl(builder.CreateZExt(bits, instruction.getType()), is_long.type->getScalarSizeInBits() - 64);
   }
   if (auto* cast = llvm::dyn_cast<llvm::CastInst>(&instruction)) {
     return builder.CreateCast(cast->getOpcode(), narrow(cast->getOperand(0)), narrow_type(cast->getType()));
@@ -126,15 +133,15 @@ llvm::Value* compute_in_double(llvm::Instruction& instruction, llvm::IRBuilder<>
   return builder.Insert(copy);
 }
 
-// Afterwards x86_fp80 is only moved, and converted to and from `double`. Those conversions are returned.
-std::vector<llvm::Instruction*> narrow_operations(llvm::Function& function) {
-  const auto is_concerned = [](const llvm::Instruction& instruction) {
+// Afterwards the type is only moved, and converted to and from `double`. Those conversions are returned.
+std::vector<llvm::Instruction*> narrow_operations(llvm::Function& function, IsLong is_long) {
+  const auto is_concerned = [&](const llvm::Instruction& instruction) {
     return is_long(&instruction) || llvm::any_of(instruction.operand_values(), is_long);
   };
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     if (!is_concerned(instruction)) continue;
     llvm::IRBuilder<> builder(&instruction);
-    llvm::Value* result = compute_in_double(instruction, builder);
+    llvm::Value* result = compute_in_double(instruction, builder, is_long);
     if (!result) continue;
     instruction.replaceAllUsesWith(widen(builder, result, instruction.getType()));
     instruction.eraseFromParent();
@@ -164,11 +171,13 @@ void retype(llvm::Function& old, StorageMapper& mapper) {
 
 }  // namespace
 
-void narrow_long_double(llvm::Module& module) {
-  StorageMapper storage;
-  if (!mentions_long_double(module, storage)) return;
+void narrow_long_double(llvm::Module& module, bool is_quadruple) {
+  llvm::LLVMContext& context = module.getContext();
+  const IsLong is_long{is_quadruple ? llvm::Type::getFP128Ty(context) : llvm::Type::getX86_FP80Ty(context)};
+  StorageMapper storage(is_long);
+  if (!mentions_long_double(module, storage, is_long)) return;
   std::vector<llvm::Instruction*> conversions;
-  for (llvm::Function& function : module) llvm::append_range(conversions, narrow_operations(function));
+  for (llvm::Function& function : module) llvm::append_range(conversions, narrow_operations(function, is_long));
 
   llvm::ValueToValueMapTy values;
   llvm::ValueMapper mapper(values, llvm::RF_NoModuleLevelChanges | llvm::RF_IgnoreMissingLocals, &storage, &storage);

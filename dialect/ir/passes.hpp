@@ -55,7 +55,7 @@ void drop_source_offsets(llvm::Module& module);
 void define_image_references(llvm::Module& module);
 void define_sized_shared_variables(llvm::Module& module);
 void drop_unused_functions(llvm::Module& module);
-void narrow_long_double(llvm::Module& module);
+void narrow_long_double(llvm::Module& module, bool is_quadruple);
 void widen_narrow_conversions(llvm::Module& module);
 void read_builtin_variables(llvm::Module& module);
 void weaken_restrict(llvm::Module& module);

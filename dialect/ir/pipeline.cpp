@@ -45,7 +45,8 @@ void run_device_passes(llvm::Module& module, const PassOptions& options, passes:
     runner.run("define-sized-shared-variables", module, define_sized_shared_variables);
     runner.run("drop-unused-functions", module, drop_unused_functions);
   }
-  runner.run("narrow-long-double", module, narrow_long_double);
+  runner.run("narrow-long-double", module,
+             [&](auto& unit) { narrow_long_double(unit, options.long_double_is_quadruple); });
   runner.run("widen-narrow-conversions", module, widen_narrow_conversions);
   runner.run("read-builtin-variables", module, read_builtin_variables);
   runner.run("weaken-restrict", module, weaken_restrict);

@@ -19,6 +19,8 @@ struct PassOptions {
   bool nvidia = false;
   // nvcc's -static-global-template-stub=false.
   bool share_template_stubs = false;
+  // As on 64-bit Arm.
+  bool long_double_is_quadruple = false;
   std::string unit_id;
   HostOptimisation optimisation;
 };

@@ -203,7 +203,7 @@ void match_host_long_double(clang::CompilerInstance& compiler) {
   clang::TransferrableTargetInfo& device = compiler.getTarget();
   device.LongDoubleWidth = host->getLongDoubleWidth();
   device.LongDoubleAlign = host->getLongDoubleAlign();
-  if (host->getTriple().isX86()) device.LongDoubleFormat = &host->getLongDoubleFormat();
+  device.LongDoubleFormat = &host->getLongDoubleFormat();
   // Without this, clang refuses every floating type of that size in device code.
   struct Target : clang::TargetInfo {
     using TargetInfo::HasFloat128;
@@ -221,18 +221,19 @@ class DialectPlugin : public clang::PluginASTAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     auto installer = std::make_unique<Installer>(compiler);
+    match_host_long_double(compiler);
     const clang::LangOptions& language = compiler.getLangOpts();
     const PassOptions options{
         .device = language.CUDAIsDevice != 0,
         .relocatable = language.GPURelocatableDeviceCode != 0,
         .nvidia = llvm::is_contained(arguments_, "nvidia"),
         .share_template_stubs = llvm::is_contained(arguments_, "share-template-stubs"),
+        .long_double_is_quadruple = &compiler.getTarget().getLongDoubleFormat() == &llvm::APFloat::IEEEquad(),
         .unit_id = language.CUID,
         .optimisation = {compiler.getCodeGenOpts().OptimizationLevel, llvm::is_contained(arguments_, "ofast")}};
     for (const std::string& argument : arguments_) apply_diagnostic_option(compiler.getDiagnostics(), argument);
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [options](llvm::PassBuilder& builder) { schedule_passes(builder, options); });
-    match_host_long_double(compiler);
     if (compiler.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH ||
         llvm::is_contained(arguments_, "observe")) {
       record_observations(compiler);

@@ -162,20 +162,54 @@ std::string read_flag_map_name(const JsonNode& node, const Catalog& catalog) {
 
 }  // namespace
 
-Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const std::string& compiler) {
+Toolchain Toolchain::load(const Catalog& catalog, const std::string& name, const std::string& compiler,
+                          const std::string& processor) {
   JsonNode root;
-  for (const JsonNode& file : catalog.lineage("toolchains", name)) root = root ? root.laid_over(file) : file;
+  for (const JsonNode& file : catalog.lineage("toolchains", name)) {
+    file["hosts"].allow_keys(Words(std::begin(processors), std::end(processors)));
+    const JsonNode for_host = file["hosts"][processor];
+    const JsonNode settings = for_host ? for_host.laid_over(file) : file;
+    root = root ? root.laid_over(settings) : settings;
+  }
   const Words variants = root["variants"].keys();
   if (const JsonNode variant = root["variants"][fs::path(compiler).filename()]) root = variant.laid_over(root);
-  root.allow_keys(
-      {"version",  "extends",  "description",       "verified",          "priority",           "route",       "flagmap",
-       "compiler", "sdk",      "cuda-version",      "version-probe",     "architectures",      "devices",     "limits",
-       "layout",   "flags",    "runtime-libraries", "renamed-libraries", "relocatable-marker", "commands",    "covers",
-       "lacks",    "profiler", "components",        "wrapped-headers",   "device-link-merges", "environment", "warning",
-       "hints",    "sources",  "variants",          "compiler-variables"});
+  root.allow_keys({"version",
+                   "extends",
+                   "description",
+                   "verified",
+                   "priority",
+                   "route",
+                   "flagmap",
+                   "compiler",
+                   "sdk",
+                   "cuda-version",
+                   "version-probe",
+                   "architectures",
+                   "devices",
+                   "limits",
+                   "layout",
+                   "flags",
+                   "runtime-libraries",
+                   "renamed-libraries",
+                   "relocatable-marker",
+                   "commands",
+                   "covers",
+                   "lacks",
+                   "profiler",
+                   "components",
+                   "wrapped-headers",
+                   "device-link-merges",
+                   "environment",
+                   "warning",
+                   "hints",
+                   "sources",
+                   "variants",
+                   "compiler-variables",
+                   "hosts"});
   const Words version_probe = root["version-probe"].patterns(common_placeholders);
   const Words candidates = root["compiler"].required().patterns(common_placeholders);
   return {.name = name,
+          .processor = processor,
           .priority = root["priority"].number(),
           .route = read_route(root["route"]),
           .flag_map = read_flag_map_name(root["flagmap"], catalog),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/config/flag_map.hpp"
+#include "driver/support/processor.hpp"
 
 namespace cuferry::driver {
 
@@ -112,6 +113,8 @@ struct Toolchain {
   };
 
   std::string name;
+  /// The kind that host code is for.
+  std::string processor;
   /// When no target is named, the highest whose hardware and SDK are present is chosen. Never 0.
   int priority = 0;
   Route route = Route::commands;
@@ -138,7 +141,8 @@ struct Toolchain {
   Notes notes;
 
   /// `compiler` is the path of the chosen one, if that is known.
-  static Toolchain load(const Catalog& catalog, const std::string& name, const std::string& compiler = "");
+  static Toolchain load(const Catalog& catalog, const std::string& name, const std::string& compiler = "",
+                        const std::string& processor = own_processor);
 
   bool takes_cuda_architectures() const { return architectures.names.empty(); }
   /// The lowest capability among these architectures of the target's own, or among its default ones.

@@ -45,6 +45,7 @@ Variables placeholder_values(const Home& home, const Toolkit& toolkit, const Too
   values["sdk"] = is_covered ? uncovered : toolkit.sdk;
   values["toolkit"] = toolkit.root;
   values["private"] = home.private_folder();
+  values["processor"] = toolchain.processor;
   values["llvm"] = llvm_folder();
   return values;
 }

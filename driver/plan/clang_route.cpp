@@ -2,6 +2,7 @@
 
 #include "driver/plan/coverage.hpp"
 #include "driver/plan/pass_command.hpp"
+#include "driver/support/error.hpp"
 
 namespace cuferry::driver {
 namespace {
@@ -68,8 +69,8 @@ StepId ClangRoute::pass(Unit& unit, const std::string& side, Capability source, 
   const Capability known{source.number, source.variant == 'a' ? 'a' : '\0'};
   Words flags{"-x", "cuda", "--cuda-" + side + "-only", "--offload-arch=sm_" + known.text()};
   if (!context.gcc_folder.empty()) flags.push_back("--gcc-install-dir=" + context.gcc_folder);
-  append(flags, route_flags() + draft_.version_macros() + side_flags + draft_.translation[side + "-pass"] +
-                    draft_.include_flags());
+  append(flags, context.cross_flags() + route_flags() + draft_.version_macros() + side_flags +
+                    draft_.translation[side + "-pass"] + draft_.include_flags());
   // A .ptx input's object has a host side with nothing in it.
   Words own{"-cuid=" + unit_id(unit), unit.input.kind == Input::Kind::ptx ? "/dev/null" : unit.text.path};
   if (context.colours_diagnostics) own.emplace_back("-fcolor-diagnostics");
@@ -78,6 +79,11 @@ StepId ClangRoute::pass(Unit& unit, const std::string& side, Capability source, 
                .after = unit.text.after,
                .is_pass = true,
                .failure_status = 2};
+  const auto links_host_bitcode = [](const std::string& word) { return word.starts_with("-mlink-"); };
+  if (side == "host" && !context.cross_flags().empty() && std::ranges::any_of(planned.command, links_host_bitcode)) {
+    throw Error("OpenMP and --coverage in a CUDA file need a cuferry that was built for " +
+                context.toolchain.processor);
+  }
   if (action.size() > 2 && action.end()[-2] == "-o" && action.front() != "-E") {
     const PassCommand parts{context.compiler,
                             flags,

@@ -41,6 +41,11 @@ struct Context {
   Words relocatable_files;
   /// What those files hold, if the toolchain's device link merges.
   std::vector<HeldObject> held_objects;
+
+  /// What clang needs where the host compiler builds for another kind of processor than this machine's.
+  Words cross_flags() const {
+    return toolchain.processor == own_processor ? Words{} : Words{"--target=" + toolchain.processor + "-linux-gnu"};
+  }
 };
 
 }  // namespace cuferry::driver

@@ -166,7 +166,9 @@ class LoweringRoute final : public ClangRoute {
   }
 
   StepId lower(const std::string& action, const Words& arguments, const StepIds& after) {
-    const Words command{draft_.context.home.private_folder() / "cuferry-lower", action};
+    Words command{draft_.context.home.private_folder() / "cuferry-lower", action};
+    if (const std::string& host = draft_.context.toolchain.processor; host != own_processor)
+      command.push_back("--host=" + host);
     return draft_.plan.add({.name = "lowering", .command = command + arguments, .after = after, .failure_status = 0});
   }
 

@@ -113,7 +113,8 @@ class PtxasRoute final : public ClangRoute {
   }
 
   StepId nvlink(const Products& inputs, Capability code, const Words& extra, const std::string& output) {
-    Words command = Words{tool("nvlink"), "-m64", "-cpu-arch=X86_64", "--arch=sm_" + code.text()} + extra +
+    const std::string host = draft_.context.toolchain.processor == "aarch64" ? "AARCH64" : "X86_64";
+    Words command = Words{tool("nvlink"), "-m64", "-cpu-arch=" + host, "--arch=sm_" + code.text()} + extra +
                     draft_.translation["device-link"] + toolkit_library_flags(draft_.context.toolkit) + inputs.paths;
     if (draft_.invocation.value("cudadevrt") != "none") command.emplace_back("-lcudadevrt");
     return draft_.plan.add({.name = "nvlink",

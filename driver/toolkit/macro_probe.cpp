@@ -37,7 +37,8 @@ MacroListings list_predefined_macros(const Context& context, const Translation& 
     // The folder has no CUDA installation, whose search takes time.
     const Words command{context.compiler,       "-x",         "cuda",       "--cuda-" + side + "-only",
                         "--offload-arch=sm_75", "-nocudainc", "-nocudalib", "--cuda-path=/dev/null"};
-    return ask_once(command + flags_that_set_macros(translation[side + "-pass"]), {checksum(listing)});
+    return ask_once(command + context.cross_flags() + flags_that_set_macros(translation[side + "-pass"]),
+                    {checksum(listing)});
   };
   return {listing, of_pass("host"), of_pass("device")};
 }

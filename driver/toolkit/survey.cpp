@@ -57,12 +57,22 @@ std::string gcc_folder(const std::string& host_compiler) {
   return is_present(library.parent_path() / "crtbegin.o") ? library.parent_path() : "";
 }
 
+/// A cross compiler has its triple at the start of its name, and in the path of its libraries.
+std::string host_processor(const Context& context) {
+  const std::string name = fs::canonical(*find_program(context.host_compiler)).filename();
+  for (const std::string processor : processors) {
+    if (name.starts_with(processor + "-") || context.gcc_folder.find("/" + processor + "-") != std::string::npos)
+      return processor;
+  }
+  return own_processor;
+}
+
 /// g++ has hundreds of flags that clang lacks, and gains more with each release, so no list would do.
-Words flags_unknown_to(const std::string& compiler, Words flags) {
+Words flags_unknown_to(const Words& compiler, Words flags) {
   if (flags.empty()) return {};
   std::string errors;
   for (const std::string& line :
-       split(capture(Words{compiler, "-###", "-x", "c++", "-c", "/dev/null"} + flags).errors, '\n')) {
+       split(capture(compiler + Words{"-###", "-x", "c++", "-c", "/dev/null"} + flags).errors, '\n')) {
     if (line.find("error: ") != std::string::npos) errors += line;
   }
   std::erase_if(flags, [&](const std::string& flag) {
@@ -140,28 +150,37 @@ Words relocatable_files(const Context& context, const Invocation& invocation, co
   return files;
 }
 
-}  // namespace
-
-Words environment_of_compilation() { return environment_matching(compiler_variables + Words{own_variables}); }
-
-Context survey_target(const Home& home, const Toolkit& toolkit) {
-  const Catalog catalog = home.catalog(toolkit.user_folders);
-  Context context{
-      .home = home, .toolkit = toolkit, .toolchain = Toolchain::load(catalog, toolkit.target, toolkit.compiler)};
-  const Toolchain& toolchain = context.toolchain;
+void learn_target(Context& context, const std::string& processor) {
+  const Toolkit& toolkit = context.toolkit;
+  const Catalog catalog = context.home.catalog(toolkit.user_folders);
+  const Toolchain& toolchain = context.toolchain =
+      Toolchain::load(catalog, toolkit.target, toolkit.compiler, processor);
   context.flag_map = FlagMap::load(catalog, toolchain.flag_map);
-  context.variables = placeholder_values(home, toolkit, toolchain);
+  context.variables = placeholder_values(context.home, toolkit, toolchain);
   if (!toolkit.sdk.empty() && !is_present(toolkit.sdk)) {
     throw Error(toolchain.sdk.name + " is no longer at '" + toolkit.sdk +
                 "'. Restore it, or choose again with `source env.sh`.");
   }
   context.compiler = find_compiler(toolchain, context.variables);
+}
+
+}  // namespace
+
+Words environment_of_compilation() { return environment_matching(compiler_variables + Words{own_variables}); }
+
+Context survey_target(const Home& home, const Toolkit& toolkit) {
+  Context context{.home = home, .toolkit = toolkit};
+  learn_target(context, own_processor);
   return context;
 }
 
 Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invocation) {
   const std::vector<Input> inputs = classify_inputs(invocation);
-  Context context = survey_target(home, toolkit);
+  const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
+  Context context{.home = home, .toolkit = toolkit};
+  choose_host_compiler(context, invocation);
+  if (std::ranges::any_of(inputs, is_cuda)) context.gcc_folder = gcc_folder(context.host_compiler);
+  learn_target(context, host_processor(context));
   const Toolchain& toolchain = context.toolchain;
   for (const char* job : {"advice", "hazards", "rewrite"}) {
     // Their tools need clang's libraries, which a machine with only a vendor's SDK may lack.
@@ -171,13 +190,11 @@ Context survey(const Home& home, const Toolkit& toolkit, const Invocation& invoc
       context.toolchain.jobs.commands.erase(job);
     }
   }
-  choose_host_compiler(context, invocation);
-  const auto is_cuda = [](const Input& input) { return input.kind == Input::Kind::cuda; };
   const bool has_passes = toolchain.route != Toolchain::Route::commands && std::ranges::any_of(inputs, is_cuda);
-  if (std::ranges::any_of(inputs, is_cuda)) context.gcc_folder = gcc_folder(context.host_compiler);
   context.variables["gcc"] = context.gcc_folder;
   if (invocation.has("compiler-options") && std::ranges::any_of(inputs, is_cuda)) {
-    context.unknown_host_flags = flags_unknown_to(context.compiler, translate(invocation, context).doubtful_host_flags);
+    context.unknown_host_flags = flags_unknown_to(Words{context.compiler} + context.cross_flags(),
+                                                  translate(invocation, context).doubtful_host_flags);
   }
   if (has_passes) learn_host_macros(context, invocation);
   context.environment =

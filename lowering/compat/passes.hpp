@@ -8,6 +8,8 @@ namespace cuferry::lowering {
 void wrap_shared_indices(llvm::Module& module);
 
 namespace cpu {
+void fence_volatile_accesses(llvm::Function& function);
+void strengthen_atomics(llvm::Function& function);
 void pause_before_late_writes(llvm::Function& function);
 void keep_lockstep(llvm::Function& body, bool parameters_may_alias);
 void step_gangs(llvm::Function& body);

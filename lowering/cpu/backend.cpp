@@ -50,10 +50,12 @@ class Pipeline {
     adopt();
     optimise_threads();
     add_yields();
+    if (has_weak_memory_order(machine_)) on_each_function("fence-volatile-accesses", fence_volatile_accesses);
     for (Kernel& kernel : kernels_) describe_scalar_variant(kernel);
     on_each_function("realign-allocas", realign_allocas);
     // A debugger would leave the function at each step of a warp.
     if (!options_.debug) specialise(!options_.sanitize_address && !is_switched_on("scalar"));
+    on_each_function("lower-dot-products", [&](auto& unit) { lower_dot_products(unit, machine_); });
     runner_.run("place-shared-variables", module_,
                 [&](auto& unit) { place_shared_variables(unit, kernels_, options_); });
     make_state_machines();
@@ -67,10 +69,11 @@ class Pipeline {
 
   void adopt() {
     runner_.run("strip-debug-info", module_, [&](auto& unit) { strip_debug_info(unit, options_); });
-    runner_.run("retarget-x86", module_, [&](auto& unit) { retarget_x86(unit, machine_); });
+    runner_.run("retarget", module_, [&](auto& unit) { retarget(unit, machine_); });
     runner_.run("merge-dynamic-shared", module_, [](auto& unit) { merge_dynamic_shared(unit); });
     runner_.run("expose-variables", module_, expose_variables);
     runner_.run("pack-parameters", module_, [&](auto& unit) { kernels_ = pack_parameters(unit, options_); });
+    on_each_function("keep-dot-products", keep_dot_products);
     on_each_function("clamp-shifts", clamp_shifts);
     on_each_function("bound-indices", [&](auto& unit) { bound_indices(unit, options_); });
   }
@@ -177,6 +180,7 @@ class Pipeline {
       }
     });
     on_each_function("unlock-atomics", unlock_atomics);
+    if (has_weak_memory_order(machine_)) on_each_function("strengthen-atomics", strengthen_atomics);
     on_each_function("simplify-gangs", [&](Function& unit) {
       if (!options_.debug && !unit.hasOptNone()) simplify_gangs(unit, machine_);
     });

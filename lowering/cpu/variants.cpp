@@ -4,7 +4,7 @@
 //   variant-spanning-rows   gangs are warps although rows are not, in place of the scalar variant
 //   variant-narrow          for rows that would leave half of the usual gang empty
 //   variant-wide            for rows of whole wide gangs, in a kernel that changes gangs more than it computes
-//   variant-avx512          for a processor with x86-64-v4
+//   variant-extended        for a processor with more instructions than the module requires
 //
 // drop-scalar-variant removes the scalar body where the vector variants serve every shape of block.
 #include "lowering/cpu/variants.hpp"
@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/lower/processor.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/vectoriser.hpp"
 #include "lowering/warp_functions.hpp"
@@ -49,13 +50,13 @@ class Chooser {
       add(kernel, "variant-narrow", abi::trait_narrow);
     }
     // A library's kernel is costly to build, and bound by memory.
-    const bool may_use_avx512 = context_.machine.processor() == "x86-64-v3" && !(facts.whole_warps && is_for_one_row) &&
-                                context_.runner.allows("variant-avx512");
+    const bool may_extend = gains_from_extensions(context_.machine, body) && !(facts.whole_warps && is_for_one_row) &&
+                            context_.runner.allows("variant-extended");
     if (!facts.whole_warps && !reads_rows(body) && (cost::mostly_synchronises(body) || cost::mostly_counts(body))) {
-      if (may_use_avx512) add(kernel, "variant-wide", abi::trait_wide | abi::trait_avx512);
+      if (may_extend) add(kernel, "variant-wide", abi::trait_wide | abi::trait_extended);
       add(kernel, "variant-wide", abi::trait_wide);
-    } else if (may_use_avx512 && (effects_.of(body) || !cost::only_streams(body))) {
-      add(kernel, "variant-avx512", abi::trait_avx512);
+    } else if (may_extend && (effects_.of(body) || !cost::only_streams(body))) {
+      add(kernel, "variant-extended", abi::trait_extended);
     }
 
     if (is_covered && context_.runner.choose("drop-scalar-variant", body)) {
@@ -75,11 +76,11 @@ class Chooser {
     const bool depends_on_warps = (effects_.of(body) & effect_warp) != 0;
     variant.facts.whole_warps = depends_on_warps;
     const bool is_warp_wide = depends_on_warps || cost::has_lockstep_best_by_width(body);
-    const bool has_long_registers = (traits & abi::trait_avx512) || context_.machine.has("avx512f");
-    variant.facts.width = traits & abi::trait_wide     ? cost::wide_width
-                          : is_warp_wide               ? context_.options.warp_size
-                          : traits & abi::trait_narrow ? cost::narrow_width
-                                                       : cost::free_width(body, has_long_registers);
+    variant.facts.width = traits & abi::trait_wide ? cost::wide_width
+                          : is_warp_wide           ? context_.options.warp_size
+                          : traits & abi::trait_narrow
+                              ? cost::narrow_width
+                              : cost::free_width(body, has_long_registers(context_.machine, traits));
     return variant;
   }
 

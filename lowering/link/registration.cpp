@@ -10,7 +10,6 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/TargetParser/Host.h>
 
 #include "lowering/diagnostics.hpp"
 #include "lowering/link/inputs.hpp"
@@ -69,10 +68,12 @@ void fill_skeleton(llvm::Module& module, llvm::StringRef image, const std::vecto
   }
 }
 
-std::string host_object(llvm::Module& module) {
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
-  const llvm::Triple triple(llvm::sys::getProcessTriple());
+std::string host_object(llvm::Module& module, const std::string& host) {
+  llvm::InitializeAllTargetInfos();
+  llvm::InitializeAllTargets();
+  llvm::InitializeAllTargetMCs();
+  llvm::InitializeAllAsmPrinters();
+  const llvm::Triple triple(host + "-unknown-linux-gnu");
   std::string problem;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (!target) throw Failure(problem);
@@ -92,13 +93,14 @@ std::string host_object(llvm::Module& module) {
 
 }  // namespace
 
-std::string registration_object(llvm::StringRef image, const std::vector<std::string>& module_ids) {
+std::string registration_object(const std::string& host, llvm::StringRef image,
+                                const std::vector<std::string>& module_ids) {
   llvm::LLVMContext context;
   llvm::SMDiagnostic problem;
   const auto module = llvm::parseAssemblyString(module_ids.empty() ? "" : skeleton, problem, context);
   if (!module) throw Failure(problem.getMessage());
   if (!module_ids.empty()) fill_skeleton(*module, image, module_ids);
-  return host_object(*module);
+  return host_object(*module, host);
 }
 
 }  // namespace cuferry::lowering

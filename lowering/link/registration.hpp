@@ -9,7 +9,8 @@
 namespace cuferry::lowering {
 
 // An object file that embeds `image`, and defines for each module id the function that registers that module's
-// kernels and variables with it. With no ids the object is empty.
-std::string registration_object(llvm::StringRef image, const std::vector<std::string>& module_ids);
+// kernels and variables with it. With no ids the object is empty. `host` is as in Options.
+std::string registration_object(const std::string& host, llvm::StringRef image,
+                                const std::vector<std::string>& module_ids);
 
 }  // namespace cuferry::lowering

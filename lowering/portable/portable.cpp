@@ -28,6 +28,7 @@ void make_portable(llvm::Module& module, const Options& options, Linking linking
   runner.run("wrap-shared-indices", module, wrap_shared_indices);
   runner.run("flush-denormals", module, [&](auto& unit) { flush_denormals(unit, options); });
   Options for_ptx = options;
+  for_ptx.keeps_dot_products = true;
   for_ptx.has_warp_functions = find_back_end(options.platform)->calls_warp_functions;
   runner.run("translate-ptx", module, [&](auto& unit) { translate_ptx(unit, for_ptx, errors); });
   runner.run("forbid-contraction", module, forbid_contraction);

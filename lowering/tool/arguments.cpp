@@ -2,6 +2,8 @@
 #include "lowering/tool/arguments.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <map>
 #include <variant>
@@ -46,6 +48,7 @@ Arguments parse_arguments(std::span<char* const> words) {
   }
   Arguments arguments{words.front()};
   Options& options = arguments.options;
+  options.host = llvm::Triple(llvm::sys::getProcessTriple()).getArchName();
   bool no_fmad = false;
   const std::map<llvm::StringRef, Field> fields = {
       {"--module-list", &arguments.module_list},
@@ -61,6 +64,7 @@ Arguments parse_arguments(std::span<char* const> words) {
       {"--description", &arguments.description},
       {"--math-library", &options.math_library},
       {"--platform", &options.platform},
+      {"--host", &options.host},
       {"--arch", &options.arch},
       {"--warp-size", &options.warp_size},
       {"--mask-bits", &options.mask_bits},

@@ -216,7 +216,7 @@ std::string link(const Arguments& arguments, Session& session) {
     llvm::Module nothing("", session.context);
     object = run_back_end(nothing, arguments.options, arguments.description, session.runner, save_ir({}, arguments));
   } else if (inputs.units.empty()) {
-    object = registration_object("", {});
+    object = registration_object(arguments.options.host, "", {});
   } else {
     object = link_units(inputs.units, arguments, session);
   }
@@ -230,8 +230,9 @@ std::string register_image(const Arguments& arguments, Session& /*session*/) {
   const auto list = read_file(required(arguments.module_list, "--module-list"));
   llvm::SmallVector<llvm::StringRef> ids;
   llvm::SplitString(list->getBuffer(), ids);
-  if (ids.empty()) return registration_object("", {});
-  return registration_object(read_file(required(arguments.image, "--image"))->getBuffer(), {ids.begin(), ids.end()});
+  if (ids.empty()) return registration_object(arguments.options.host, "", {});
+  return registration_object(arguments.options.host, read_file(required(arguments.image, "--image"))->getBuffer(),
+                             {ids.begin(), ids.end()});
 }
 
 std::string bundle(const Arguments& arguments, Session& /*session*/) {

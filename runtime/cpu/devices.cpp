@@ -1,28 +1,17 @@
 // Reads the two settings that choose the devices.
 #include "runtime/cpu/devices.hpp"
 
-#include <cpuid.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <numeric>
 #include <optional>
 
+#include "runtime/cpu/execution/processor.hpp"
 #include "runtime/platform/error.hpp"
 
 namespace cuferry::runtime {
 namespace {
-
-std::string processor_name() {
-  constexpr unsigned first_brand_leaf = 0x80000002;
-  unsigned words[13] = {};
-  for (unsigned i = 0; i < 3; ++i)
-    __get_cpuid(first_brand_leaf + i, &words[4 * i], &words[4 * i + 1], &words[4 * i + 2], &words[4 * i + 3]);
-  std::string name = reinterpret_cast<const char*>(words);
-  name.erase(name.find_last_not_of(' ') + 1);
-  return name.erase(0, name.find_first_not_of(' '));
-}
 
 std::optional<int> number_below(int limit, std::string_view text) {
   int number = -1;
@@ -91,7 +80,7 @@ const HostDevices& host_devices() {
   return *devices;
 }
 
-std::string host_device_name() { return "cuferry CPU (" + processor_name() + ")"; }
+std::string host_device_name() { return "cuferry CPU (" + cpu::processor_name() + ")"; }
 
 std::string host_device_uuid(int index) {
   std::string uuid = host_device_name();

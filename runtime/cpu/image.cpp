@@ -13,6 +13,7 @@
 #include <unordered_map>
 
 #include "runtime/cpu/execution/execution.hpp"
+#include "runtime/cpu/execution/processor.hpp"
 #include "runtime/cpu/module_file.hpp"
 #include "runtime/platform/support.hpp"
 
@@ -121,7 +122,7 @@ class HostImage final : public Image {
     std::vector<Variable> found;
     for (const cpu::Variable& variable : std::span(module_.variables, module_.variable_count)) {
       found.push_back({variable.name, variable.address, variable.size, variable.space == cpu::Space::constant,
-                       variable.managed != 0, variable.managed == static_cast<unsigned>(getpagesize())});
+                       variable.managed != 0, variable.managed >= static_cast<unsigned>(getpagesize())});
     }
     return found;
   }

@@ -6,6 +6,8 @@
 #include <array>
 #include <cstring>
 
+#include "runtime/cpu/execution/processor.hpp"
+
 namespace cuferry::runtime {
 namespace {
 
@@ -13,7 +15,8 @@ class Elf {
  public:
   Elf(const char* data, std::size_t limit) : data_(data), limit_(limit), header_(read<Elf64_Ehdr>(0)) {
     if (header_.e_machine == EM_CUDA) refuse_foreign(cudaErrorNoKernelImageForDevice, "a cubin for an NVIDIA GPU");
-    if (header_.e_machine != EM_X86_64) refuse_foreign(cudaErrorNoKernelImageForDevice, "code for another processor");
+    if (header_.e_machine != cpu::elf_machine)
+      refuse_foreign(cudaErrorNoKernelImageForDevice, "code for another processor");
     expect_intact(header_.e_ident[EI_CLASS] == ELFCLASS64 && header_.e_shentsize == sizeof(Elf64_Shdr));
     if (header_.e_type != ET_DYN) refuse_foreign(cudaErrorInvalidKernelImage, "an object file or a program");
     expect_intact(header_.e_phentsize == sizeof(Elf64_Phdr));

@@ -8,6 +8,7 @@
 
 #include "runtime/cpu/devices.hpp"
 #include "runtime/cpu/execution/execution.hpp"
+#include "runtime/cpu/execution/processor.hpp"
 #include "runtime/cpu/image.hpp"
 #include "runtime/cpu/managed_image.hpp"
 #include "runtime/cpu/memory.hpp"

@@ -9,7 +9,7 @@ endfunction()
 
 add_library(module_readers STATIC EXCLUDE_FROM_ALL
   ../../runtime/platform/stored_module.cpp ../../runtime/cpu/module_file.cpp ../../runtime/amd/bundle.cpp
-  ../../runtime/platform/compiler.cpp)
+  ../../runtime/platform/compiler.cpp ../../runtime/cpu/execution/processor_${CMAKE_SYSTEM_PROCESSOR}.cpp)
 target_include_directories(module_readers PRIVATE "${PROJECT_BINARY_DIR}/runtime")
 target_link_libraries(module_readers PUBLIC cuferry_api)
 # The runtime's own entries are there already, and clang-tidy would read each file twice.

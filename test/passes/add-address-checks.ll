@@ -1,4 +1,4 @@
-; run: retarget-x86 --sanitize=address
+; run: retarget --sanitize=address
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: define void @stores(

@@ -1,4 +1,4 @@
-; run: retarget-x86
+; run: retarget
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: define void @f(i8 %a)

@@ -7,6 +7,7 @@
 #include "abi/sections.hpp"
 #include "lowering/cpu/emit/passes.hpp"
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/lower/processor.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -85,8 +86,7 @@ GlobalVariable* write_kernel(Writer& writer, const Kernel& kernel, Constant* mod
 }
 
 // Devices share a managed variable by mapping its pages into each one's instance of the module. Returns a page's size.
-std::uint32_t pad_to_pages(GlobalVariable& variable, std::uint64_t size) {
-  constexpr Align page = Align::Constant<4096>();
+std::uint32_t pad_to_pages(GlobalVariable& variable, std::uint64_t size, Align page) {
   Type* padding = ArrayType::get(Type::getInt8Ty(variable.getContext()), offsetToAlignment(size, page));
   variable.replaceInitializer(
       ConstantStruct::getAnon({variable.getInitializer(), Constant::getNullValue(padding)}, /*Packed=*/true));
@@ -104,6 +104,8 @@ void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const 
                     .shared_bytes_per_block = static_cast<std::uint32_t>(options.shared_memory_per_block),
                     .poisons_memory = options.poison_memory,
                     .sanitized = options.sanitize_address};
+  const std::string& architecture =
+      options.arch.empty() || options.arch == "native" ? machine.processor() : options.arch;
   SmallVector<Constant*> variables;
   for (GlobalVariable& variable : module.globals()) {
     unsigned space = 0;
@@ -112,7 +114,9 @@ void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const 
                       .space = static_cast<abi::Space>(space)};
     // The sanitizer would not see an access to the padding.
     if (variable.getSection() == StringRef(sections::managed))
-      row.managed = options.sanitize_address || variable.isDeclaration() ? 1 : pad_to_pages(variable, row.size);
+      row.managed = options.sanitize_address || variable.isDeclaration()
+                        ? 1
+                        : pad_to_pages(variable, row.size, Align(page_size(machine)));
     variables.append(writer.words(row, {{offsetof(abi::Variable, name), writer.text(variable.getName())},
                                         {offsetof(abi::Variable, address), &variable}}));
     variable.setSection("");
@@ -138,7 +142,7 @@ void write_descriptor(Module& module, const std::vector<Kernel>& kernels, const 
   facts.kernel_count = kernels.size();
   descriptor->setInitializer(
       ConstantArray::get(cast<ArrayType>(descriptor->getValueType()),
-                         writer.words(facts, {{offsetof(abi::Module, architecture), writer.text(machine.processor())},
+                         writer.words(facts, {{offsetof(abi::Module, architecture), writer.text(architecture)},
                                               {offsetof(abi::Module, features), writer.text(machine.features())},
                                               {offsetof(abi::Module, kernels), writer.table(records)},
                                               {offsetof(abi::Module, variables), writer.table(variables)}})));

@@ -13,9 +13,10 @@
 
 namespace cuferry::lowering::cpu {
 
-void retarget_x86(llvm::Module& module, Machine& machine);
+void retarget(llvm::Module& module, Machine& machine);
 std::vector<Kernel> pack_parameters(llvm::Module& module, const Options& options);
 void expand_conversions(llvm::Function& function);
+void lower_dot_products(llvm::Function& function, const Machine& machine);
 void realign_allocas(llvm::Function& function);
 void insert_yields(llvm::Function& function, const Effects& effects, Machine& machine, bool is_debug);
 // Throws Failure if a kernel needs more than the target has.

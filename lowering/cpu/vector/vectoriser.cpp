@@ -10,6 +10,7 @@
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/ir/private_sums.hpp"
+#include "lowering/cpu/lower/processor.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
@@ -51,7 +52,7 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   Machine& machine = context.machine;
   passes::Runner& runner = context.runner;
   Function& function = *variant.function;
-  if (variant.traits & abi::trait_avx512) function.addFnAttr("target-cpu", "x86-64-v4");
+  if (variant.traits & abi::trait_extended) allow_extensions(machine, function);
   // In a kernel that reads only threadIdx.x, every row does the same, so a warp's rows have nothing to say.
   const bool holds_warp = variant.facts.whole_warps || (style.width >= warp_size && !reads_rows(function));
   if (!holds_warp) runner.run("step-gangs", function, step_gangs);
@@ -97,7 +98,7 @@ void add_vector_forms(const Variant& caller, const Style& callers_style, const C
     if (!calls_warp_function(*call)) continue;
     Function& callee = *call->getCalledFunction();
     if (callee.getParent()->getFunction(name_of_vector_form(callee, style))) continue;
-    Variant form{.traits = caller.traits & abi::trait_avx512};
+    Variant form{.traits = caller.traits & abi::trait_extended};
     form.function = outline_vector_form(callee, style);
     form.facts.whole_warps = true;
     prepare(form, style, false, context);
@@ -110,7 +111,7 @@ void add_vector_forms(const Variant& caller, const Style& callers_style, const C
 Expected<Variant> vectorise(Function& body, Variant variant, const Effects& effects, const Context& context) {
   if (const char* obstacle = find_obstacle(body, effects)) return createStringError(obstacle);
   const Style style{.width = variant.facts.width,
-                    .has_mask_registers = (variant.traits & abi::trait_avx512) || context.machine.has("avx512bw"),
+                    .has_mask_registers = has_mask_registers(context.machine, variant.traits),
                     .spans_rows = (variant.traits & abi::trait_spans_rows) != 0,
                     .in_tiles = reads_rows(body) && uses_shared_memory(body),
                     .is_wide = (variant.traits & abi::trait_wide) != 0,

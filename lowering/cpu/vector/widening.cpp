@@ -2,6 +2,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "lowering/cpu/ir/dot_products.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -126,6 +127,10 @@ Value* widen_directly(Lanes& lanes, Instruction& original) {
   if (isa<ExtractValueInst, InsertValueInst, ExtractElementInst, InsertElementInst>(original))
     return move_parts(lanes, original);
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&original)) return call_intrinsic(lanes, *intrinsic);
+  if (const std::optional<Signs> signs = signs_of_dot_product(original)) {
+    Value* left = lanes.vector(original.getOperand(0));
+    return emit_dot_product(builder, left, lanes.vector(original.getOperand(1)), *signs);
+  }
   const bool is_choice = isa<SelectInst>(original) && !original.getOperand(0)->getType()->isVectorTy();
   if (!is_choice && !has_only_elements(original)) {
     return isa<BitCastInst>(original) ? reinterpret(lanes, cast<BitCastInst>(original)) : nullptr;

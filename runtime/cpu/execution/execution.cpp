@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <memory>
 #include <span>
+#include <string_view>
 
+#include "runtime/cpu/execution/processor.hpp"
 #include "runtime/cpu/execution/worker.hpp"
 #include "runtime/cpu/execution/worker_pool.hpp"
 
@@ -18,7 +20,7 @@ std::uint64_t traits_of(const Launch& launch, const Variant& variant) {
   const std::uint32_t row = launch.block[0];
   const std::uint32_t rest = row % (2 * variant.width);
   std::uint64_t traits = 0;
-  if (uses_avx512()) traits |= trait_avx512;
+  if (uses_extensions()) traits |= trait_extended;
   if (row < 4 * variant.width && rest != 0 && rest <= variant.width) traits |= trait_narrow;
   if (row % variant.width == 0) traits |= trait_wide;
   if (variant.whole_warps && !has_whole_warp_rows(launch, variant)) traits |= trait_spans_rows;
@@ -77,6 +79,22 @@ Outcome run_grid(const Launch& launch) {
   std::string message = "kernel " + demangled(launch.kernel->name) + " " + describe(grid.fault);
   if (!grid.fault_place.empty()) message += ", in " + grid.fault_place;
   return {grid.fault, message};
+}
+
+std::string why_unusable(const Module& module) {
+  if (!is_readable(module.version)) {
+    return "the device code has format version " + std::to_string(module.version) +
+           ", and this runtime reads version " + std::to_string(abi_version) + ": rebuild it";
+  }
+  std::string missing;
+  for (std::string_view rest = module.features; !rest.empty();) {
+    const std::string_view name = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+    if (lacks_feature(name)) missing.append(missing.empty() ? "" : ", ").append(name);
+  }
+  if (missing.empty()) return {};
+  return std::string("this processor is too old for device code built for ") + module.architecture + ": it lacks " +
+         missing + ". Rebuild for the target cpu:native on this machine, or for cpu:" + oldest_architecture;
 }
 
 }  // namespace cuferry::cpu

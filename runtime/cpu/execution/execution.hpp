@@ -43,13 +43,7 @@ unsigned worker_count();
 // The highest occupancy that may be reported for a multiprocessor.
 inline constexpr unsigned resident_blocks_per_worker = 32;
 
-// Whether the processor has x86-64-v4, and CUFERRY_CPU_AVX512 is not 0.
-bool uses_avx512();
-
 // Empty if this process can run the module, and otherwise a message that says why not and what to do.
 std::string why_unusable(const Module& module);
-
-// The best of the architectures of target cpu that suits every processor of this one's kind.
-const char* own_architecture();
 
 }  // namespace cuferry::cpu

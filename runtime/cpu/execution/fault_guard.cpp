@@ -11,6 +11,8 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/cpu/execution/processor.hpp"
+
 namespace cuferry::cpu {
 namespace {
 
@@ -26,13 +28,13 @@ std::array<struct sigaction, NSIG> earlier_actions;
 
 bool is_near_stack_pointer(const siginfo_t& info, const ucontext_t& context) {
   constexpr long reach = 1 << 20;
-  return std::labs(reinterpret_cast<long>(info.si_addr) - context.uc_mcontext.gregs[REG_RSP]) < reach;
+  return std::labs(reinterpret_cast<long>(info.si_addr) - static_cast<long>(stack_pointer(context))) < reach;
 }
 
 void handle_signal(int number, siginfo_t* info, void* context) {
   const bool from_an_instruction = info->si_code > 0;
   if (current_guard && current_guard->catches_signals && from_an_instruction) {
-    if (number == SIGILL) raise_fault(Fault::trap);
+    if (number == trap_signal) raise_fault(Fault::trap);
     raise_fault(is_near_stack_pointer(*info, *static_cast<ucontext_t*>(context)) ? Fault::stack_overflow
                                                                                  : Fault::illegal_address);
   }
@@ -52,7 +54,7 @@ void install_handlers() {
   struct sigaction action = {};
   action.sa_sigaction = handle_signal;
   action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
-  for (const int number : {SIGSEGV, SIGBUS, SIGILL}) sigaction(number, &action, &earlier_actions[number]);
+  for (const int number : {SIGSEGV, SIGBUS, trap_signal}) sigaction(number, &action, &earlier_actions[number]);
 }
 
 pthread_key_t signal_stack_key;

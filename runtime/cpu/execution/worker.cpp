@@ -1,7 +1,6 @@
 // A worker runs one block at a time. Only while its blocks wait for others does it take on more, and go round them.
 #include "runtime/cpu/execution/worker.hpp"
 
-#include <immintrin.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "runtime/cpu/execution/fault_guard.hpp"
+#include "runtime/cpu/execution/processor.hpp"
 #include "runtime/cpu/execution/resident_block.hpp"
 
 namespace cuferry::cpu {
@@ -205,12 +205,11 @@ void work_on(Grid& grid, unsigned number) {
   if (grid.next_block >= grid.block_count) return;
   const Kernel& kernel = *grid.launch.kernel;
   // The host's rounding mode, exceptions and -ffast-math must not reach device code.
-  const unsigned host_modes = _mm_getcsr();
-  _mm_setcsr(_MM_MASK_MASK | (kernel.flush_denormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
+  const std::uint64_t host_modes = enter_device_modes(kernel.flush_denormals);
   Worker worker(grid);
   // The sanitizer's own handler names the line.
   const Fault fault = run_guarded(!kernel.module->sanitized, [&] { worker.run(number); });
-  _mm_setcsr(host_modes);
+  restore_modes(host_modes);
   if (fault != Fault::none) worker.report(fault);
 }
 

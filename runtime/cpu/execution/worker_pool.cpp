@@ -1,7 +1,6 @@
 // Workers look for jobs for a moment before they sleep, so that a run of short kernels makes no system calls.
 #include "runtime/cpu/execution/worker_pool.hpp"
 
-#include <immintrin.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -16,6 +15,7 @@
 #include <thread>
 
 #include "runtime/cpu/execution/execution.hpp"
+#include "runtime/cpu/execution/processor.hpp"
 
 namespace cuferry::cpu {
 namespace {
@@ -32,7 +32,7 @@ bool spin_until(Condition condition) {
   while (!condition()) {
     const auto waited = std::chrono::steady_clock::now() - start;
     if (waited > 400us) return false;
-    waited > 30us ? std::this_thread::yield() : _mm_pause();
+    waited > 30us ? std::this_thread::yield() : relax();
   }
   return true;
 }

@@ -66,7 +66,7 @@ __CUFERRY_INTRINSIC unsigned __usad(unsigned __a, unsigned __b, unsigned __sum) 
 }
 
 // Dot products of bytes with bytes, and of 16-bit halves with the low or the high pair of bytes.
-#if defined(__CUDA_ARCH__) && defined(__CUFERRY_PACKED_INSTRUCTIONS__)
+#if defined(__CUDA_ARCH__) && defined(__CUFERRY_LOWERING__)
 #define __CUFERRY_ADD_BYTES(T, type)           \
   asm("dp4a." type "." type " %0, %1, %2, %0;" \
       : "+r"(__sum)                            \

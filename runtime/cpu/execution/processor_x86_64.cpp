@@ -1,13 +1,14 @@
-// Checks a module against this runtime and this processor.
+// processor.hpp for x86-64.
 #include <cpuid.h>
+#include <elf.h>
 #include <immintrin.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstdlib>
-#include <string_view>
 
-#include "runtime/cpu/execution/execution.hpp"
+#include "runtime/cpu/execution/processor.hpp"
 
 namespace cuferry::cpu {
 namespace {
@@ -27,7 +28,6 @@ struct Feature {
   unsigned state = 0;
 };
 
-// The extensions that LLVM uses without being asked to by an intrinsic. Other names are not checked.
 constexpr std::array features{
     Feature{"ssse3", 1, 0, ecx, 9},
     Feature{"cx16", 1, 0, ecx, 13},
@@ -80,38 +80,49 @@ bool is_present(const Feature& feature) {
 
 }  // namespace
 
-bool uses_avx512() {
+const std::uint16_t elf_machine = EM_X86_64;
+const int trap_signal = SIGILL;
+const char* const oldest_architecture = "x86-64-v2";
+
+const char* own_architecture() {
+  constexpr std::array needed{"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"};
+  return std::ranges::any_of(needed, lacks_feature) ? oldest_architecture : "x86-64-v3";
+}
+
+std::string processor_name() {
+  constexpr unsigned first_brand_leaf = 0x80000002;
+  unsigned words[13] = {};
+  for (unsigned i = 0; i < 3; ++i)
+    __get_cpuid(first_brand_leaf + i, &words[4 * i], &words[4 * i + 1], &words[4 * i + 2], &words[4 * i + 3]);
+  std::string name = reinterpret_cast<const char*>(words);
+  name.erase(name.find_last_not_of(' ') + 1);
+  return name.erase(0, name.find_first_not_of(' '));
+}
+
+bool lacks_feature(std::string_view name) {
+  const auto* feature = std::ranges::find(features, name, &Feature::name);
+  return feature != features.end() && !is_present(*feature);
+}
+
+bool uses_extensions() {
   static const bool usable = [] {
     const char* setting = std::getenv("CUFERRY_CPU_AVX512");
     if (setting && std::string_view(setting) == "0") return false;
-    constexpr std::array<std::string_view, 5> needed{"avx512f", "avx512dq", "avx512cd", "avx512bw", "avx512vl"};
-    return std::ranges::all_of(
-        needed, [](std::string_view name) { return is_present(*std::ranges::find(features, name, &Feature::name)); });
+    return std::ranges::none_of(std::array{"avx512f", "avx512dq", "avx512cd", "avx512bw", "avx512vl"}, lacks_feature);
   }();
   return usable;
 }
 
-const char* own_architecture() {
-  // Code for this level has variants for AVX-512 too.
-  constexpr std::array<std::string_view, 8> needed{"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"};
-  const auto has = [](std::string_view name) { return is_present(*std::ranges::find(features, name, &Feature::name)); };
-  return std::ranges::all_of(needed, has) ? "x86-64-v3" : "x86-64-v2";
+void relax() { _mm_pause(); }
+
+std::uintptr_t stack_pointer(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RSP]; }
+
+std::uint64_t enter_device_modes(bool flush_denormals) {
+  const unsigned modes = _mm_getcsr();
+  _mm_setcsr(_MM_MASK_MASK | (flush_denormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
+  return modes;
 }
 
-std::string why_unusable(const Module& module) {
-  if (!is_readable(module.version)) {
-    return "the device code has format version " + std::to_string(module.version) +
-           ", and this runtime reads version " + std::to_string(abi_version) + ": rebuild it";
-  }
-  std::string missing;
-  const std::string needed = std::string(",") + module.features + ",";
-  for (const Feature& feature : features) {
-    if (needed.find(std::string(",").append(feature.name) + ",") == std::string::npos || is_present(feature)) continue;
-    missing.append(missing.empty() ? "" : ", ").append(feature.name);
-  }
-  if (missing.empty()) return {};
-  return std::string("this processor is too old for device code built for ") + module.architecture + ": it lacks " +
-         missing + ". Rebuild for the target cpu:native on this machine, or for cpu:x86-64-v2";
-}
+void restore_modes(std::uint64_t modes) { _mm_setcsr(modes); }
 
 }  // namespace cuferry::cpu

@@ -2,8 +2,8 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: "target-cpu"="x86-64-v4"
-; CHECK: fired variant-avx512: computes
-; CHECK-NOT: fired variant-avx512
+; CHECK: fired variant-extended: computes
+; CHECK-NOT: fired variant-extended
 define ptx_kernel void @computes() {
   %x = call i32 @__cuferry_thread_index(i32 0)
   ret void

@@ -1,4 +1,4 @@
-// retarget-x86: this pass assumes a portable module, whose types clang has laid out as the host does. It leaves the
+// retarget: this pass assumes a portable module, whose types clang has laid out as the host does. It leaves the
 // processor's triple, data layout and function attributes in place of NVPTX's, and no variadic function. "target-cpu"
 // stays for pack-parameters, which records it.
 #include "lowering/cpu/lower/passes.hpp"
@@ -7,7 +7,7 @@ namespace cuferry::lowering::cpu {
 
 using namespace llvm;
 
-void retarget_x86(Module& module, Machine& machine) {
+void retarget(Module& module, Machine& machine) {
   // While the module is still NVPTX's, whose va_list the code expects.
   if (any_of(module, [](const Function& function) { return function.isVarArg(); }))
     machine.run("expand-variadics", module);

@@ -1,0 +1,37 @@
+// All that the back end knows of particular processors, which are x86-64 and 64-bit Arm.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include <cstdint>
+
+#include "lowering/cpu/ir/dot_products.hpp"
+#include "lowering/machine.hpp"
+#include "lowering/options.hpp"
+
+namespace cuferry::lowering::cpu {
+
+// Throws Failure.
+Machine::Description describe_machine(const Options& options);
+
+// Whether other cores may see a core's loads, or its stores, out of order.
+bool has_weak_memory_order(const Machine& machine);
+
+// The largest that Linux uses on such a processor.
+std::uint32_t page_size(const Machine& machine);
+
+// `traits` are those of the variant that is being made.
+bool has_long_registers(const Machine& machine, std::uint64_t traits);
+bool has_mask_registers(const Machine& machine, std::uint64_t traits);
+
+// Whether the kernel could use the instructions of abi::trait_extended, which the machine's own code goes without.
+bool gains_from_extensions(const Machine& machine, llvm::Function& body);
+
+// Lets the function use them.
+void allow_extensions(const Machine& machine, llvm::Function& function);
+
+// dp4a of each pair of words in two vectors, or null if the function that is being built has no instruction for it.
+llvm::Value* native_dot_products(const Machine& machine, llvm::IRBuilderBase& builder, llvm::Value* a, llvm::Value* b,
+                                 Signs signs);
+
+}  // namespace cuferry::lowering::cpu
