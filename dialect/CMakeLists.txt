@@ -3,7 +3,7 @@
 add_library(cuferry_rewrite STATIC
   rewrite/assembly.cpp rewrite/launches.cpp rewrite/pragmas.cpp rewrite/rewrite.cpp rewrite/tokens.cpp)
 target_link_libraries(cuferry_rewrite PUBLIC cuferry::clang)
-set_target_properties(cuferry_rewrite PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(cuferry_rewrite PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON)
 
 file(GLOB ir_sources CONFIGURE_DEPENDS ir/*.cpp)
 add_library(cuferry_dialect_ir STATIC ${ir_sources})
@@ -28,4 +28,4 @@ set(wrapper "${PROJECT_BINARY_DIR}/${wrapper_dir}/clang_prelude.h")
 configure_file("${resource_dir}/include/__clang_cuda_runtime_wrapper.h" "${wrapper}" COPYONLY)
 install(FILES "${wrapper}" DESTINATION ${wrapper_dir})
 
-cuferry_unit_test(dialect_tests SOURCES "${PROJECT_SOURCE_DIR}/test/unit/dialect/rewrite.cpp" LIBRARIES cuferry_rewrite)
+cuferry_unit_test(dialect_test FOLDER dialect LIBRARIES cuferry_rewrite)

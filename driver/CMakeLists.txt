@@ -66,5 +66,4 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CUFERRY_PRIVATE_DIR}/include" "${PR
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/toolkits")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/toolkits" DESTINATION . USE_SOURCE_PERMISSIONS)
 
-cuferry_unit_test(driver_test SOURCES ../test/unit/driver/parse_test.cpp
-  ../test/unit/driver/held_object_test.cpp LIBRARIES cuferry_driver)
+cuferry_unit_test(driver_test FOLDER driver LIBRARIES cuferry_driver)

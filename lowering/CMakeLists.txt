@@ -10,6 +10,7 @@ add_subdirectory(nvvm)
 add_library(cuferry_ptx_syntax STATIC ptx/lexer.cpp ptx/parser.cpp)
 target_include_directories(cuferry_ptx_syntax SYSTEM PUBLIC "${CUFERRY_LLVM_includedir}")
 set_target_properties(cuferry_ptx_syntax PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+cuferry_unit_test(lowering_test FOLDER lowering LIBRARIES cuferry_ptx_syntax cuferry::llvm)
 
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp nvvm/*.cpp)
 list(FILTER other_sources EXCLUDE REGEX "/ptx/(lexer|parser)[.]cpp$")
