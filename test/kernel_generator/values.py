@@ -52,7 +52,7 @@ def integer(s, x, y):
         f"(U)(({narrow}){x} {s.pick('+', '-')} ({narrow}){y})",
         f"fold((U64){x} * {y})",
         f"fold((S64)(int){x} * (int){y} >> 7)",
-        f"(U)(__popc({x}) + __clz({y}))",
+        f"(U)(__popc({x}) + __clz({y}) + __dp4a((U)({x}), (U)({y}), 0U))",
         f"({condition(s, 0)} ? {x} : {y})",
     )
 

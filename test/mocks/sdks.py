@@ -65,7 +65,7 @@ def install_compiler(path, include, prelude, lanes=64, bound=1024):
     inner = path.parent / f".{path.name}"
     lowering = (ROOT / "flagmaps/clang-lowering.json").read_text()
     flag_map = json.loads(lowering.replace("{private}/frontend.cfg", f"{inner}/cfg"))
-    flag_map["always"]["device-pass"] += ["-fno-gnu-inline-asm", "-ferror-limit=0"]
+    flag_map["always"]["device-pass"] += ["-fno-gnu-inline-asm", "-U__CUFERRY_LOWERING__", "-ferror-limit=0"]
     flag_map["host-flags"].append({"match": ["-ivfsoverlay ?*"], "flags": {"cuda": ["{}"]}})
     config = (
         (ROOT / "runtime/frontend.cfg").read_text().replace("<CFGDIR>/include/cuferry/prelude.h", "<CFGDIR>/first.h")

@@ -68,6 +68,8 @@ def test_kernels_are_right_without_an_optimisation_that_changed_them(corpus, tmp
     faults = []
     for name in sorted(optimisations() & corpus.fired.keys()):
         numbers = sorted(max(corpus.fired[name].values(), key=len))[:4]
+        if not numbers:
+            continue  # It fires before inlining, in no kernel of its own. The run without any covers it.
         write(tmp_path, {"some.cu": source(SEED, numbers)})
         report, found = corpus.check(tmp_path / "some.cu", f"report,skip={name}")
         assert f"fired {name}:" not in report
