@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BUILD, CUDA, PRIVATE, ROOT, chosen, needs_cuda, nvcc, run, toolkit, write
+from harness import BUILD, CASES, CUDA, PRIVATE, ROOT, chosen, needs_cuda, nvcc, run, toolkit, write
 
 DATA = ROOT / "test/data/api"
 OURS = PRIVATE / "include"
@@ -159,7 +159,7 @@ def test_libraries_open_by_name_and_share_the_static_runtimes_state(tmp_path):
 
 def test_the_driver_opens_by_name_with_its_versioned_symbols(tmp_path):
     script = 'for source; do nvcc "$source" -ldl && ./a.out; done'
-    sources = DATA / "driver_opened_by_name.cu", DATA / "driver_v2_symbols.cu"
+    sources = CASES / "api/driver_opened_by_name.cu", CASES / "api/driver_v2_symbols.cu"
     assert chosen("cpu", script, *sources, cwd=tmp_path).stdout == "PASSED\n" * 2
 
 
