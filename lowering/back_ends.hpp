@@ -12,20 +12,18 @@ struct BackEnd {
   bool approximates;            // It has quick, approximate division, square root and elementary functions.
   bool flushes_floats_alone;    // Its mode that flushes denormals leaves double precision alone.
   bool has_several_warp_sizes;  // A file chooses with --warp-size, so a link takes the size from its files.
-  bool calls_warp_functions;    // It keeps the expansions of matrix instructions out of line.
   bool loads_matrices;          // It has a layout of its own to load them in, so wmma's loads are primitives too.
   bool has_packed_arithmetic;   // It has instructions for the halves of a word.
   bool needs_empty_image;       // Even a link with no device code must give the later steps an image.
 };
 
 inline constexpr BackEnd back_ends[] = {
-    {.platform = "cpu", .calls_warp_functions = true},
+    {.platform = "cpu"},
     {.platform = "amd",
      .has_math_library = true,
      .approximates = true,
      .flushes_floats_alone = true,
      .has_several_warp_sizes = true,
-     .calls_warp_functions = true,
      .loads_matrices = true,
      .has_packed_arithmetic = true,
      .needs_empty_image = true},

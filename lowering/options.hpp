@@ -28,10 +28,10 @@ struct Options {
   bool debug = false;
   bool line_info = false;
   bool sanitize_address = false;
-  bool poison_memory = false;       // new memory is filled with ones
-  bool has_warp_functions = false;  // matrix instructions become their calls
-  bool keeps_dot_products = false;  // dp4a gets the form of dot_products.hpp
-  std::string math_library;         // where to look first for the back end's own, as bitcode
+  bool poison_memory = false;  // new memory is filled with ones
+  // PTX is translated for a back end and not for a vendor's compiler, so matrix instructions and dp4a stay whole.
+  bool is_for_back_end = false;
+  std::string math_library;  // where to look first for the back end's own, as bitcode
 };
 
 }  // namespace cuferry::lowering

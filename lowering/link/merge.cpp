@@ -55,8 +55,7 @@ std::unique_ptr<llvm::Module> load_ptx(const Unit& unit, llvm::LLVMContext& cont
   // Each instruction of PTX says how it rounds and whether it flushes.
   Options options = unit.options;
   options.precision = {.contract = options.precision.contract};
-  options.keeps_dot_products = true;
-  options.has_warp_functions = find_back_end(options.platform)->calls_warp_functions;
+  options.is_for_back_end = true;
   std::unique_ptr<llvm::Module> module;
   try {
     module = ptx::read_module(unit.bitcode, unit.origin, options, context);

@@ -1,7 +1,6 @@
 // The order of the portable stage's passes.
 #include "lowering/portable/portable.hpp"
 
-#include "lowering/back_ends.hpp"
 #include "lowering/compat/passes.hpp"
 #include "lowering/diagnostics.hpp"
 #include "lowering/math/library.hpp"
@@ -28,8 +27,7 @@ void make_portable(llvm::Module& module, const Options& options, Linking linking
   runner.run("wrap-shared-indices", module, wrap_shared_indices);
   runner.run("flush-denormals", module, [&](auto& unit) { flush_denormals(unit, options); });
   Options for_ptx = options;
-  for_ptx.keeps_dot_products = true;
-  for_ptx.has_warp_functions = find_back_end(options.platform)->calls_warp_functions;
+  for_ptx.is_for_back_end = true;
   runner.run("translate-ptx", module, [&](auto& unit) { translate_ptx(unit, for_ptx, errors); });
   runner.run("forbid-contraction", module, forbid_contraction);
   runner.run("localize-ptx-state", module, localize_ptx_state);

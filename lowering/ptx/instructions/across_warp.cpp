@@ -42,7 +42,7 @@ Emitter& require_whole_warp(Emitter& e) {
 Values across_warp(Emitter& e, Values operands, llvm::Type* result, unsigned count, Expansion expand,
                    llvm::StringRef description) {
   require_whole_warp(e);
-  if (!e.options.has_warp_functions) return expand(Warp(e), operands);
+  if (!e.options.is_for_back_end) return expand(Warp(e), operands);
   llvm::Function* function = e.ir.GetInsertBlock()->getModule()->getFunction("__cuferry_" + e.mnemonic());
   if (!function)
     function = define_warp_function(e, operands, llvm::SmallVector<llvm::Type*>(count, result), expand, description);

@@ -99,7 +99,7 @@ void dot_product(Emitter& e) {
   const unsigned first = terms == 2 && e.require_any({"lo", "hi"}) == "hi" ? 2 : 0;
   const Type a_type = e.take_type(Type::integers, 32, 32);
   const Type b_type = e.take_type(Type::integers, 32, 32);
-  if (terms == 4 && e.options.keeps_dot_products) {
+  if (terms == 4 && e.options.is_for_back_end) {
     const auto bytes = [&](unsigned index, Type type) {
       Value* narrow = e.ir.CreateBitCast(e.read(index, u32), llvm::FixedVectorType::get(e.ir.getInt8Ty(), 4));
       return e.ir.CreateIntCast(narrow, llvm::FixedVectorType::get(e.ir.getInt32Ty(), 4), type.is_signed());
