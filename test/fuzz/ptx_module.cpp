@@ -16,7 +16,7 @@ void try_input(std::string_view input) {
   lowering::install_diagnostic_handler(context);
   std::unique_ptr<llvm::Module> module;
   try {
-    module = lowering::ptx::read_module(input, "input", {.has_warp_functions = input.size() % 2 == 0}, context);
+    module = lowering::ptx::read_module(input, "input", {.is_for_back_end = input.size() % 2 == 0}, context);
   } catch (const lowering::ptx::Error& error) {
     return check(error.line() >= 1 && error.line() <= llvm::StringRef(input).count('\n') + 1);
   }
