@@ -1,6 +1,6 @@
 # The manual's place in an installed tree, and the .deb that `cpack` makes.
 
-install(FILES README.md README.zh.md LICENSE DESTINATION share/doc/cuferry)
+install(FILES README.md README.zh.md CHANGELOG.md LICENSE DESTINATION share/doc/cuferry)
 install(DIRECTORY docs DESTINATION share/doc/cuferry)
 
 set(CPACK_GENERATOR DEB)

@@ -1,4 +1,4 @@
-// A sum that is right with 32 lanes in a warp, and wrong with 64. docs/porting.md walks through it.
+// A sum that is right with 32 lanes in a warp, and wrong with 64. docs/first-port.md walks through it.
 //   source build/env.sh cpu;          nvcc rehearsal.cu && ./a.out     PASSED
 //   source build/env.sh cpu-as-hygon; nvcc rehearsal.cu && ./a.out     FAILED; `cuferry check` says why
 #include <cstdio>

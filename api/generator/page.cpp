@@ -9,11 +9,11 @@ namespace {
 
 constexpr char introduction[] = R"(# The API of each target
 
-The build writes this page from [the table of the API](api-table.md). It lists the functions that work on the targets
-whose headers are cuferry's own; the others have what their SDK has. Every other function of these libraries is declared
-and exported too. It returns the library's not-supported status, and standard error names it once.
+The build writes this page from [the table of the API](../internals/api-table.md). It lists the functions that work on
+the targets whose headers are cuferry's own; the others have what their SDK has. Every other function of these libraries
+is declared and exported too. It returns the library's not-supported status, and standard error names it once.
 
-A listed function may refuse some arguments: [runtime.md](runtime.md) and [libraries.md](libraries.md) give the limits.
+A listed function may refuse some arguments: see [the runtime](runtime.md) and [the libraries](libraries.md).
 Braces stand for one function with each letter, and a cuBLAS routine's `_64` form goes with it. `amd-hipcc` and `hygon`
 have the libraries of `amd`, and [HIP's runtime under CUDA's names](vendors.md). [Device code](device-library.md),
 [NVTX](libraries.md#nvtx-and-the-profiler-api) and [absent libraries](libraries.md#absent-libraries) are described apart.

@@ -1,4 +1,4 @@
-// cuferry options: what each target does with each of nvcc's options, as Markdown. docs/options.md is its output.
+// cuferry options: what each target does with each of nvcc's options, as the Markdown of docs/reference/options.md.
 #include "driver/commands/commands.hpp"
 #include "driver/config/flag_map.hpp"
 #include "driver/support/error.hpp"

@@ -9,7 +9,7 @@ namespace {
 
 using Patterns = std::initializer_list<const char*>;
 
-// Each pass keeps these as clang has them, or lacks them. docs/host-code.md lists the same reasons.
+// Each pass keeps these as clang has them, or lacks them. docs/differences.md lists the same reasons.
 constexpr Patterns left_to_clang = {
     // They name the side and its architecture. The prelude hides those that nvcc lacks.
     "__CUDA*", "__NVPTX__", "__PTX__",

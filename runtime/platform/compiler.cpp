@@ -46,7 +46,7 @@ std::vector<std::string> library_folders(link_map* object) {
   return folders;
 }
 
-// In the order of docs/run-time-compilation.md.
+// In the order of docs/reference/run-time-compilation.md.
 std::vector<std::string> toolkit_candidates(const std::string& platform) {
   std::vector<std::string> roots;
   const auto add_shipped = [&](const std::string& prefix) {

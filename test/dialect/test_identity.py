@@ -1,4 +1,4 @@
-"""Source sees nvcc over the chosen host compiler, in both passes. docs/host-code.md explains the exceptions."""
+"""Source sees nvcc over the chosen host compiler, in both passes. docs/differences.md explains the exceptions."""
 
 import fnmatch
 import functools

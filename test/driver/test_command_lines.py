@@ -9,7 +9,7 @@ from harness import CASES, NVIDIA, cuferry, nvcc, run, toolkit, write
 
 RECORDS = [json.loads(line) for line in (CASES / "command-lines.jsonl").read_text().splitlines()]
 
-# Where cuferry differs on purpose, as docs/nvcc.md lists.
+# Where cuferry differs on purpose, as docs/differences.md lists.
 OUR_EXPECTATIONS = {
     "define-dollar-expanded-by-shell": {"exit": 0, "outputs": ["h.o"], "macros": {"A": "$WORD"}},
     "arch-too-old": {"exit": 0, "stderr_contains": ["no longer supports sm_70"], "images": ["compute_75", "sm_75"]},

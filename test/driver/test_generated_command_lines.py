@@ -10,7 +10,7 @@ from dry_run import facts_of
 from harness import CUDA, needs_cuda, run, toolkit, write
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:150").split(":")))
-# Where cuferry differs on purpose, as docs/nvcc.md lists.
+# Where cuferry differs on purpose, as docs/differences.md lists.
 TAKEN_BY_US_ALONE = ["for multiple GPU", "'--no-device-link", "The same GPU code", "Stray '\"'"]
 REFUSED_BY_US_ALONE = [
     "is also an input",

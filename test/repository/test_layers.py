@@ -1,4 +1,4 @@
-"""Includes run one way, as docs/architecture.md says."""
+"""Includes run one way, as docs/internals/architecture.md says."""
 
 import graphlib
 import re

@@ -200,4 +200,5 @@ def test_a_bad_row_is_named_by_its_line(tmp_path):
 
 
 def test_the_page_of_the_api_is_current():
-    assert (BUILD / "api/api.md").read_text() == (ROOT / "docs/api.md").read_text(), "cp build/api/api.md docs"
+    page = ROOT / "docs/reference/api.md"
+    assert (BUILD / "api/api.md").read_text() == page.read_text(), f"cp build/api/api.md {page}"

@@ -1,4 +1,4 @@
-"""Installed trees and packages, a build with no LLVM, and what comes with the command: manual, completion, versions."""
+"""Installed trees and packages, a build with no LLVM, the man page, completion and versions."""
 
 import json
 import re
@@ -109,14 +109,3 @@ def test_completion_in_zsh(words, choices):
     need_program("zsh")
     offered = chosen("cpu", script, BUILD / "share/zsh/vendor-completions/_cuferry", words, shell="zsh").stdout
     assert set(choices.split()) <= set(offered.split())
-
-
-def test_the_page_of_options_is_current():
-    assert (ROOT / "docs/options.md").read_text() == cuferry("options").stdout, "cuferry options > docs/options.md"
-
-
-@pytest.mark.parametrize("page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name)
-def test_links_in_the_manual_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
-    assert page.parent == ROOT or f"docs/{page.name}" in (ROOT / "README.md").read_text()

@@ -24,7 +24,7 @@ def amds_defaults():
         yield
 
 
-# docs/vendors.md lists these. Each fails at a line, with this in the message.
+# docs/limits.md lists these. Each fails at a line, with this in the message.
 REFUSED = {
     "device_side_launch": "note: a kernel cannot launch",
     "cluster_group": "clusters are not supported",

@@ -26,7 +26,7 @@ def test_no_instruction_is_left_as_written(tmp_path):
 @needs_gpu
 @pytest.mark.parametrize("name", ["integers", "floats", "conversions", "warps_and_memory", "syntax", "synchronisation"])
 def test_the_gpu_gives_the_checksums_of_the_real_instructions(name, tmp_path):
-    # These need what docs/overlay.md lists as errors.
+    # These need what docs/reference/vendors.md lists as errors.
     refused = r"(?m)^.*(dynamic_smem_size|(barriers|leaving)<<<).*$|^__\w+ .*(barriers|leav\w+)\(.*\n(.*\n)*?}"
     write(tmp_path, {"a.cu": re.sub(refused, "", (CASES / f"ptx/{name}.cu").read_text())})
     build(tmp_path, tmp_path / "a.cu", f"-I{CASES}/ptx")

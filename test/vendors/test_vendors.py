@@ -274,7 +274,7 @@ def test_cmake_takes_a_vendors_architecture(mock, when, tmp_path):
 
 
 def test_the_page_adds_a_vendor(mock, tmp_path):
-    page = (ROOT / "docs/adding-a-vendor.md").read_text()
+    page = (ROOT / "docs/reference/adding-a-vendor.md").read_text()
     write(tmp_path / "acme", dict(re.findall(r"`(\w+/acme\.json)`:\n\n```json\n(.*?)```", page, re.DOTALL)))
     # The page's vendor is made up. Its compiler takes the flags of this mock.
     variables = {"ACME_HOME": str(mock("iluvatar").root), "CUFERRY_PATH": str(tmp_path / "acme")}

@@ -10,7 +10,7 @@
 namespace cuferry::lowering::ptx {
 namespace {
 
-// docs/ptx-modules.md states these.
+// docs/reference/ptx.md states these.
 constexpr std::uint64_t max_variable_size = std::uint64_t{1} << 32;
 constexpr std::uint64_t max_variable_alignment = 65536;
 constexpr std::size_t max_dimensions = 16;

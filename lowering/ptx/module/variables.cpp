@@ -9,7 +9,7 @@
 namespace cuferry::lowering::ptx {
 namespace {
 
-// docs/ptx-modules.md states these.
+// docs/reference/ptx.md states these.
 constexpr std::uint64_t max_initialised_bytes = std::uint64_t{1} << 28;
 constexpr std::uint64_t max_private_size = 512 * 1024;
 constexpr std::uint64_t max_parameter_size = 32764;
