@@ -2,12 +2,16 @@
 
 #include <llvm-c/Target.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/TargetParser/AArch64TargetParser.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/X86TargetParser.h>
+
+#include <array>
 
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
@@ -98,24 +102,98 @@ Value* by_registers(IRBuilderBase& builder, Value* a, Value* b, unsigned words,
   return parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
 }
 
-// pmaddubsw would saturate, so the even and the odd bytes are widened for pmaddwd.
-Value* x86_dot_products(IRBuilderBase& builder, Value* a, Value* b, Signs signs, unsigned words) {
-  const Intrinsic::ID multiply_pairs = Intrinsic::lookupIntrinsicID(words == 16  ? "llvm.x86.avx512.pmaddw.d.512"
-                                                                    : words == 8 ? "llvm.x86.avx2.pmadd.wd"
-                                                                                 : "llvm.x86.sse2.pmadd.wd");
-  return by_registers(builder, a, b, words, [&](Value* left, Value* right) {
-    const auto products = [&](unsigned above) {
-      const auto bytes = [&](Value* operand, bool is_signed) {
-        Value* halves = builder.CreateBitCast(operand, FixedVectorType::get(builder.getInt16Ty(), 2 * words));
-        Value* at_top = builder.CreateShl(halves, above);
-        return is_signed ? builder.CreateAShr(at_top, 8) : builder.CreateLShr(at_top, 8);
-      };
-      return builder.CreateIntrinsic(multiply_pairs, {bytes(left, signs.a), bytes(right, signs.b)});
-    };
-    Value* even = products(8);
-    return builder.CreateAdd(even, products(0));
-  });
+// The most that a byte of the words can be, read as unsigned.
+unsigned highest_byte(const Value* words, const DataLayout& layout) {
+  const auto ones = static_cast<std::uint32_t>(computeKnownBits(words, layout).getMaxValue().getZExtValue());
+  return (ones | ones >> 8 | ones >> 16 | ones >> 24) & 0xff;
 }
+
+// pmaddubsw multiplies unsigned bytes by signed ones and adds them in pairs, which does not saturate if the former are
+// at most 128. pmaddwd then adds those in pairs, with a factor.
+class X86DotProducts {
+ public:
+  X86DotProducts(IRBuilderBase& builder, Type* type, unsigned words)
+      : builder_(builder),
+        layout_(builder.GetInsertBlock()->getDataLayout()),
+        words_(words),
+        halves_(FixedVectorType::get(builder.getInt16Ty(), 2 * cast<FixedVectorType>(type)->getNumElements())) {}
+
+  void add(Value* a, Value* b, Signs signs) {
+    if (highest_byte(b, layout_) < highest_byte(a, layout_)) {
+      std::swap(a, b);
+      std::swap(signs.a, signs.b);
+    }
+    const unsigned highest = highest_byte(a, layout_);
+    if (signs.b && highest < 128) return add_pairs(multiply_bytes(a, b), 2 * 128 * highest, false);
+    if (!signs.b && highest <= 64) return add_pairs(multiply_bytes(b, a), 2 * 255 * highest, false);
+    if (signs.a && signs.b) {
+      // The sign bit weighs -128. A sum of two products may be 32768, so it is made negated, which fits.
+      Value* above = multiply_bytes(builder_.CreateAnd(a, 0x80808080), b);
+      return add_pairs(builder_.CreateSub(above, multiply_bytes(builder_.CreateAnd(a, 0x7f7f7f7f), b)), 32768, true);
+    }
+    for (const unsigned above : {8, 0}) {
+      const auto bytes = [&](Value* operand, bool is_signed) {
+        Value* at_top = builder_.CreateShl(builder_.CreateBitCast(operand, halves_), above);
+        return is_signed ? builder_.CreateAShr(at_top, 8) : builder_.CreateLShr(at_top, 8);
+      };
+      Value* left = bytes(a, signs.a);
+      add_words(multiply_halves(left, bytes(b, signs.b)));
+    }
+  }
+
+  Value* finish(Value* factor) {
+    // One bit is spare, so that the factor may be negated.
+    const bool scales_pairs = factor && !sum_ && pairs_.size() == 1 && ComputeMaxSignificantBits(factor, layout_) < 16;
+    for (const Pairs& pairs : pairs_) {
+      Value* weights = ConstantInt::get(halves_, 1);
+      if (scales_pairs) {
+        SmallVector<int> low_halves;
+        for (unsigned half = 0; half < halves_->getNumElements(); ++half) low_halves.push_back(half & ~1U);
+        weights = builder_.CreateShuffleVector(builder_.CreateBitCast(factor, halves_), low_halves);
+      }
+      add_words(multiply_halves(pairs.sums, pairs.is_negated ? builder_.CreateNeg(weights) : weights));
+    }
+    return factor && !scales_pairs ? builder_.CreateMul(sum_, factor) : sum_;
+  }
+
+ private:
+  struct Pairs {
+    Value* sums;
+    unsigned bound;
+    bool is_negated;
+  };
+
+  Value* call(std::array<StringRef, 3> names, Type* element, Value* a, Value* b) {
+    const Intrinsic::ID id = Intrinsic::lookupIntrinsicID(("llvm.x86." + names[Log2_32(words_ / 4)]).str());
+    Type* in_words = FixedVectorType::get(builder_.getInt32Ty(), halves_->getNumElements() / 2);
+    Type* operand = FixedVectorType::get(element, 32 * words_ / element->getIntegerBitWidth());
+    Value* left = builder_.CreateBitCast(a, in_words);
+    return by_registers(builder_, left, builder_.CreateBitCast(b, in_words), words_, [&](Value* x, Value* y) {
+      return builder_.CreateIntrinsic(id, {builder_.CreateBitCast(x, operand), builder_.CreateBitCast(y, operand)});
+    });
+  }
+  Value* multiply_bytes(Value* a, Value* b) {
+    return call({"ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw", "avx512.pmaddubs.w.512"}, builder_.getInt8Ty(), a, b);
+  }
+  Value* multiply_halves(Value* a, Value* b) {
+    return call({"sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d.512"}, builder_.getInt16Ty(), a, b);
+  }
+
+  void add_words(Value* words) { sum_ = sum_ ? builder_.CreateAdd(sum_, words) : words; }
+
+  void add_pairs(Value* sums, unsigned bound, bool is_negated) {
+    if (pairs_.empty() || pairs_.back().bound + bound > INT16_MAX) return pairs_.push_back({sums, bound, is_negated});
+    pairs_.back().sums = builder_.CreateAdd(pairs_.back().sums, sums);
+    pairs_.back().bound += bound;
+  }
+
+  IRBuilderBase& builder_;
+  const DataLayout& layout_;
+  const unsigned words_;  // in a register
+  FixedVectorType* const halves_;
+  SmallVector<Pairs> pairs_;
+  Value* sum_ = nullptr;
+};
 
 Value* arm_dot_products(IRBuilderBase& builder, Value* a, Value* b, bool is_signed) {
   const Intrinsic::ID dot =
@@ -172,16 +250,25 @@ void allow_extensions(const Machine& machine, Function& function) {
   }
 }
 
-Value* native_dot_products(const Machine& machine, IRBuilderBase& builder, Value* a, Value* b, Signs signs) {
-  const auto* type = dyn_cast<FixedVectorType>(a->getType());
+Value* native_dot_products(const Machine& machine, IRBuilderBase& builder, ArrayRef<CallInst*> calls, Value* factor) {
+  auto* type = dyn_cast<FixedVectorType>(calls[0]->getType());
   if (!type || type->getNumElements() < 4) return nullptr;
   const bool is_extended = has_extensions(*builder.GetInsertBlock()->getParent());
+  const auto signs = [](const CallInst* call) { return *signs_of_dot_product(*call); };
   if (is_arm(machine)) {
-    return (is_extended || machine.has("dotprod")) && signs.a == signs.b ? arm_dot_products(builder, a, b, signs.a)
-                                                                         : nullptr;
+    const auto is_mixed = [&](const CallInst* call) { return signs(call).a != signs(call).b; };
+    if (!(is_extended || machine.has("dotprod")) || any_of(calls, is_mixed)) return nullptr;
+    Value* sum = Constant::getNullValue(type);
+    for (const CallInst* call : calls)
+      sum = builder.CreateAdd(arm_dot_products(builder, call->getArgOperand(0), call->getArgOperand(1), signs(call).a),
+                              sum);
+    return factor ? builder.CreateMul(sum, factor) : sum;
   }
+  if (!machine.has("ssse3")) return nullptr;
   const unsigned words = is_extended || machine.has("avx512bw") ? 16 : machine.has("avx2") ? 8 : 4;
-  return x86_dot_products(builder, a, b, signs, std::min(words, type->getNumElements()));
+  X86DotProducts sum(builder, type, std::min(words, type->getNumElements()));
+  for (const CallInst* call : calls) sum.add(call->getArgOperand(0), call->getArgOperand(1), signs(call));
+  return sum.finish(factor);
 }
 
 }  // namespace cuferry::lowering::cpu

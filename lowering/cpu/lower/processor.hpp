@@ -30,8 +30,9 @@ bool gains_from_extensions(const Machine& machine, llvm::Function& body);
 // Lets the function use them.
 void allow_extensions(const Machine& machine, llvm::Function& function);
 
-// dp4a of each pair of words in two vectors, or null if the function that is being built has no instruction for it.
-llvm::Value* native_dot_products(const Machine& machine, llvm::IRBuilderBase& builder, llvm::Value* a, llvm::Value* b,
-                                 Signs signs);
+// The sum of some calls of dp4a on vectors, times `factor` unless that is null. Null if the function that is being
+// built has no instruction for them.
+llvm::Value* native_dot_products(const Machine& machine, llvm::IRBuilderBase& builder,
+                                 llvm::ArrayRef<llvm::CallInst*> calls, llvm::Value* factor);
 
 }  // namespace cuferry::lowering::cpu
