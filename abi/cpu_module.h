@@ -9,7 +9,7 @@ namespace cuferry::cpu {
 
 inline constexpr char module_symbol[] = "__cuferry_module";
 inline constexpr std::uint32_t abi_version = 4;
-// Version 3 differs only in having no numbered steps, and in never carrying IR.
+// Version 3 differs only in having no numbered steps and no blocks that merge, and in never carrying IR.
 inline constexpr std::uint32_t oldest_abi_version = 3;
 
 // A module may carry its IR in this section, as the containers of abi/portable_module.hpp. One that needs other modules
@@ -78,7 +78,8 @@ struct Kernel {
   std::uint32_t flush_denormals;
   std::uint32_t dynamic_shared_offset;
   std::uint32_t cuda_arch;              // 75 for sm_75
-  std::uint64_t shared_variable_count;  // listed only in a sanitized module
+  std::uint32_t shared_variable_count;  // listed only in a sanitized module
+  std::uint32_t blocks_merge;  // it cannot tell if blocks are joined along x, up to max_threads_per_block a row
   const Extent* shared_variables;
   Variant vector;  // either may be absent
   Variant scalar;

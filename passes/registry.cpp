@@ -83,6 +83,7 @@ constexpr Pass rows[] = {
     {"cpu", "insert-yields", required},
     {"cpu", "fence-volatile-accesses", compat},
     {"cpu", "realign-allocas", required},
+    {"cpu", "merge-blocks", optimisation},
     {"cpu", "privatise-atomics", optimisation},
     {"cpu", "privatise-bins", optimisation},
     {"cpu", "interchange-grid-stride", optimisation},

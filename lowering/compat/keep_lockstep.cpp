@@ -4,9 +4,9 @@
 // warps, or suspensions from step-gangs and step-racing-accesses.
 //
 // Two accesses cannot talk if a barrier is between them, if neither writes, if both are atomic, if they are to
-// different variables, or if they stay with the thread's own cells. The last means one address, but for the fields of a
-// record, which is a sum of multiples of the thread's indices and changes in a loop only by the size of the block or
-// the grid. Different pointer parameters are taken to be different arrays, unless `parameters_may_alias`.
+// different variables or fields, or if they stay with the thread's own cells. The last means one address, but for the
+// fields of a record, which is a sum of multiples of the thread's indices and changes in a loop only by the size of the
+// block or the grid. Different pointer parameters are taken to be different arrays, unless `parameters_may_alias`.
 //
 //   row[x] = row[31 - x];   // Both are marked.
 //   row[x] = 2 * row[x];    // Neither is.
@@ -16,11 +16,14 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <map>
+#include <numeric>
 #include <optional>
 #include <vector>
 
 #include "lowering/compat/lockstep.hpp"
 #include "lowering/compat/passes.hpp"
+#include "lowering/cpu/analysis/address_sum.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/analysis/own_cells.hpp"
@@ -91,6 +94,30 @@ bool may_talk(ArrayRef<Access> accesses) {
          !all_of(accesses, [](const Access& access) { return access.instruction->isAtomic(); });
 }
 
+// Accesses to different fields of one array's records do not meet, whatever their indices.
+SmallVector<SmallVector<Access>> split_by_field(const SmallVector<Access>& accesses) {
+  const auto sum_of = [](const Access& access) {
+    return AddressSum(access.address, access.instruction->getDataLayout());
+  };
+  const Value* array = sum_of(accesses.front()).root;
+  std::int64_t record = 0;
+  for (const Access& access : accesses) {
+    const AddressSum sum = sum_of(access);
+    if (!array || sum.root != array || !is_global_object(array) || !access.bytes) return {accesses};
+    for (const auto& [index, scale] : sum.scales) record = std::gcd(record, scale.trunc(32).getSExtValue());
+  }
+  if (record == 0) return {accesses};
+  std::map<std::pair<std::int64_t, std::int64_t>, SmallVector<Access>> fields;
+  for (const Access& access : accesses)
+    fields[{mod(sum_of(access).constant.getSExtValue(), record), *access.bytes}].push_back(access);
+  std::int64_t end = 0;
+  for (const auto& [offset, bytes] : make_first_range(fields)) {
+    if (offset < end || offset + bytes > record) return {accesses};
+    end = offset + bytes;
+  }
+  return to_vector(make_second_range(fields));
+}
+
 void mark(ArrayRef<Access> accesses) {
   for (const Access& access : accesses)
     access.instruction->setMetadata(races_metadata, MDNode::get(access.instruction->getContext(), {}));
@@ -106,7 +133,10 @@ void keep_lockstep(Function& body, bool parameters_may_alias) {
     for (auto& [object, accesses] : interval) {
       if (object && !isa<GlobalVariable>(object)) append_range(through_parameters, accesses);
       if (object) append_range(accesses, anywhere);
-      if (may_talk(accesses) && !own_cells.has_all(accesses)) mark(accesses);
+      if (!may_talk(accesses) || own_cells.has_all(accesses)) continue;
+      for (const SmallVector<Access>& field : split_by_field(accesses)) {
+        if (may_talk(field) && !own_cells.has_all(field)) mark(field);
+      }
     }
     if (parameters_may_alias && may_talk(through_parameters) && !own_cells.has_all(through_parameters))
       mark(through_parameters);

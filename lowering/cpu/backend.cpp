@@ -122,8 +122,10 @@ class Pipeline {
   }
 
   void specialise(bool for_speed) {
-    for (const Kernel& kernel : kernels_) {
+    for (Kernel& kernel : kernels_) {
       Function& body = *kernel.scalar.function;
+      kernel.facts.blocks_merge =
+          for_speed && runner_.allows("merge-blocks") && merge_blocks(body) && runner_.choose("merge-blocks", body);
       if (for_speed) optimise_kernel(body);
       runner_.run("keep-lockstep", body, [](auto& unit) { keep_lockstep(unit, cost::has_lockstep_for_free(unit)); });
     }

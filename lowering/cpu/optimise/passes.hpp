@@ -19,6 +19,8 @@ void keep_dot_products(llvm::Function& function);
 void narrow_atomic_scopes(llvm::Function& function);
 
 // These run on the body of a kernel.
+// Returns whether the runtime may join blocks along x.
+bool merge_blocks(llvm::Function& body);
 void privatise_atomics(llvm::Function& body);
 void privatise_bins(llvm::Function& body);
 void interchange_grid_stride(llvm::Function& body, Machine& machine);

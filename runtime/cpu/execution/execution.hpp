@@ -22,7 +22,8 @@ struct Launch {
   std::uint32_t stack_bytes = 1024;  // cudaLimitStackSize
   bool cooperative = false;          // then there are at most worker_count() * resident_blocks_per_worker blocks
   const Services* services = nullptr;
-  void* context = nullptr;  // the first argument of every service
+  void* context = nullptr;   // the first argument of every service
+  std::uint32_t merged = 1;  // how many of the program's blocks each of these is; set by run_grid
 };
 
 inline bool has_whole_warp_rows(const Launch& launch, const Variant& variant) {
@@ -35,7 +36,7 @@ struct Outcome {
 };
 
 // Returns when the grid has ended. The calling thread runs blocks too, so it needs a stack of some megabytes.
-Outcome run_grid(const Launch& launch);
+Outcome run_grid(const Launch& request);
 
 // The multiprocessors of the device: the cores that this process may use, or CUFERRY_CPU_WORKERS.
 unsigned worker_count();

@@ -251,8 +251,12 @@ Progress ResidentBlock::advance() {
   }
 }
 
-std::string ResidentBlock::name() const {
-  return "block (" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")";
+std::string ResidentBlock::name(std::uint32_t merged) const {
+  const auto place = [&](std::uint32_t x) {
+    return "(" + std::to_string(x) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + ")";
+  };
+  if (merged == 1) return "block " + place(index[0]);
+  return "one of the blocks " + place(index[0] * merged) + " to " + place((index[0] + 1) * merged - 1);
 }
 
 }  // namespace cuferry::cpu

@@ -42,7 +42,7 @@ class ResidentBlock : private Block {
   // When the worker has run its last block.
   void publish_sums();
 
-  std::string name() const;
+  std::string name(std::uint32_t merged) const;
   std::string describe_waits() const { return scheduler_.describe_waits(); }
 
  private:

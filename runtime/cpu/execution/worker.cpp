@@ -63,7 +63,7 @@ class Worker {
     const std::lock_guard lock(grid_.mutex);
     if (grid_.failed.exchange(true)) return;
     grid_.fault = fault;
-    if (running_) grid_.fault_place = running_->name();
+    if (running_) grid_.fault_place = running_->name(grid_.launch.merged);
     if (fault == Fault::deadlock) grid_.fault_place += ": " + running_->describe_waits();
   }
 

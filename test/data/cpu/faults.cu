@@ -17,6 +17,10 @@ __global__ void warp_against_block() {
 }
 
 __global__ void write_to(int* nowhere) { nowhere[threadIdx.x] = 1; }
+__global__ void write_from(int* nowhere) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= 37) nowhere[i] = 1;
+}
 __global__ void assert_small() { assert(threadIdx.x < 62); }
 
 __device__ int descend(int depth) {
@@ -30,6 +34,7 @@ int main(int, char** arguments) {
   if (name == "too_few_arrive") too_few_arrive<<<4, 96>>>();
   if (name == "warp_against_block") warp_against_block<<<1, 64>>>();
   if (name == "write_to") write_to<<<4, 64>>>(nullptr);
+  if (name == "write_from") write_from<<<64, 1>>>(nullptr);
   if (name == "assert_small") assert_small<<<1, 64>>>();
   if (name == "recurse") recurse<<<1, 2>>>(900000);
   puts(cudaGetErrorName(cudaDeviceSynchronize()));
