@@ -127,10 +127,12 @@ constexpr Pass rows[] = {
     {"cpu-vector", "speculate-all-active", optimisation},
     {"cpu-vector", "run-single-lane", optimisation},
     {"cpu-vector", "coalesce-records", optimisation},
+    {"cpu-vector", "coalesce-clusters", optimisation},
     {"cpu-vector", "coalesce-runs", optimisation},
     {"cpu-vector", "prefetch-tiles", optimisation},
     {"cpu-vector", "combine-atomics", optimisation},
     {"cpu-vector", "privatise-runs", optimisation},
+    {"cpu-vector", "narrow-repeats", optimisation},
 
     {"amd", "lower-traps", required},
     {"amd", "retarget-amdgpu", required},

@@ -20,6 +20,11 @@ def test_cases_pass_unoptimised_on_any_number_of_workers(name, tmp_path):
         assert_passes(tmp_path / "app", env={"CUFERRY_CPU_WORKERS": workers})
 
 
+def test_wide_accesses_touch_only_the_pages_of_active_lanes(tmp_path):
+    nvcc("cpu", "-std=c++17", "-arch=sm_75", DATA / "lane_addresses.cu", "-o", tmp_path / "app")
+    assert_passes(tmp_path / "app")
+
+
 @pytest.fixture(scope="module")
 def faults(tmp_path_factory):
     app = tmp_path_factory.mktemp("faults") / "app"
@@ -36,6 +41,11 @@ def test_a_deadlock_names_its_kernel(faults, kernel):
 
 def test_a_bad_address_is_an_error(faults):
     assert run(faults, "write_to").stdout == "cudaErrorIllegalAddress\n"
+
+
+def test_a_fault_in_merged_blocks_names_them_all(faults):
+    result = run(faults, "write_from", env={"CUFERRY_CPU_WORKERS": "1"})
+    assert re.search(r"in one of the blocks \(32,0,0\) to \((39|47|63),0,0\)", result.stderr)
 
 
 def test_every_failed_assertion_of_a_block_is_printed(faults):

@@ -62,6 +62,29 @@ def load_record(s):
     return braces(*lines, absorb(s, f"({r}.field[{s.pick(0, 1)}] - 2 * {r}.field[{count - 1}])"))
 
 
+@statement("memory", 2)
+def load_packed_block(s):
+    """Groups of lanes share a block, as with quantised numbers, and a lane's place in its group picks the fields."""
+    lane, group = s.pick("threadIdx.x", "threadIdx.x", "(int)threadIdx.x", "g", "(int)g"), s.pick(2, 4, 8, 16, 32)
+    p, j, size = s.kernel.new_name("p"), s.kernel.new_name("j"), s.pick(8, 16, 24)
+    first = s.pick("0", "n", f"n % 3 * ({lane} / {group} % 8)", f"({lane} ^ n) % 16")
+
+    def field():
+        type = s.pick("U8", "S8", "U16", "S16", "U", "U64")
+        place = s.pick("0", j, f"{j} / 2", f"{j} % 4 * 2", f"({j} ^ 1)", f"({group - 1} - {j})")
+        return loaded(f"((const {type}*){p})[{place} + {s.rng.randint(-1, 3)}]", type)
+
+    def fields():
+        return "(" + " + ".join(f"{factor}u * {field()}" for factor in (1, 3, 5, 7)[: s.pick(1, 2, 4)]) + ")"
+
+    return braces(
+        f"const U8* {p} = (const U8*)(in - {REACH // 2}) + (int)({lane} / {group} + {first}) * {size};",
+        f"const int {j} = {lane} % {group};",
+        absorb(s, fields()),
+        f"if ({j} {s.pick('< 2', '% 2', '!= 1')}) {absorb(s, fields())} else {absorb(s, fields())}",
+    )
+
+
 @statement("memory", 0.4)
 def unaligned_copy(s):
     type, r = s.pick("U16", "U", "U64"), s.kernel.new_name("r")

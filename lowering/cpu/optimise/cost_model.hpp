@@ -50,6 +50,18 @@ inline constexpr int single_lane_reach = 4;
 inline constexpr std::int64_t most_fields = 8;
 inline constexpr int field_reach = 256;
 inline constexpr std::int64_t most_compact_record_bytes = 256;
+// Clusters of loads: how far apart they may be, and how much a gang may load before it uses any.
+inline constexpr std::int64_t cluster_reach_bytes = 512;
+inline constexpr std::int64_t most_cluster_bytes = 768;
+// How many addresses a cluster may take from its lanes: at all, in a long kernel, and by scalar arithmetic of their
+// own.
+inline constexpr unsigned most_bases = 32;
+inline constexpr unsigned most_compact_bases = 8;
+inline constexpr unsigned most_recomputed_bases = 4;
+inline constexpr unsigned longest_recomputed_chain = 16;
+// The analysis of offsets gives up on a value with more guards, and on loops that have not settled by then.
+inline constexpr std::size_t most_offset_guards = 8;
+inline constexpr unsigned passes_over_loops = 8;
 // Lanes in short rows are tested for consecutive addresses in runs of this many.
 inline constexpr unsigned run_length = 8;
 inline constexpr unsigned longest_row_bits = 8;

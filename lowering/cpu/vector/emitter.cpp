@@ -104,7 +104,7 @@ class Emitter {
     });
     for (const unsigned child : place.children) reset(child);
     if (runs_as_single_lane(plan_, block) && lanes_.choose("run-single-lane")) return emit_single_lane(position);
-    Records records;
+    Records records = find_clusters(lanes_, block);
     for (Instruction& instruction : block) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (instruction.isTerminator()) {
@@ -177,6 +177,9 @@ class Emitter {
     if (isa<LoadInst, StoreInst>(original)) return emit_access(lanes_, original, records);
     if (isa<AtomicRMWInst, AtomicCmpXchgInst>(original)) return emit_atomic(lanes_, original);
 
+    if (Value* known = shape.is_linear() ? nullptr : lanes_.from_offsets(original))
+      return lanes_.define(&original, {known});
+
     Emitted value = shape.is_linear() ? emit_linear(lanes_, original) : Emitted{};
     // An address is put together next to its access, where the code generator can fold it.
     const bool is_address =
@@ -215,6 +218,8 @@ class Emitter {
       return write_phis(from, to, nullptr);
     }
     builder_.CreateStore(builder_.CreateOr(read(pending), mask), pending);
+    if (const auto own = lanes_.offsets.own_lanes(from, to))
+      return write_phis(from, to, ConstantInt::get(lanes_.mask_type(), *own));
     // In most iterations of a loop, no lane leaves it.
     const Loop* loop = plan_.order.loops[&from];
     const bool is_seldom = loop && !loop->contains(&to) && !to.phis().empty() && mask != lanes_.mask;

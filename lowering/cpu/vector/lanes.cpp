@@ -1,13 +1,16 @@
 // Masks are kept as bits of an integer, so that combining and testing them is scalar work on any processor.
 #include "lowering/cpu/vector/lanes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/private_sums.hpp"
 #include "lowering/cpu/ir/scheduling.hpp"
+#include "lowering/cpu/optimise/cost_model.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -51,9 +54,17 @@ Value* resize(IRBuilderBase& builder, Value* value, Type* type) {
 
 }  // namespace
 
+bool is_arithmetic(const Instruction& instruction) {
+  const auto is_number = [](const Value* value) { return value->getType()->isIntOrPtrTy(); };
+  return isa<BinaryOperator, CastInst, ICmpInst, GetElementPtrInst, SelectInst, MinMaxIntrinsic>(instruction) &&
+         is_number(&instruction) && all_of(instruction.operands(), is_number) &&
+         isSafeToSpeculativelyExecute(&instruction);
+}
+
 Lanes::Lanes(BasicBlock& entry, const Plan& plan, passes::Runner& runner)
     : builder(entry.getContext(), InstSimplifyFolder(entry.getDataLayout())),
       plan(plan),
+      offsets(plan),
       width(plan.shapes.width()),
       has_mask_registers(plan.style.has_mask_registers),
       entry_(entry),
@@ -119,6 +130,24 @@ Value* Lanes::vector(Value* original) {
   return computed_[original] = result;
 }
 
+Value* Lanes::from_offsets(Instruction& original) {
+  if (Constant* known = offsets.constant(&original)) return known;
+  const Pattern* pattern = offsets.of(&original);
+  if (!pattern || pattern->is_guarded() || pattern->run == 1) return nullptr;
+  // Such an operand is right in lane 0, even if that is not active.
+  const Shape operand = original.isShift() ? shape(original.getOperand(0)) : Shape{};
+  if (!operand.is_linear() || !operand.exact || !isa<Constant>(original.getOperand(1))) return nullptr;
+  SmallVector<Constant*> steps;
+  for (const Term term : pattern->terms) {
+    if (term.symbol != pattern->terms[0].symbol) return nullptr;
+    steps.push_back(ConstantExpr::getSub(ConstantInt::getSigned(original.getType(), term.offset),
+                                         ConstantInt::getSigned(original.getType(), pattern->terms[0].offset)));
+  }
+  Value* first = builder.CreateBinOp(cast<BinaryOperator>(original).getOpcode(), base(original.getOperand(0)),
+                                     original.getOperand(1));
+  return builder.CreateAdd(splat(first), ConstantVector::get(steps));
+}
+
 Type* Lanes::vector_type(Type* type) const {
   if (is_element(type)) return FixedVectorType::get(type, width);
   if (!type->isStructTy()) return ArrayType::get(vector_type(part_type(type, 0)), part_count(type));
@@ -141,6 +170,10 @@ Value* Lanes::select(Value* condition, Value* if_true, Value* if_false) {
 
 // Without mask registers, a condition is the sign of a 32-bit lane. Written so, the shift can leave a loop.
 Value* Lanes::to_conditions(Value* bits) {
+  if (const auto* known = dyn_cast<ConstantInt>(bits)) {
+    return ConstantVector::get(map_to_vector(
+        seq(width), [&](unsigned lane) -> Constant* { return builder.getInt1(known->getValue()[lane]); }));
+  }
   if (has_mask_registers) return builder.CreateBitCast(bits, vector_type(builder.getInt1Ty()));
   SmallVector<Constant*> shifts;
   for (unsigned lane = 0; lane < width; ++lane) shifts.push_back(builder.getInt32(31 - lane % 32));
@@ -157,6 +190,11 @@ Value* Lanes::to_bits(Value* conditions) {
 }
 
 Value* Lanes::active_and(Value* original_condition) {
+  if (Constant* known = offsets.constant(original_condition)) {
+    APInt bits(width, 0);
+    for (unsigned lane = 0; lane < width; ++lane) bits.setBitVal(lane, known->getAggregateElement(lane)->isOneValue());
+    return builder.CreateAnd(mask, bits);
+  }
   if (Value* bits = count_off_lanes(*this, original_condition)) return builder.CreateAnd(mask, bits);
   const auto in_each_lane = [&] { return builder.CreateAnd(mask, to_bits(vector(original_condition))); };
   if (!shape(original_condition).is_linear()) return in_each_lane();
@@ -299,6 +337,10 @@ Value* Lanes::Lane::operator[](Value* original) {
   Value* result = nullptr;
   if (form.is_linear() && form.exact) {
     result = lanes_.advance(known.base, lanes_.builder.CreateMul(index, lanes_.builder.getInt64(form.stride)));
+  } else if (recomputes && depth_ < cost::longest_recomputed_chain && is_arithmetic(*cast<Instruction>(original)) &&
+             !(isa<Constant>(index) && isa_and_present<Constant>(known.vector))) {
+    const SaveAndRestore deeper(depth_, depth_ + 1);
+    result = run(*cast<Instruction>(original));
   } else if (known.vector) {
     result = extract(known.vector, original->getType());
   } else if (Value* origin = lanes_.drift_origin(original)) {

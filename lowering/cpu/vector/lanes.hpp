@@ -6,6 +6,7 @@
 #include <llvm/Analysis/InstSimplifyFolder.h>
 
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/vector/lane_offsets.hpp"
 #include "lowering/cpu/vector/plan.hpp"
 #include "passes/runner.hpp"
 
@@ -27,14 +28,15 @@ class Lanes {
   // One iteration of a loop over the active lanes.
   class Lane {
    public:
-    Lane(Lanes& lanes, llvm::Value* index, llvm::Instruction* before_loop)
-        : index(index), lanes_(lanes), before_loop_(before_loop) {}
+    Lane(Lanes& lanes, llvm::Value* index, llvm::Instruction* before_loop, bool recomputes = false)
+        : index(index), recomputes(recomputes), lanes_(lanes), before_loop_(before_loop) {}
 
     llvm::Value* operator[](llvm::Value* original);
     llvm::Instruction* run(const llvm::Instruction& original);
     void run_and_keep(llvm::Instruction& original);
 
     llvm::Value* const index;
+    bool recomputes;  // it does arithmetic again, so that the vectors may not be needed
 
    private:
     llvm::Value* extract(llvm::Value* vector, llvm::Type* type);
@@ -42,12 +44,14 @@ class Lanes {
     Lanes& lanes_;
     llvm::Instruction* before_loop_;
     llvm::DenseMap<llvm::Value*, llvm::Value*> known_;
+    unsigned depth_ = 0;
   };
 
   Lanes(llvm::BasicBlock& entry, const Plan& plan, passes::Runner& runner);
 
   Builder builder;
   const Plan& plan;
+  const LaneOffsets offsets;
   const unsigned width;
   const bool has_mask_registers;
   llvm::Value* mask = nullptr;  // an integer with a bit for each active lane; never 0
@@ -62,6 +66,9 @@ class Lanes {
   void define_uniform(llvm::Value* original, llvm::Value* scalar);
   llvm::Value* base(llvm::Value* original) { return emitted(original).base; }
   llvm::Value* vector(llvm::Value* original);
+
+  // The vector of a value that varies, as constants or a scalar plus constants, which show which lanes repeat; or null.
+  llvm::Value* from_offsets(llvm::Instruction& original);
 
   // What was computed on demand may not dominate what comes next.
   void forget_computed() { computed_.clear(); }
@@ -110,6 +117,9 @@ class Lanes {
   unsigned scratch_used_ = 0;
 };
 
+// Arithmetic on integers and addresses that cannot trap.
+bool is_arithmetic(const llvm::Instruction& instruction);
+
 // The vector form of an instruction without effects (widening.cpp).
 llvm::Value* widen(Lanes& lanes, llvm::Instruction& original);
 
@@ -125,7 +135,18 @@ struct Records {
 
   llvm::SmallPtrSet<llvm::Instruction*, 8> taken;
   llvm::DenseMap<llvm::Instruction*, Fields> stores;
+  llvm::DenseMap<llvm::Instruction*, llvm::SmallVector<llvm::Instruction*, 4>> clusters;
 };
+
+// Finds the loads of a block that go together, and moves their addresses up to the first of them (clusters.cpp).
+Records find_clusters(Lanes& lanes, llvm::BasicBlock& block);
+void emit_cluster(Lanes& lanes, llvm::ArrayRef<llvm::Instruction*> loads);
+
+// False if too little is known of the addresses (clusters.cpp).
+bool emit_store_in_pieces(Lanes& lanes, llvm::StoreInst& store);
+
+// Whether the value comes from a position in rows that are shorter than the gang, or not aligned with it (memory.cpp).
+bool is_in_rows(const Lanes& lanes, const llvm::Value* value, unsigned depth = 12);
 
 // The size of a type that vectors hold as arrays do, or 0 (memory.cpp).
 std::int64_t element_size(llvm::Type* type, const llvm::DataLayout& layout);

@@ -1,8 +1,8 @@
 // Loads and stores: one vector where the lanes' addresses follow each other, and otherwise a gather or a loop. Each
 // quick form is behind the guard of its address, with the slow one as its fallback.
 //
-// coalesce-records: a full gang moves whole records of an array of small structs, and shuffles their fields. It assumes
-// that memory between two bytes that are read is mapped. Stores are joined only if they fill the record.
+// coalesce-records: where the stores of a full gang fill the records of an array of small structs, it shuffles their
+// fields and writes whole records. clusters.cpp has the loads.
 //
 // coalesce-runs: where rows are shorter than the gang, a guard looks for runs of lanes with consecutive addresses.
 //
@@ -19,10 +19,7 @@ namespace cuferry::lowering::cpu {
 
 using namespace llvm;
 
-namespace {
-
-// Whether the value comes from a position in rows that are shorter than the gang, or not aligned with it.
-bool is_in_rows(const Lanes& lanes, const Value* value, unsigned depth = 12) {
+bool is_in_rows(const Lanes& lanes, const Value* value, unsigned depth) {
   const auto* instruction = dyn_cast<Instruction>(value);
   if (!instruction || !depth || lanes.shape(instruction).is_linear()) return false;
   if (isa<LoadInst>(instruction))
@@ -35,6 +32,8 @@ bool is_in_rows(const Lanes& lanes, const Value* value, unsigned depth = 12) {
   return isa<BinaryOperator, CastInst, GetElementPtrInst>(instruction) &&
          any_of(instruction->operands(), [&](const Value* operand) { return is_in_rows(lanes, operand, depth - 1); });
 }
+
+namespace {
 
 class AccessEmitter {
  public:
@@ -52,6 +51,7 @@ class AccessEmitter {
 
   void emit(Records& records) {
     if (records.stores.contains(&original_)) return store_records(records.stores[&original_]);
+    if (records.clusters.contains(&original_)) return emit_cluster(lanes_, records.clusters[&original_]);
     const bool is_linear = size_ && shape_.is_linear();
     if (is_linear && shape_.stride == 0) return store_ ? store_last_lane() : load_once();
     if (is_linear && std::abs(shape_.stride) == size_) {
@@ -61,9 +61,7 @@ class AccessEmitter {
     }
     const bool is_record = is_linear && shape_.stride > 0 && shape_.stride % size_ == 0 &&
                            shape_.stride <= cost::most_fields * size_ && !original_.isVolatile();
-    if (is_record && !store_ && lanes_.choose("coalesce-records")) return load_records(records);
-    if (is_record && defer_stores(records)) return;
-    if (is_linear && store_ && !lanes_.has_mask_registers && !lanes_.plan.style.compact) return store_evenly_spaced();
+    if (store_ && ((is_record && defer_stores(records)) || emit_store_in_pieces(lanes_, *store_))) return;
     const bool may_have_runs = size_ >= 4 && !original_.isVolatile() && !lanes_.plan.style.compact &&
                                !shape_.is_linear() && lanes_.width > cost::run_length && is_in_rows(lanes_, pointer_);
     define(original_, may_have_runs && lanes_.choose("coalesce-runs") ? in_runs() : scattered(original_));
@@ -142,20 +140,6 @@ class AccessEmitter {
     };
     return lanes_.either(builder_.CreateAnd(follow, lanes_.all_active()), run_by_run,
                          [&] { return scattered(original_); });
-  }
-
-  void store_evenly_spaced() {
-    const auto unrolled = [&] {
-      Value* values = lanes_.vector(store_->getValueOperand());
-      for (unsigned lane = 0; lane < lanes_.width; ++lane) {
-        builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane),
-                                    lanes_.advance(address_.base, builder_.getInt64(lane * shape_.stride)), alignment_,
-                                    original_.isVolatile());
-      }
-      return nullptr;
-    };
-    lanes_.either(builder_.CreateAnd(address_.valid, lanes_.all_active()), unrolled,
-                  [&] { return scattered(original_); });
   }
 
   void load_once() {
@@ -237,7 +221,7 @@ class AccessEmitter {
       const bool fits = offset && *offset % size_ == 0 && index - fields.begin()->first < count &&
                         fields.rbegin()->first - index < count;
       if (fits && fields.try_emplace(index, other).second) continue;
-      if (other->mayWriteToMemory() || (store_ && other->mayReadFromMemory())) break;
+      if (other->mayReadOrWriteMemory()) break;
     }
     return fields;
   }
@@ -277,37 +261,6 @@ class AccessEmitter {
         return nullptr;
       });
     });
-  }
-
-  void load_records(Records& records) {
-    const Fields fields = find_fields();
-    const std::int64_t count = shape_.stride / size_;
-    const std::int64_t lowest = fields.begin()->first;
-    const auto collect = [&](Type* element, function_ref<Value*(std::int64_t)> field) {
-      Value* all = PoisonValue::get(ArrayType::get(element, fields.size()));
-      for (const auto [i, entry] : enumerate(fields)) all = builder_.CreateInsertValue(all, field(entry.first), i);
-      return all;
-    };
-    const auto together = [&] {
-      // The gaps lie between bytes that are read, so they are mapped; the end of the last record may not be.
-      const unsigned length = (lanes_.width - 1) * count + fields.rbegin()->first - lowest + 1;
-      Value* mixed = builder_.CreateAlignedLoad(FixedVectorType::get(type_, length), start_of(fields), alignment_);
-      return collect(lanes_.vector_type(type_), [&](std::int64_t index) {
-        return builder_.CreateShuffleVector(mixed, createStrideMask(index - lowest, count, lanes_.width));
-      });
-    };
-    const auto one_by_one = [&] {
-      return lanes_.each_lane(ArrayType::get(type_, fields.size()), [&](Lanes::Lane& lane) {
-        return collect(type_, [&](std::int64_t index) {
-          return builder_.CreateAlignedLoad(type_, lanes_.advance(lane[pointer_], builder_.getInt64(index * size_)),
-                                            alignment_);
-        });
-      });
-    };
-    Value* all = lanes_.either(is_whole(), together, one_by_one);
-    for (const auto [i, entry] : enumerate(fields)) {
-      if (records.taken.insert(entry.second).second) define(*entry.second, builder_.CreateExtractValue(all, i));
-    }
   }
 
   Lanes& lanes_;

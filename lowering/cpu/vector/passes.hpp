@@ -20,6 +20,7 @@ void flatten_indices(llvm::Function& function);
 void canonicalise(llvm::Function& function, Machine& machine);
 void expose_quotients(llvm::Function& function);
 void share_addresses(llvm::Function& function);
+void narrow_repeats(llvm::Function& function, unsigned width);
 void shape_control_flow(llvm::Function& function, Machine& machine);
 
 }  // namespace cuferry::lowering::cpu

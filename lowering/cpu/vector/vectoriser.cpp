@@ -128,7 +128,10 @@ Expected<Variant> vectorise(Function& body, Variant variant, const Effects& effe
     context.runner.run("emit-lanes", *variant.function, [&](Function& unit) {
       is_sound = plan_and_emit(unit, style, warps_divide, must_stay_whole, context);
     });
-    if (is_sound) return variant;
+    if (is_sound) {
+      context.runner.run("narrow-repeats", *variant.function, [&](auto& unit) { narrow_repeats(unit, style.width); });
+      return variant;
+    }
     variant.function->eraseFromParent();
   }
   return createStringError("it has named barriers, and lanes of a warp that may have to wait for each other");
