@@ -45,7 +45,7 @@ define ptx_kernel void @with_barrier(ptr %p) {
 ; CHECK: ret void
 define ptx_kernel void @other_field(ptr %p) {
   %x = call i32 @__cuferry_thread_index(i32 0)
-  %other = xor i32 %x, 31
+  %other = call i32 @__cuferry_thread_index(i32 1)
   %from = getelementptr [2 x i32], ptr %p, i32 %other, i32 0
   %to = getelementptr [2 x i32], ptr %p, i32 %x, i32 1
   %value = load i32, ptr %from
