@@ -86,6 +86,19 @@ void narrow_to_view(__cuferry_texture& texture, const cudaResourceDesc& resource
   }
 }
 
+// An H200 rounds the limit down to one of these, and the higher it is, the less it blends mipmap levels.
+void set_anisotropy(__cuferry_texture& texture, const cudaTextureDesc& sampling) {
+  constexpr struct {
+    short limit, slope;
+  } steps[] = {{1, 4}, {2, 6}, {4, 7}, {6, 7}, {8, 8}, {10, 8}, {12, 8}, {16, 8}};
+  auto chosen = steps[0];
+  for (const auto step : steps) {
+    if (static_cast<unsigned>(step.limit) <= sampling.maxAnisotropy) chosen = step;
+  }
+  texture.__max_anisotropy = chosen.limit;
+  texture.__blend_slope = sampling.disableTrilinearOptimization ? steps[0].slope : chosen.slope;
+}
+
 }  // namespace
 
 TexelFormat add_levels(__cuferry_texture& texture, const cudaResourceDesc& resource, std::size_t alignment) {
@@ -147,6 +160,7 @@ void set_sampling(__cuferry_texture& texture, const cudaTextureDesc& sampling, c
   texture.__level_bias = sampling.mipmapLevelBias;
   texture.__min_level = sampling.minMipmapLevelClamp;
   texture.__max_level = sampling.maxMipmapLevelClamp;
+  set_anisotropy(texture, sampling);
 }
 
 TexelFormat format_in_view(const cudaResourceViewDesc& view, const TexelFormat& stored) {

@@ -25,10 +25,12 @@ cudaTextureDesc current_sampling(const Reference& reference) {
           .readMode = reference.declared.normalizes ? cudaReadModeNormalizedFloat : cudaReadModeElementType,
           .sRGB = t.sRGB,
           .normalizedCoords = t.normalized,
+          .maxAnisotropy = t.maxAnisotropy,
           .mipmapFilterMode = t.mipmapFilterMode,
           .mipmapLevelBias = t.mipmapLevelBias,
           .minMipmapLevelClamp = t.minMipmapLevelClamp,
-          .maxMipmapLevelClamp = t.maxMipmapLevelClamp};
+          .maxMipmapLevelClamp = t.maxMipmapLevelClamp,
+          .disableTrilinearOptimization = t.disableTrilinearOptimization};
 }
 
 std::string current_record(const Reference& reference) {

@@ -22,24 +22,27 @@ void* surface_bytes(void* spare, Handle handle, int x, int y, int z, int clamps,
 
 extern "C" {
 
-#define SAMPLERS(shape, dimensions, ...)                                                                        \
-  void __cuferry_descriptor_sample_##shape(Texel* texel, Handle handle, float x, float y, float z, int layer) { \
-    *texel = __cuferry::sample_level<dimensions, 4>(texture_at(handle), 0, __VA_ARGS__);                        \
-  }                                                                                                             \
-  void __cuferry_descriptor_mipmap_##shape(Texel* texel, Handle handle, float x, float y, float z, int layer,   \
-                                           float detail) {                                                      \
-    *texel = __cuferry::sample_mipmap<dimensions, 4>(texture_at(handle), detail, __VA_ARGS__);                  \
+// `on_image` turns a gradient into a step on the image.
+#define SAMPLERS(shape, dimensions, on_image, ...)                                                                    \
+  void __cuferry_descriptor_sample_##shape(Texel* texel, Handle handle, float x, float y, float z, int layer) {       \
+    *texel = __cuferry::sample_level<dimensions, 4>(texture_at(handle), 0, __VA_ARGS__);                              \
+  }                                                                                                                   \
+  void __cuferry_descriptor_level_##shape(Texel* texel, Handle handle, float x, float y, float z, int layer,          \
+                                          float detail) {                                                             \
+    *texel = __cuferry::sample_mipmap<dimensions, 4>(texture_at(handle), {detail}, __VA_ARGS__);                      \
+  }                                                                                                                   \
+  void __cuferry_descriptor_grad_##shape(Texel* texel, Handle handle, float x, float y, float z, int layer, float ax, \
+                                         float ay, float az, float bx, float by, float bz) {                          \
+    const float4 along_x{ax, ay, az, 0}, along_y{bx, by, bz, 0};                                                      \
+    const auto footprint =                                                                                            \
+        __cuferry::footprint_of<dimensions>(texture_at(handle), on_image(along_x), on_image(along_y));                \
+    *texel = __cuferry::sample_mipmap<dimensions, 4>(texture_at(handle), footprint, __VA_ARGS__);                     \
   }
-SAMPLERS(1, 1, {{x, y, z}, layer})
-SAMPLERS(2, 2, {{x, y, z}, layer})
-SAMPLERS(3, 3, {{x, y, z}, layer})
-SAMPLERS(cube, 2, __cuferry::place_on_cube(texture_at(handle), x, y, z, layer))
-
-float __cuferry_descriptor_detail(Handle handle, int is_cube, float x, float y, float z, float ax, float ay, float az,
-                                  float bx, float by, float bz) {
-  const auto on_image = [&](float4 step) { return is_cube != 0 ? __cuferry::step_on_cube(x, y, z, step) : step; };
-  return __cuferry::detail_for_gradients(texture_at(handle), on_image({ax, ay, az, 0}), on_image({bx, by, bz, 0}));
-}
+#define ON_CUBE(step) __cuferry::step_on_cube(texture_at(handle), x, y, z, step)
+SAMPLERS(1, 1, __cuferry::as_step, {{x, y, z}, layer})
+SAMPLERS(2, 2, __cuferry::as_step, {{x, y, z}, layer})
+SAMPLERS(3, 3, __cuferry::as_step, {{x, y, z}, layer})
+SAMPLERS(cube, 2, ON_CUBE, __cuferry::place_on_cube(texture_at(handle), x, y, z, layer))
 
 void __cuferry_descriptor_fetch(Texel* texel, Handle handle, unsigned x, unsigned y, unsigned z) {
   const __cuferry_image& image = texture_at(handle).__levels[0];

@@ -63,9 +63,7 @@ Type take_channel_type(Emitter& e) {
   return type;
 }
 
-Value* detail_for_gradients(Emitter& e, const ImagePlace& place) {
-  Values arguments{place.handle, e.ir.getInt32(place.is_cube)};
-  arguments.append(place.coordinates);
+void add_gradients(Emitter& e, const ImagePlace& place, Values& arguments) {
   for (const unsigned index : {2, 3}) {
     const std::vector<Operand> step = e.elements(index);
     if (step.size() < place.dimensions) throw Error("a gradient has too few elements");
@@ -73,7 +71,6 @@ Value* detail_for_gradients(Emitter& e, const ImagePlace& place) {
       arguments.push_back(axis < place.dimensions ? e.read(step[axis], f32) : llvm::ConstantFP::get(e.type(f32), 0));
     }
   }
-  return e.call("descriptor_detail", e.type(f32), arguments);
 }
 
 void sample_texture(Emitter& e) {
@@ -88,9 +85,10 @@ void sample_texture(Emitter& e) {
   Values arguments{texel, place.handle};
   arguments.append(by_index ? place.indices() : place.coordinates);
   if (!by_index) arguments.push_back(place.layer);
-  if (is_mipmapped) arguments.push_back(level == "level" ? e.read(2, f32) : detail_for_gradients(e, place));
+  if (level == "level") arguments.push_back(e.read(2, f32));
+  if (level == "grad") add_gradients(e, place, arguments);
   const std::string shape = place.is_cube ? "cube" : llvm::utostr(place.dimensions);
-  e.call("descriptor_" + (by_index ? "fetch" : (is_mipmapped ? "mipmap_" : "sample_") + shape), e.ir.getVoidTy(),
+  e.call("descriptor_" + (by_index ? "fetch" : (is_mipmapped ? level.str() : "sample") + "_" + shape), e.ir.getVoidTy(),
          arguments);
   write_texel(e, texel, type);
 }

@@ -33,5 +33,8 @@ struct __cuferry_texture {
   float __min_level;
   float __max_level;
   int __level_count; /* 1 unless the resource is a mipmapped array */
+  /* The first release had padding here, so its modules read the rest as before. */
+  short __max_anisotropy; /* the most texels along a footprint */
+  short __blend_slope;    /* in quarters: how much faster than linearly one level gives way to the next */
   struct __cuferry_image __levels[__CUFERRY_MAX_MIPMAP_LEVELS];
 };

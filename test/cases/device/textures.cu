@@ -92,6 +92,72 @@ __global__ void read_surface(cudaSurfaceObject_t surface) {
   CHECK(surf3Dread<float>(surface, 4, 4, 1, cudaBoundaryModeZero) == 0);
 }
 
+// Gradients are in texels. What an H200 fetches at the centre is the level, and the second moments of its footprint.
+const struct Footprint {
+  unsigned anisotropy;
+  bool blends_linearly;
+  float bias;
+  float2 along_x, along_y;
+  float4 fetched;
+} footprints[] = {
+    {1, false, 0, {9.125, -3.437}, {-1.862, 0.007842}, {3.363, 33.44, 33.44, 0.3125}},
+    {1, false, 0, {-0.3933, 2.306}, {0.2983, -1.781}, {1.57, 2.711, 2.711, 0.03906}},
+    {2, false, 0, {-0.4659, 1.055}, {8.729, -8.588}, {2.566, 11.05, 11.17, -3.703}},
+    {2, false, 0, {17.42, -12.48}, {2.17, 0.6223}, {3.414, 37.88, 35.88, -11.62}},
+    {16, false, 0, {0.5262, 7.266}, {-12.21, 11.79}, {2.578, 18.31, 16.19, -12.06}},
+    {16, false, 0, {8.436, -10.06}, {5.171, -1.605}, {1.641, 8.484, 12.06, -8.141}},
+    {16, false, 0, {7, 0}, {0, 1}, {0, 4.266, 0.25, 0}},
+    {16, false, 0, {3, 0}, {0, 0.25}, {0, 0.9141, 0.25, 0}},
+    {16, false, 0, {4.5, 0}, {0, 1.5}, {0.6719, 2.371, 0.7539, 0.003906}},
+    {5, false, 0, {10, 0}, {0, 2}, {1.195, 7.117, 1.586, 0.003906}},
+    {4, true, 0, {10, 0}, {0, 2}, {1.324, 9.176, 1.973, 0.007812}},
+    {16, false, 1, {4, 0}, {0, 0.5}, {0, 1.25, 0.25, 0}},
+};
+const int SIDE = 256;
+
+__global__ void fetch_footprint(Texture texture, Footprint wanted) {
+  const float2 a = {wanted.along_x.x / SIDE, wanted.along_x.y / SIDE}, b = {wanted.along_y.x / SIDE, wanted.along_y.y / SIDE};
+  float4 results[2] = {tex2DGrad<float4>(texture, 0.5f, 0.5f, a, b)};
+  asm("tex.grad.2d.v4.f32.f32 {%0, %1, %2, %3}, [%4, {%5, %5}], {%6, %7}, {%8, %9};"
+      : "=f"(results[1].x), "=f"(results[1].y), "=f"(results[1].z), "=f"(results[1].w)
+      : "l"(texture), "f"(0.5f), "f"(a.x), "f"(a.y), "f"(b.x), "f"(b.y));
+  const float tolerance = 0.07f * fmaxf(wanted.fetched.y, wanted.fetched.z);
+  for (const float4 got : results) {
+    CHECK_NEAR(got.x, wanted.fetched.x, 0.02);
+    CHECK_NEAR(got.y, wanted.fetched.y, tolerance);
+    CHECK_NEAR(got.z, wanted.fetched.z, tolerance);
+    CHECK_NEAR(got.w, wanted.fetched.w, tolerance);
+  }
+}
+
+void check_footprints() {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float4>();
+  cudaResourceDesc resource = {};
+  resource.resType = cudaResourceTypeMipmappedArray;
+  CHECK_CUDA(cudaMallocMipmappedArray(&resource.res.mipmap.mipmap, &format, make_cudaExtent(SIDE, SIDE, 0), 9));
+  static int level;
+  for (level = 0; level < 9; level++) {
+    cudaArray_t array;
+    CHECK_CUDA(cudaGetMipmappedArrayLevel(&array, resource.res.mipmap.mipmap, level));
+    fill<float4>(array, make_cudaExtent(SIDE >> level, SIDE >> level, 0), [](int x, int y, int) {
+      const float u = (x + 0.5f) * (1 << level) - SIDE / 2, v = (y + 0.5f) * (1 << level) - SIDE / 2;
+      return make_float4(level, u * u, v * v, u * v);
+    });
+  }
+  for (const Footprint& footprint : footprints) {
+    cudaTextureDesc description = {};
+    description.filterMode = description.mipmapFilterMode = cudaFilterModeLinear;
+    description.normalizedCoords = true;
+    description.maxMipmapLevelClamp = 16;
+    description.maxAnisotropy = footprint.anisotropy;
+    description.disableTrilinearOptimization = footprint.blends_linearly;
+    description.mipmapLevelBias = footprint.bias;
+    Texture texture = 0;
+    CHECK_CUDA(cudaCreateTextureObject(&texture, &resource, &description, nullptr));
+    fetch_footprint<<<1, 1>>>(texture, footprint);
+  }
+}
+
 void check_mipmaps() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaResourceDesc resource = {};
@@ -127,6 +193,7 @@ int main() {
   formats<<<1, 1>>>(texture_of(shorts, point), texture_of(shorts, point, cudaAddressModeClamp, false, cudaReadModeNormalizedFloat),
                     texture_of(memory, point));
   check_mipmaps();
+  check_footprints();
 
   const cudaResourceDesc block = array_of(ramp, make_cudaExtent(4, 4, 4), cudaArraySurfaceLoadStore);
   cudaSurfaceObject_t surface = 0;

@@ -175,52 +175,145 @@ __CUFERRY_DEVICE Texel<_Channels> sample_level(const __cuferry_texture& __textur
   return filtered_texel(__texture, __sums);
 }
 
+// The part of a texture that one fetch covers: __length texels of level __detail, in a line.
+struct Footprint {
+  float __detail;
+  float __length = 1;
+  float __direction[2] = {};  // a unit vector, in texels
+};
+
+// Samples in pairs about the place, __spacing texels apart. The outermost pair has what is left of the length.
 template <int _Dimensions, int _Channels>
-__device__ Texel<_Channels> sample_mipmap(const __cuferry_texture& __texture, float __detail, const Place& __place) {
-  __detail = fminf(fmaxf(__detail + __texture.__level_bias, __texture.__min_level), __texture.__max_level);
+__CUFERRY_DEVICE Texel<_Channels> sample_line(const __cuferry_texture& __texture, int __level, const Place& __place,
+                                              const Footprint& __footprint, float __spacing) {
+  const __cuferry_image& __image = __texture.__levels[__level];
+  const int __sizes[] = {__image.__width, __image.__height};
+  const float __length = __footprint.__length;
+  float __sums[_Channels] = {};
+#pragma nounroll
+  for (int __i = 0;; __i++) {
+    const int __pair = __i / 2;
+    const float __distance = __length < 2 ? 1 - 1 / __length : __pair + 0.5f;
+    Place __moved = __place;
+#pragma unroll
+    for (int __axis = 0; __axis < 2; __axis++) {
+      const float __texels = (__i % 2 ? __distance : -__distance) * __spacing * __footprint.__direction[__axis];
+      __moved.__coordinates[__axis] += __texture.__normalized_coordinates ? __texels / __sizes[__axis] : __texels;
+    }
+    const Texel<_Channels> __texel = sample_level<_Dimensions, _Channels>(__texture, __level, __moved);
+    if (__length <= 1) return __texel;
+    const float __left = __length / 2 - __pair;
+    accumulate_texel(__sums, __texel, lesser(__left, 1.0f) / __length);
+    if (__i % 2 && __left <= 1) return bit_cast<Texel<_Channels>>(__sums);
+  }
+}
+
+template <int _Dimensions, int _Channels>
+__device__ Texel<_Channels> sample_mipmap(const __cuferry_texture& __texture, Footprint __footprint,
+                                          const Place& __place) {
+  const float __detail =
+      fminf(fmaxf(__footprint.__detail + __texture.__level_bias, __texture.__min_level), __texture.__max_level);
   const int __fixed = int(clamped(__detail, 0.0f, __texture.__level_count - 1.0f) * 256);
-  const bool __blends = __texture.__mipmap_filter_mode == cudaFilterModeLinear;
-  const int __level = (__blends ? __fixed : __fixed + 128) >> 8;
-  const Texel<_Channels> __finer = sample_level<_Dimensions, _Channels>(__texture, __level, __place);
-  if (!__blends || (__fixed & 255) == 0) return __finer;
-  const float __weight = (__fixed & 255) / 256.0f;
+  const int __sharpened = __texture.__mipmap_filter_mode == cudaFilterModeLinear
+                              ? clamped(128 + (((__fixed & 255) - 128) * __texture.__blend_slope >> 2), 0, 256)
+                              : (__fixed & 128) * 2;
+  const int __level = (__fixed >> 8) + (__sharpened >> 8);
+  const float __weight = (__sharpened & 255) / 256.0f;
+  // Between two levels, the finer is sampled more sparsely and the coarser over fewer texels.
+  const float __stretch = __footprint.__length > 1 ? exp2f(__weight) : 1;
+  const Texel<_Channels> __finer =
+      sample_line<_Dimensions, _Channels>(__texture, __level, __place, __footprint, __stretch);
+  if (__weight == 0) return __finer;
+  __footprint.__length = greater(__footprint.__length * __stretch / 2, 1.0f);
   float __sums[_Channels] = {};
   accumulate_texel(__sums, __finer, 1 - __weight);
-  accumulate_texel(__sums, sample_level<_Dimensions, _Channels>(__texture, __level + 1, __place), __weight);
+  accumulate_texel(__sums, sample_line<_Dimensions, _Channels>(__texture, __level + 1, __place, __footprint, 1),
+                   __weight);
   return bit_cast<Texel<_Channels>>(__sums);
 }
 
-// The level of detail at which a step along the longer gradient covers one texel.
-__CUFERRY_INTRINSIC float detail_for_gradients(const __cuferry_texture& __texture, float4 __along_x, float4 __along_y) {
-  const __cuferry_image& __image = __texture.__levels[0];
-  const auto __squared_length = [&](float4 __step) {
-    const float __x = __step.x * __image.__width, __y = __step.y * __image.__height, __z = __step.z * __image.__depth;
-    return __x * __x + __y * __y + __z * __z;
-  };
-  return log2f(fmaxf(__squared_length(__along_x), __squared_length(__along_y))) / 2;
+// The texture unit's estimate of a vector's length.
+__CUFERRY_DEVICE float rough_length(float4 __step) {
+  const float __x = fabsf(__step.x), __y = fabsf(__step.y), __z = fabsf(__step.z);
+  const float __high = fmaxf(__x, __y), __low = fminf(__x, __y);
+  return fmaxf(__high, __z) + 11 / 32.0f * fmaxf(__low, fminf(__high, __z)) + fminf(__low, __z) / 4;
 }
 
-// The face that a direction points at, and the place on it. The faces are +x, -x, +y, -y, +z, -z.
+template <int _Dimensions>
+__CUFERRY_DEVICE float4 in_texels(const __cuferry_texture& __texture, float4 __step) {
+  const __cuferry_image& __image = __texture.__levels[0];
+  const auto __scaled = [&](float __part, int __size) {
+    return __part != __part ? 0 : clamped(__texture.__normalized_coordinates ? __part * __size : __part, -1e9f, 1e9f);
+  };
+  return {__scaled(__step.x, __image.__width), _Dimensions > 1 ? __scaled(__step.y, __image.__height) : 0,
+          _Dimensions > 2 ? __scaled(__step.z, __image.__depth) : 0, 0};
+}
+
+// The major axis is the longest of the two gradients and their two diagonals, and the minor one follows from the area.
+// A volume, and integers that are read as such, get a single sample.
+template <int _Dimensions>
+__CUFERRY_DEVICE Footprint footprint_of(const __cuferry_texture& __texture, float4 __along_x, float4 __along_y) {
+  const float4 __a = in_texels<_Dimensions>(__texture, __along_x), __b = in_texels<_Dimensions>(__texture, __along_y);
+  const auto __diagonal = [&](float __sign) {
+    constexpr float __half_root = 11 / 16.0f;
+    return float4{(__a.x + __sign * __b.x) * __half_root, (__a.y + __sign * __b.y) * __half_root,
+                  (__a.z + __sign * __b.z) * __half_root, 0};
+  };
+  const auto __longer = [](float4 __u, float4 __v) { return rough_length(__v) > rough_length(__u) ? __v : __u; };
+  const float4 __axis = __longer(__longer(__a, __b), __longer(__diagonal(1), __diagonal(-1)));
+  const float __major = rough_length(__axis);
+  if (_Dimensions == 3 || __texture.__max_anisotropy <= 1 || __major == 0) return {log2f(__major)};
+
+  const float __area = fabsf(__a.x * __b.y - __a.y * __b.x);
+  const float __minor = clamped(__area / __major, __major / __texture.__max_anisotropy, __major);
+  const float __length = greater(__major / greater(__minor, 1.0f), 1.0f);
+  const float __detail = log2f(__minor), __norm = sqrtf(__axis.x * __axis.x + __axis.y * __axis.y);
+  if (__texture.__channel_kind != cudaChannelFormatKindFloat && __texture.__read_mode == cudaReadModeElementType)
+    return {__detail};
+  return {__detail, __length, {__axis.x / __norm, __axis.y / __norm}};
+}
+
+// The face that a direction points at. The faces are +x, -x, +y, -y, +z, -z.
+__CUFERRY_DEVICE int face_of_cube(float __x, float __y, float __z) {
+  const float __major = fmaxf(fabsf(__x), fmaxf(fabsf(__y), fabsf(__z)));
+  return fabsf(__z) == __major ? 4 + (__z < 0) : fabsf(__y) == __major ? 2 + (__y < 0) : __x < 0;
+}
+
+// The parts of a vector along a face's two axes.
+__CUFERRY_DEVICE float2 along_face(int __face, float __x, float __y, float __z) {
+  return {__face == 0   ? -__z
+          : __face == 1 ? __z
+          : __face == 5 ? -__x
+                        : __x,
+          __face == 2   ? __z
+          : __face == 3 ? -__z
+                        : -__y};
+}
+
+__CUFERRY_DEVICE float half_side_of_cube(const __cuferry_texture& __texture) {
+  return __texture.__normalized_coordinates ? 0.5f : 0.5f * __texture.__levels[0].__width;
+}
+
 __CUFERRY_INTRINSIC Place place_on_cube(const __cuferry_texture& __texture, float __x, float __y, float __z,
                                         int __layer) {
-  const float __major = fmaxf(fabsf(__x), fmaxf(fabsf(__y), fabsf(__z)));
-  const int __face = fabsf(__z) == __major ? 4 + (__z < 0) : fabsf(__y) == __major ? 2 + (__y < 0) : __x < 0;
-  const float __s = __face == 0 ? -__z : __face == 1 ? __z : __face == 5 ? -__x : __x;
-  const float __t = __face == 2 ? __z : __face == 3 ? -__z : -__y;
-  const __cuferry_image& __image = __texture.__levels[0];
-  const float __half_side = __texture.__normalized_coordinates ? 0.5f : 0.5f * __image.__width;
-  return {{(__s / __major + 1) * __half_side, (__t / __major + 1) * __half_side, 0},
-          6 * clamped(__layer, 0, __image.__depth / 6 - 1) + __face};
+  const float __major = fmaxf(fabsf(__x), fmaxf(fabsf(__y), fabsf(__z))), __half_side = half_side_of_cube(__texture);
+  const int __face = face_of_cube(__x, __y, __z);
+  const float2 __along = along_face(__face, __x, __y, __z);
+  return {{(__along.x / __major + 1) * __half_side, (__along.y / __major + 1) * __half_side, 0},
+          6 * clamped(__layer, 0, __texture.__levels[0].__depth / 6 - 1) + __face};
 }
 
-// How far a step in space moves the place on the cube's face.
-__CUFERRY_INTRINSIC float4 step_on_cube(float __x, float __y, float __z, float4 __step) {
-  const float __major = fmaxf(fabsf(__x), fmaxf(fabsf(__y), fabsf(__z))), __scale = 0.5f / __major;
-  const float __growth = fabsf(__z) == __major   ? __step.z / __z
-                         : fabsf(__y) == __major ? __step.y / __y
-                                                 : __step.x / __x;
-  const float __dx = __step.x - __x * __growth, __dy = __step.y - __y * __growth, __dz = __step.z - __z * __growth;
-  return {__scale * sqrtf(__dx * __dx + __dy * __dy + __dz * __dz), 0, 0, 0};
+// How a whole step in space moves the place in the plane of the cube's face.
+__CUFERRY_INTRINSIC float4 step_on_cube(const __cuferry_texture& __texture, float __x, float __y, float __z,
+                                        float4 __step) {
+  const int __face = face_of_cube(__x, __y, __z);
+  const auto __project = [&](float __a, float __b, float __c) {
+    const float __scale = half_side_of_cube(__texture) / fabsf(__face >= 4 ? __c : __face >= 2 ? __b : __a);
+    const float2 __along = along_face(__face, __a, __b, __c);
+    return float2{__scale * __along.x, __scale * __along.y};
+  };
+  const float2 __from = __project(__x, __y, __z), __to = __project(__x + __step.x, __y + __step.y, __z + __step.z);
+  return {__to.x - __from.x, __to.y - __from.y, 0, 0};
 }
 
 }  // namespace __cuferry

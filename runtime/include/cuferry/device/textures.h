@@ -72,14 +72,15 @@ __CUFERRY_DEVICE float4 as_step(float4 __step) { return __step; }
   (__cuferry::texel_as<_Tp>(__cuferry::sample_##how<dimensions, __cuferry::ChannelsOf<_Tp>::__count>( \
       __texture, level, __CUFERRY_LIST place)))
 // The plain form, and those that choose a mipmap level by its number or from two gradients of type Step.
-#define __CUFERRY_READERS(kind, name, dimensions, parameters, place, Step, as_step)                                  \
-  __CUFERRY_##kind(name, parameters, __CUFERRY_SAMPLE(level, dimensions, 0, place)) __CUFERRY_##kind(                \
-      name##Lod, (__CUFERRY_LIST parameters, float __detail), __CUFERRY_SAMPLE(mipmap, dimensions, __detail, place)) \
-      __CUFERRY_##kind(                                                                                              \
-          name##Grad, (__CUFERRY_LIST parameters, Step __along_x, Step __along_y),                                   \
-          __CUFERRY_SAMPLE(mipmap, dimensions,                                                                       \
-                           __cuferry::detail_for_gradients(__texture, as_step(__along_x), as_step(__along_y)), place))
-#define __CUFERRY_STEP_ON_CUBE(step) __cuferry::step_on_cube(__x, __y, __z, step)
+#define __CUFERRY_READERS(kind, name, dimensions, parameters, place, Step, as_step)                                    \
+  __CUFERRY_##kind(name, parameters, __CUFERRY_SAMPLE(level, dimensions, 0, place)) __CUFERRY_##kind(                  \
+      name##Lod, (__CUFERRY_LIST parameters, float __detail), __CUFERRY_SAMPLE(mipmap, dimensions, {__detail}, place)) \
+      __CUFERRY_##kind(                                                                                                \
+          name##Grad, (__CUFERRY_LIST parameters, Step __along_x, Step __along_y),                                     \
+          __CUFERRY_SAMPLE(mipmap, dimensions,                                                                         \
+                           __cuferry::footprint_of<dimensions>(__texture, as_step(__along_x), as_step(__along_y)),     \
+                           place))
+#define __CUFERRY_STEP_ON_CUBE(step) __cuferry::step_on_cube(__texture, __x, __y, __z, step)
 
 // clang-format off
 __CUFERRY_READER(tex1Dfetch, (int __index), (__cuferry::fetch_element<_Tp>(__texture, __index)))
