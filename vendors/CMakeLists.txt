@@ -41,7 +41,9 @@ foreach(algorithm adjacent_difference discontinuity exchange histogram load merg
     shuffle store)
   forward_headers(hip cub/cub.cuh cub/block/block_${algorithm}.cuh cub/device/device_${algorithm}.cuh)
 endforeach()
-forward_headers(hip cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh)
+foreach(algorithm exchange load merge_sort reduce scan store)
+  forward_headers(hip cub/cub.cuh cub/warp/warp_${algorithm}.cuh)
+endforeach()
 forward_headers(hip cooperative_groups.h cooperative_groups/memcpy_async.h cooperative_groups/reduce.h
   cooperative_groups/scan.h)
 forward_headers(musa cublas_v2.h cublas_api.h)

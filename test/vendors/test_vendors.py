@@ -155,11 +155,15 @@ def test_native_warps_reach_files_that_nvcc_never_saw(mock, name, tmp_path):
     assert mock(name).shell(script, DATA / "whole_wave.cu", DATA / "lanes.c", cwd=tmp_path).stdout == "64 64 63 64 64\n"
 
 
-def test_vendors_headers_keep_their_own_warps(mock, tmp_path):
+def test_cub_has_the_programs_warps_and_the_vendors_headers_keep_their_own(mock, tmp_path):
     vendor = mock("iluvatar")
-    write(vendor.root, {"include/cub/wave.cuh": "#ifndef __ballot_sync\nconstexpr int wave = warpSize;\n#endif\n"})
-    write(tmp_path, {"a.cu": '#include <cub/wave.cuh>\nstatic_assert(wave == 64 && warpSize == 32, "");\n'})
-    vendor.shell("nvcc -c a.cu", cwd=tmp_path)
+    shutil.copytree(sdks.HERE / "cub", vendor.root / "include/cub")
+    output = vendor.shell('nvcc "$1" && ./a.out', DATA / "cub_warps.cu", cwd=tmp_path).stdout
+    assert output == "1520 2 8 33064 f0000000 1 1 3 33 -38 22222222 ff00\n"
+    # A copy that is the program's own is read with the program's warps.
+    shutil.copytree(sdks.HERE / "cub", tmp_path / "own/cub")
+    write(tmp_path, {"a.cu": "#include <cub/warp/warp_scan.cuh>\n#include <cuda.h>\ncub::WarpScan<int, 32> scan;\n"})
+    vendor.shell("nvcc -Iown -c a.cu", cwd=tmp_path)
 
 
 def test_hygon_launches_1024_threads_unless_the_bound_is_lowered(mock, tmp_path):
