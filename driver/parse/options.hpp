@@ -204,7 +204,7 @@ inline constexpr Option option_table[] = {
   {"gpu-max-threads-per-block", "gpu-max-threads-per-block", Value::number, "threads",
    "Launch bound of kernels that state none."},
   {"warp-size", "warp-size", Value::choice, "32|native", "Warps of 32 lanes, or of the hardware's width."},
-  {"accept-risk", "accept-risk", Value::choices, "waits|doubles",
+  {"accept-risk", "accept-risk", Value::choices, "waits|doubles|wide-atomics",
    "Build kernels that the target's GPU may run wrongly."},
   // Taken by nvcc, but not in its help
   {"cudafe-options", "Xcudafe", Value::shell_words, "options", ""},

@@ -122,10 +122,12 @@ class CommandRoute final : public Route {
   void add_hazard_check(const Unit& unit, const Words& flags) {
     const Invocation& call = draft_.invocation;
     Words risks;
-    if (!contains(call.values("accept-risk"), "waits")) risks.emplace_back("--waits");
-    if (!contains(call.values("accept-risk"), "doubles") && toolchain_.notes.lacks.contains("double")) {
-      risks.emplace_back("--doubles");
-    }
+    const auto look_for = [&](const std::string& risk) {
+      if (!contains(call.values("accept-risk"), risk)) risks.push_back("--" + risk);
+    };
+    look_for("waits");
+    if (toolchain_.notes.lacks.contains("double")) look_for("doubles");
+    if (toolchain_.notes.lacks.contains("wide-atomics")) look_for("wide-atomics");
     if (risks.empty() || !toolchain_.jobs.commands.contains("hazards")) return;
     const bool is_native = call.value("warp-size") == "native" || !toolchain_.notes.covers.contains("warp-size");
     const bool has_wide_warps = is_native && wave_size() > 32;

@@ -1,4 +1,4 @@
-// nvcc: --accept-risk=doubles
+// nvcc: --accept-risk=doubles,wide-atomics
 // Whether double has all its 53 bits: in arithmetic, conversions, the math library, shuffles and atomics.
 #include "check.cuh"
 

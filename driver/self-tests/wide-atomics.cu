@@ -1,4 +1,4 @@
-// nvcc:
+// nvcc: --accept-risk=wide-atomics
 // Atomics of 64 bits. They are a program of their own, since some GPUs are reported to ignore them.
 #include "check.cuh"
 

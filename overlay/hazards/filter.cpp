@@ -1,6 +1,7 @@
 #include "overlay/hazards/filter.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <set>
 
@@ -46,6 +47,21 @@ bool names_a_poll(StringRef word) {
 }
 
 bool names_double(StringRef word) { return !word.starts_with("\"") && has_any(word, {"double", "Double"}); }
+
+// Barriers and semaphores of libcu++ are made of atomics.
+bool names_an_atomic(StringRef word) {
+  if (word.starts_with("\"")) return has_any(word, {"atom.", "red.", "mbarrier."});
+  return has_any(word, {"atomic", "__sync_", "barrier", "latch", "_semaphore", "make_pipeline"});
+}
+
+bool names_64_bits(StringRef word) {
+  return has_any(word, {"long", "64", "double", "size_t", "ptr_t", "ptrdiff_t", "max_t"});
+}
+
+// Only these take a type that the text need not name, such as a pointer.
+bool names_an_atomic_of_any_type(StringRef word) {
+  return names_an_atomic(word) && !(word.consume_front("atomic") && !word.empty() && llvm::isUpper(word.front()));
+}
 
 bool names_nothing(StringRef /*word*/) { return false; }
 
@@ -174,12 +190,18 @@ bool Filter::mentions(StringRef text) const {
   return llvm::any_of(texts_, [&](StringRef file) { return file.contains(text); });
 }
 
-bool Filter::may_keep_doubles() const {
+bool Filter::may_reach_a_kernel(Test names) const {
   // Host code chooses the types of a template.
   if (has_template_kernels_ || users_.contains("thrust") || users_.contains("cub")) {
-    return llvm::any_of(users_.keys(), names_double);
+    return llvm::any_of(users_.keys(), names);
   }
-  return reaches_a_kernel(names_double, names_nothing);
+  return reaches_a_kernel(names, names_nothing);
+}
+
+bool Filter::may_keep_doubles() const { return may_reach_a_kernel(names_double); }
+
+bool Filter::may_use_wide_atomics() const {
+  return may_reach_a_kernel(llvm::any_of(users_.keys(), names_64_bits) ? names_an_atomic : names_an_atomic_of_any_type);
 }
 
 bool Filter::may_wait_in_a_wave() const {

@@ -19,6 +19,7 @@ class Filter {
 
   bool mentions(llvm::StringRef text) const;
   bool may_keep_doubles() const;
+  bool may_use_wide_atomics() const;
   // Whether a kernel may poll, or may shuffle or reach a barrier under a condition.
   bool may_wait_in_a_wave() const;
 
@@ -38,6 +39,7 @@ class Filter {
   Scope open_function(dialect::Tokens head);
   void note(dialect::Tokens tokens, size_t at, const Scope& scope);
   void read(dialect::Tokens tokens, Scope outermost);
+  bool may_reach_a_kernel(Test names) const;
   bool reaches_a_kernel(Test always_counts, Test counts_under_a_condition) const;
 
   std::deque<std::string> texts_;

@@ -28,6 +28,7 @@
 #include "overlay/hazards/filter.hpp"
 #include "overlay/hazards/launches.hpp"
 #include "overlay/hazards/report.hpp"
+#include "overlay/hazards/wide_atomics.hpp"
 #include "overlay/process.hpp"
 
 namespace cuferry::overlay {
@@ -47,6 +48,7 @@ cl::opt<unsigned> wave_size("lanes-per-wave", cl::init(64), cl::desc("The lanes 
                             cl::cat(category));
 cl::opt<bool> finds_waits("waits", cl::desc("Find threads of a wave that wait for each other"), cl::cat(category));
 cl::opt<bool> finds_doubles("doubles", cl::desc("Find data that is kept in doubles"), cl::cat(category));
+cl::opt<bool> finds_wide_atomics("wide-atomics", cl::desc("Find atomics of 64 bits"), cl::cat(category));
 cl::opt<bool> is_quiet("errors-only", cl::desc("Print no warnings"), cl::cat(category));
 
 // A branch that was ported to the vendor's GPU is the one to read, unless it needs the vendor's headers. Our libcu++
@@ -65,10 +67,13 @@ bool compile(const Command& front_end, const Filter& filter) {
 void warn_unchecked(llvm::StringRef own_path) {
   const std::string log = read_file(bitcode + ".log");
   const size_t error = std::min(log.find("error"), log.size());
+  llvm::SmallVector<llvm::StringRef> sought;
+  if (finds_waits) sought.push_back("threads that wait for each other");
+  if (finds_doubles) sought.push_back("doubles");
+  if (finds_wide_atomics) sought.push_back("atomics of 64 bits");
   llvm::errs() << source
                << ": warning: cuferry's own front end cannot read this file, so its kernels are not checked for "
-               << (finds_waits ? "threads that wait for each other" : "")
-               << (finds_waits && finds_doubles ? " or " : "") << (finds_doubles ? "doubles" : "") << "\n"
+               << llvm::join(sought, " or ") << "\n"
                << source
                << ": note: it stops at:" << llvm::StringRef(log).substr(error).split('\n').first.split(':').second
                << "\n";
@@ -79,7 +84,8 @@ void warn_unchecked(llvm::StringRef own_path) {
 // Most kernels of a large file have nothing of interest, and inlining is what takes the time.
 void keep_only_suspects(llvm::Module& module) {
   const auto is_suspect = [](const llvm::Instruction& instruction) {
-    return (finds_waits && waves::meets_or_polls(instruction)) || (finds_doubles && may_keep_double(instruction));
+    return (finds_waits && waves::meets_or_polls(instruction)) || (finds_doubles && may_keep_double(instruction)) ||
+           (finds_wide_atomics && is_wide_atomic(instruction));
   };
   llvm::DenseSet<const llvm::Function*> suspects;
   for (llvm::Function* function : lowering::definitions(module)) {
@@ -138,6 +144,14 @@ void report_doubles(llvm::Module& module, Report& report) {
   }
 }
 
+void report_wide_atomics(llvm::Module& module, Report& report) {
+  for (const llvm::Function* function : lowering::definitions(module)) {
+    for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
+      if (is_wide_atomic(instruction)) report.add_wide_atomic(instruction);
+    }
+  }
+}
+
 int check(const Command& front_end, llvm::StringRef own_path) {
   // The compiler has its own words for a missing file, and a pipe can be read only once.
   if (!llvm::sys::fs::is_regular_file(source)) return 0;
@@ -149,7 +163,8 @@ int check(const Command& front_end, llvm::StringRef own_path) {
   const Filter filter(Overlay({source}, forced_headers, folders), definitions);
   finds_waits = finds_waits && filter.may_wait_in_a_wave();
   finds_doubles = finds_doubles && filter.may_keep_doubles();
-  if (!finds_waits && !finds_doubles) return 0;
+  finds_wide_atomics = finds_wide_atomics && filter.may_use_wide_atomics();
+  if (!finds_waits && !finds_doubles && !finds_wide_atomics) return 0;
   if (!compile(front_end, filter)) {
     if (!is_quiet) warn_unchecked(own_path);
     return 0;
@@ -159,6 +174,7 @@ int check(const Command& front_end, llvm::StringRef own_path) {
   Report report(source, !is_quiet);
   if (finds_waits) report_waits(*module, filter, report);
   if (finds_doubles) report_doubles(*module, report);
+  if (finds_wide_atomics) report_wide_atomics(*module, report);
   return report.finish() ? static_cast<int>(lowering::Status::source_error) : 0;
 }
 
@@ -169,7 +185,7 @@ int main(int argc, char** argv) {
   using namespace cuferry::overlay;
   const llvm::InitLLVM llvm_lifetime(argc, argv);
   llvm::setBugReportMsg(
-      "cuferry-hazards has crashed. This is a fault in cuferry; --accept-risk=waits,doubles avoids it.\n");
+      "cuferry-hazards has crashed. This is a fault in cuferry; --accept-risk=waits,doubles,wide-atomics avoids it.\n");
   char** const own_end = std::find(argv, argv + argc, llvm::StringRef("--"));
   llvm::cl::HideUnrelatedOptions(category);
   llvm::cl::ParseCommandLineOptions(static_cast<int>(own_end - argv), argv, "finds what a vendor's GPU runs wrongly\n");

@@ -76,14 +76,26 @@ void Report::add(const lowering::waves::Hazard& hazard) {
   if (!print(*hazard.where, hazard.is_evident ? "error" : "warning", message)) return;
   note(hazard.partner, wording.partner);
   if (hazard.cause != hazard.where) note(hazard.cause, "they part here");
-  if (hazard.is_evident && !llvm::is_contained(risks_, "waits")) risks_.emplace_back("waits");
+  if (hazard.is_evident) add_risk("waits");
 }
 
 void Report::add_double(const llvm::Instruction& where) {
   print(where, "error",
         "a kernel keeps data in a double, which has only float's precision on this GPU; use float, or compute it on "
         "the host");
-  if (!llvm::is_contained(risks_, "doubles")) risks_.emplace_back("doubles");
+  add_risk("doubles");
+}
+
+void Report::add_wide_atomic(const llvm::Instruction& where) {
+  if (is_from_replaced_library(where)) return;
+  print(where, "error",
+        "a kernel uses an atomic of 64 bits, which some of these GPUs ignore or hang in; use 32 bits, or see whether "
+        "yours passes `cuferry doctor --full=wide-atomics`");
+  add_risk("wide-atomics");
+}
+
+void Report::add_risk(llvm::StringRef risk) {
+  if (!llvm::is_contained(risks_, risk)) risks_.emplace_back(risk);
 }
 
 bool Report::finish() const {

@@ -15,6 +15,7 @@ class Report {
 
   void add(const lowering::waves::Hazard& hazard);
   void add_double(const llvm::Instruction& where);
+  void add_wide_atomic(const llvm::Instruction& where);
 
   // Ends with the options that accept the risks, and says whether the build must stop.
   bool finish() const;
@@ -22,6 +23,8 @@ class Report {
  private:
   // Returns false if that line has been named before.
   bool print(const llvm::Instruction& where, llvm::StringRef severity, llvm::StringRef message);
+
+  void add_risk(llvm::StringRef risk);
 
   std::string source_;
   bool shows_warnings_;

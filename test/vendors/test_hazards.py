@@ -64,6 +64,14 @@ def test_data_in_doubles_is_found_and_literals_are_not(check):
     assert check("metax", DATA / "doubles.cu", "-DREAL=double") == (0, "")
 
 
+def test_atomics_of_64_bits_are_found(check):
+    status, text = check("iluvatar", DATA / "wide_atomics.cu", "--accept-risk=doubles")
+    assert (status, found(text)) == (2, marked("wide_atomics.cu"))
+    assert "doctor --full=wide-atomics" in text and "--accept-risk=wide-atomics," in text
+    assert check("iluvatar", DATA / "wide_atomics.cu", "--accept-risk=doubles,wide-atomics") == (0, "")
+    assert check("metax", DATA / "wide_atomics.cu") == (0, "")
+
+
 @pytest.mark.parametrize(
     "case",
     [
