@@ -1,5 +1,5 @@
 // nvcc: -arch=sm_80
-// nvstd::function holds, copies and destroys any callable on either side, and awbarrier orders a block's writes.
+// nvstd::function holds, copies, moves and destroys any callable on either side, and awbarrier orders a block's writes.
 #include <cuda_awbarrier.h>
 
 #include <nvfunctional>
@@ -30,7 +30,29 @@ __host__ __device__ void use_functions(int offset) {
   CHECK_EQUAL(living, 0);
 }
 
+template <int Size>
+struct Counted {
+  int* copies;
+  char padding[Size];
+  __host__ __device__ explicit Counted(int* count) : copies(count) {}
+  __host__ __device__ Counted(const Counted& other) : copies(other.copies) { ++*copies; }
+  __host__ __device__ Counted(Counted&& other) : copies(other.copies) {}
+  __host__ __device__ int operator()() const { return Size; }
+};
+
+template <int Size>
+__host__ __device__ void move_functions() {
+  typedef nvstd::function<int()> Function;
+  int copies = 0;
+  Function first = Counted<Size>(&copies), second = static_cast<Function&&>(first), third;
+  CHECK(!first && second() == Size);
+  third = static_cast<Function&&>(second);
+  third.swap(first);
+  CHECK(first() == Size && !third && copies == 0);
+}
+
 __global__ void use_classes() {
+  move_functions<1>();
   use_functions(threadIdx.x);
   const nvstd::function<unsigned()> on_device = [] { return threadIdx.x; };
   __shared__ nvcuda::experimental::awbarrier barrier;
@@ -44,6 +66,11 @@ __global__ void use_classes() {
 
 int main() {
   use_functions(5);
+  move_functions<1>();
+#ifdef __CUFERRY_LOWERING__
+  // With a callable of this size, the same steps crash in CUDA 12.8's header.
+  move_functions<200>();
+#endif
   use_classes<<<2, 64>>>();
   finish_kernels();
   return verdict();
