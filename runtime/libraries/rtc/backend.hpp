@@ -1,6 +1,7 @@
 // What NVRTC and nvJitLink share: the compiler that answers them, and the ways in which they hand results over.
 #pragma once
 
+#include <algorithm>
 #include <exception>
 
 #include "abi/jit_messages.hpp"
@@ -11,6 +12,11 @@ inline constexpr int major_version = 12, minor_version = 8;
 
 // Any thread may call it.
 jit::Message ask(const jit::Message& request);
+
+// Whether a caller's list has that many strings, none of them null.
+inline bool are_all_given(const char* const* strings, int count) {
+  return count == 0 || (count > 0 && strings && std::find(strings, strings + count, nullptr) == strings + count);
+}
 
 // No exception may reach a caller in C.
 template <class Result, class Body>

@@ -14,6 +14,7 @@
 #include "runtime/libraries/rtc/backend.hpp"
 
 using cuferry::jit::Message;
+using cuferry::rtc::are_all_given;
 using cuferry::rtc::guarded;
 using cuferry::rtc::Output;
 namespace outcome = cuferry::jit::outcome;
@@ -155,8 +156,7 @@ nvJitLinkResult get_bytes(nvJitLinkHandle link, std::string_view field, void* pl
 
 // The handle is made even if an option is wrong, so that its log can be read.
 nvJitLinkResult nvJitLinkCreate(nvJitLinkHandle* handle, std::uint32_t count, const char** options) {
-  if (!handle || (count && (!options || std::find(options, options + count, nullptr) != options + count)))
-    return NVJITLINK_ERROR_INVALID_INPUT;
+  if (!handle || !are_all_given(options, count)) return NVJITLINK_ERROR_INVALID_INPUT;
   return guarded(NVJITLINK_ERROR_INTERNAL, [&] {
     nvJitLink& link = *(*handle = new nvJitLink);
     for (std::uint32_t i = 0; i < count; ++i) {

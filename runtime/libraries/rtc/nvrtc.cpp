@@ -9,6 +9,7 @@
 #include "runtime/libraries/rtc/backend.hpp"
 
 using cuferry::jit::Message;
+using cuferry::rtc::are_all_given;
 using cuferry::rtc::guarded;
 using cuferry::rtc::Output;
 namespace outcome = cuferry::jit::outcome;
@@ -52,10 +53,6 @@ nvrtcResult get_bytes(nvrtcProgram program, std::string_view field, char* place)
   if (!place) return output.size() == 0 ? NVRTC_SUCCESS : NVRTC_ERROR_INVALID_INPUT;
   output.copy_to(place);
   return NVRTC_SUCCESS;
-}
-
-bool are_all_given(const char* const* strings, int count) {
-  return count == 0 || (count > 0 && strings && std::find(strings, strings + count, nullptr) == strings + count);
 }
 
 nvrtcResult compile(_nvrtcProgram& program, int count, const char* const* options) {

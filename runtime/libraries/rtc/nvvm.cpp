@@ -8,6 +8,7 @@
 #include "runtime/libraries/rtc/backend.hpp"
 
 using cuferry::jit::Message;
+using cuferry::rtc::are_all_given;
 using cuferry::rtc::guarded;
 using cuferry::rtc::Output;
 namespace outcome = cuferry::jit::outcome;
@@ -79,8 +80,7 @@ nvvmResult ask(_nvvmProgram& program, int count, const char** options, nvvmResul
 
 nvvmResult checked_ask(nvvmProgram program, int count, const char** options, nvvmResult for_bad_ir) {
   if (!program) return NVVM_ERROR_INVALID_PROGRAM;
-  if (count < 0 || (count > 0 && (!options || std::count(options, options + count, nullptr) > 0)))
-    return NVVM_ERROR_INVALID_OPTION;
+  if (!are_all_given(options, count)) return NVVM_ERROR_INVALID_OPTION;
   return guarded(NVVM_ERROR_OUT_OF_MEMORY, [&] { return ask(*program, count, options, for_bad_ir); });
 }
 
