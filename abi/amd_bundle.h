@@ -13,7 +13,7 @@
 namespace cuferry::amd {
 
 inline constexpr uint32_t abi_version = 2;
-// Version 1 differs only in never having IR, needs_requests or is_child.
+// Version 1 differs only in never having IR, Record::is_cut, or the Needs from needs_requests on.
 inline constexpr uint32_t oldest_abi_version = 1;
 
 inline constexpr char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";  // stored without its terminator
@@ -43,6 +43,8 @@ enum Needs : uint32_t {
   needs_initializer = 1U << 5,  // only in Description::needs: see initializer_kernel
   needs_requests = 1U << 6,     // it calls the device runtime: see amd_requests.h
   is_child = 1U << 7,           // only in Kernel::needs: device code has its address
+  // It has one more parameter than its description lists, after any other: a u64 that is 1 in a cooperative launch.
+  needs_launch_kind = 1U << 8,
 };
 
 // Its parameters go to HIP as one buffer (HIP_LAUNCH_PARAM_BUFFER_POINTER), in CUDA's layout. The code object has the
@@ -86,7 +88,8 @@ inline constexpr char initializer_kernel[] = "__cuferry_initialize";
 // the record, so the host formats it as it stands.
 struct Record {
   uint32_t size;    // with this header, a multiple of 8. It is stored last: 0 means that no record is here yet.
-  uint32_t stream;  // 1 for standard output, 2 for standard error
+  uint16_t stream;  // 1 for standard output, 2 for standard error
+  uint16_t is_cut;  // the format or the strings were too long for a record
   const char* format;
   const void* arguments;  // packed as for CUDA's vprintf
 };

@@ -12,11 +12,16 @@
 
 namespace cuferry::amd {
 
+inline constexpr uint32_t occupancy_step = 32;
+
 // A module with needs_requests exports an array with one of these for each kernel of its description. In device code,
 // the address of a kernel is that of its element. The runtime fills in those of the kernels that are marked is_child.
 struct Child {
   uint32_t most_threads;
   uint32_t most_shared_bytes;  // dynamic
+  uint32_t static_shared_bytes;
+  // For blocks of up to 1, 2, 3... steps of threads and no dynamic shared memory: how many fit a processor.
+  uint8_t resident_blocks[1024 / occupancy_step];
 };
 
 inline constexpr char children_symbol[] = "__cuferry_children";
@@ -41,10 +46,12 @@ struct Requests {
   uint64_t parameter_capacity;
   const Child* children;
   uint64_t child_count;
-  const int* attributes;  // by cudaDeviceAttr
-  uint64_t attribute_count;
-  const uint64_t* limits;  // by cudaLimit
+  const int* attributes;     // by device, and then by cudaDeviceAttr
+  uint64_t attribute_count;  // of each device
+  const uint64_t* limits;    // by cudaLimit
   uint64_t limit_count;
+  uint32_t device, device_count;
+  uint32_t shared_bytes_per_processor;
   uint32_t overflowed;    // set by a thread whose request found no room
   uint32_t synchronized;  // set by a thread that would wait for requests, which have not started
 };

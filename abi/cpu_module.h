@@ -220,6 +220,8 @@ struct Block {
   // A variant that never waits runs this many blocks along x in a call, and moves `index` as it goes.
   std::uint32_t strip_length;
   std::uint32_t gangs_in_row;  // which have the same thread[1] and thread[2]
+  std::uint32_t parameter_bytes;
+  std::uint32_t is_cooperative;
 };
 
 inline constexpr std::uint32_t most_threads = 4096;

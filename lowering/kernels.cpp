@@ -3,6 +3,7 @@
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace cuferry::lowering {
 
@@ -55,6 +56,20 @@ KernelFacts facts_of(const Function& kernel) {
   facts.cluster_size = dimensions(kernel, "nvvm.cluster_dim");
   kernel.getFnAttribute("target-cpu").getValueAsString().split('_').second.consumeInteger(10, facts.cuda_arch);
   return facts;
+}
+
+Value* release_grid_constant(Argument& parameter) {
+  if (!parameter.getParent()->getAttributes().hasParamAttr(parameter.getArgNo(), "nvvm.grid_constant")) return nullptr;
+  if (parameter.hasByValAttr()) return &parameter;
+  if (!parameter.hasOneUse()) return nullptr;
+  User* user = parameter.user_back();
+  // A bool is widened first.
+  if (isa<ZExtInst>(user) && user->hasOneUse()) user = user->user_back();
+  auto* store = dyn_cast<StoreInst>(user);
+  auto* variable = store ? dyn_cast<AllocaInst>(store->getPointerOperand()) : nullptr;
+  if (!variable || isAllocaPromotable(variable)) return nullptr;
+  store->eraseFromParent();
+  return variable;
 }
 
 Calls::Calls(Module& module) {

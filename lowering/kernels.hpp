@@ -51,6 +51,11 @@ void record_launch_bound(llvm::Module& module, unsigned threads);
 
 KernelFacts facts_of(const llvm::Function& kernel);
 
+// A __grid_constant__ parameter is not copied, so all threads see it at one address. This returns what stands for that
+// address, for a back end to replace: the parameter itself, or the variable that clang keeps a scalar in, which then
+// loses its one store. It returns null for any other parameter, and for a scalar whose address is not needed.
+llvm::Value* release_grid_constant(llvm::Argument& parameter);
+
 using Functions = llvm::SetVector<llvm::Function*>;
 
 class Calls {

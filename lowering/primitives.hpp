@@ -27,6 +27,7 @@ enum class Primitive {
   processor_count,      // u32()
   static_shared_size,   // u32()
   dynamic_shared_size,  // u32()
+  is_cooperative,       // u32(): 1 in a cooperative launch
 
   shuffle,      // u32(u64 members, u32 value, u32 source_lane): 0 from a lane that takes no part
   ballot,       // u64(u64 members, u32 predicate)
@@ -47,6 +48,7 @@ enum class Primitive {
   nanoseconds,  // u64(), since the epoch
 
   address_space,  // u32(ptr): 1 global, 3 shared, 4 constant, 5 local, as NVPTX numbers them
+  is_parameter,   // u32(ptr): 1 for a place in a kernel's __grid_constant__ parameter, whose space is global
   to_shared,      // u32(ptr)
   from_shared,    // ptr(u32)
 

@@ -6,6 +6,9 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "abi/amd_bundle.h"
+#include "lowering/amd/support.hpp"
+
 namespace cuferry::lowering::amd {
 
 using namespace llvm;
@@ -61,13 +64,25 @@ void move_stack(Function& function) {
   }
 }
 
-// The device library keeps the last parameter where every function finds it.
-void begin_requests(Function& kernel) {
+void read_grid_constants_in_place(Function& kernel, const KernelFacts& facts) {
+  for (auto [parameter, place] : zip(kernel.args(), facts.parameters)) {
+    Value* constant = release_grid_constant(parameter);
+    if (!constant) continue;
+    IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+    builder.SetCurrentDebugLocation({});
+    Value* all = call_intrinsic(builder, "llvm.amdgcn.kernarg.segment.ptr");
+    Value* own = builder.CreateInBoundsPtrAdd(all, builder.getInt64(place.offset));
+    constant->replaceAllUsesWith(builder.CreateAddrSpaceCast(own, constant->getType()));
+  }
+}
+
+// The device library keeps that parameter where every function finds it.
+void begin_requests(Function& kernel, Argument& requests) {
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   builder.SetCurrentDebugLocation({});
   builder.CreateCall(
       kernel.getParent()->getOrInsertFunction("__cuferry_begin_requests", builder.getVoidTy(), builder.getPtrTy()),
-      builder.CreateAddrSpaceCast(kernel.getArg(kernel.arg_size() - 1), builder.getPtrTy()));
+      builder.CreateAddrSpaceCast(&requests, builder.getPtrTy()));
 }
 
 }  // namespace
@@ -81,8 +96,9 @@ void adapt_function(Function& function) {
       without_stack_attributes(function.getAttributes(), function.arg_size(), function.getContext()));
 }
 
-void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bound, bool takes_requests) {
+void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bound, std::uint32_t needs) {
   LLVMContext& context = kernel.getContext();
+  read_grid_constants_in_place(kernel, facts);
   move_stack(kernel);
   SmallVector<Type*> types;
   for (const Argument& parameter : kernel.args()) {
@@ -91,7 +107,8 @@ void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bo
                         ? PointerType::get(context, parameter.hasByValAttr() ? constant_space : global_space)
                         : type);
   }
-  if (takes_requests) types.push_back(PointerType::get(context, global_space));
+  if (needs & cuferry::amd::needs_requests) types.push_back(PointerType::get(context, global_space));
+  if (needs & cuferry::amd::needs_launch_kind) types.push_back(Type::getInt64Ty(context));
   Function* adapted = Function::Create(FunctionType::get(kernel.getReturnType(), types, false),
                                        GlobalValue::ExternalLinkage, "", kernel.getParent());
   adapted->takeName(&kernel);
@@ -110,7 +127,7 @@ void adapt_kernel(Function& kernel, const KernelFacts& facts, unsigned launch_bo
   for (const char* unused : {"hostcall-ptr", "heap-ptr", "default-queue", "completion-action", "multigrid-sync-arg"}) {
     adapted->addFnAttr(std::string("amdgpu-no-") + unused);
   }
-  if (takes_requests) begin_requests(*adapted);
+  if (needs & cuferry::amd::needs_requests) begin_requests(*adapted, *adapted->getArg(kernel.arg_size()));
 
   for (auto [old, parameter, place] : zip(kernel.args(), adapted->args(), facts.parameters)) {
     if (old.hasByValAttr()) {

@@ -9,6 +9,7 @@ namespace cuferry::lowering::amd {
 void adapt_function(llvm::Function& function);
 
 // Replaces an NVPTX kernel with one that has AMD's calling convention, and the same layout of its parameters.
-void adapt_kernel(llvm::Function& kernel, const KernelFacts& facts, unsigned launch_bound, bool takes_requests = false);
+// After those come the ones that its Needs ask for.
+void adapt_kernel(llvm::Function& kernel, const KernelFacts& facts, unsigned launch_bound, std::uint32_t needs);
 
 }  // namespace cuferry::lowering::amd

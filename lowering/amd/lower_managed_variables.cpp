@@ -88,7 +88,7 @@ void lower_managed_variables(Module& module, Contents& contents) {
     if (record.kind == abi::zeroed_managed_variable) variable.eraseFromParent();
   }
   if (!initializer) return;
-  adapt_kernel(*initializer, {}, 1);
+  adapt_kernel(*initializer, {}, 1, 0);
   contents.needs |= abi::needs_initializer;
 }
 

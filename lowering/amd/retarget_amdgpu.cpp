@@ -25,6 +25,7 @@ std::uint32_t needs_of(const Function& function) {
                                                      {Primitive::nanoseconds, abi::needs_device},
                                                      {Primitive::runtime_call, abi::needs_requests},
                                                      {Primitive::grid_sync, abi::needs_grid_sync},
+                                                     {Primitive::is_cooperative, abi::needs_launch_kind},
                                                      {Primitive::cluster_size, abi::needs_own_cluster}};
   const auto primitive = primitive_named(function.getName());
   return primitive && needs.contains(*primitive) ? std::uint32_t{needs.at(*primitive)} : 0;
@@ -70,7 +71,7 @@ Contents retarget_amdgpu(Module& module, const Options& options, Machine& machin
   for (Function* function : definitions(module)) {
     if (is_kernel(*function)) {
       const abi::Kernel& record = kernel++->record;
-      adapt_kernel(*function, facts_of(*function), record.launch_bound, record.needs & abi::needs_requests);
+      adapt_kernel(*function, facts_of(*function), record.launch_bound, record.needs);
     } else {
       adapt_function(*function);
     }

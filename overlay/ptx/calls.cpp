@@ -65,6 +65,8 @@ std::string primitive_pattern(Primitive primitive, const llvm::CallInst& call) {
       return "clock64()";
     case Primitive::address_space:
       return "__isShared($0) ? 3 : __isLocal($0) ? 5 : __isConstant($0) ? 4 : 1";
+    case Primitive::is_parameter:
+      throw Error("this target has no known way to tell a kernel's parameter from other memory");
     case Primitive::to_shared:
       return "u32(__cvta_generic_to_shared($0))";
     case Primitive::from_shared:

@@ -34,17 +34,21 @@ class RequestBuffer {
         counters_(session.gpu().allocate(sizeof(amd::RequestCounters), Residence::device)),
         memory_(
             session.gpu().allocate_coherent(sizeof(Header) + capacity * sizeof(amd::Request) + parameter_capacity_)),
+        attributes_(session.gpu().allocate_coherent(session.devices.size() * cudaDevAttrMax * sizeof(int))),
         header_(*new (memory_.get()) Header{}),
         requests_(reinterpret_cast<amd::Request*>(&header_ + 1), capacity),
         parameters_(reinterpret_cast<char*>(requests_.data() + capacity)) {
     std::ranges::fill(requests_, amd::Request{});
-    for (int i = 0; i < cudaDevAttrMax; ++i) header_.attributes[i] = session.device().attribute(i).value_or(0);
+    auto* attribute = static_cast<int*>(attributes_.get());
+    for (const Device* device : session.devices) {
+      for (int i = 0; i < cudaDevAttrMax; ++i) *attribute++ = device->attribute(i).value_or(0);
+    }
   }
 
   std::size_t capacity() const { return capacity_; }
 
   // Makes it the launch's last parameter.
-  void give_to(Launch& launch, const Session& session, Queue& queue) {
+  void give_to(Launch& launch, const GpuSession& session, Queue& queue) {
     const std::span<const amd::Child> children = children_of(*launch.kernel);
     std::ranges::copy(session.limits, header_.limits);
     header_.shared = {.counters = static_cast<amd::RequestCounters*>(counters_.get()),
@@ -54,10 +58,13 @@ class RequestBuffer {
                       .parameter_capacity = parameter_capacity_,
                       .children = children.data(),
                       .child_count = children.size(),
-                      .attributes = header_.attributes,
-                      .attribute_count = std::size(header_.attributes),
+                      .attributes = static_cast<const int*>(attributes_.get()),
+                      .attribute_count = cudaDevAttrMax,
                       .limits = header_.limits,
-                      .limit_count = std::size(header_.limits)};
+                      .limit_count = std::size(header_.limits),
+                      .device = static_cast<std::uint32_t>(session.device().ordinal),
+                      .device_count = static_cast<std::uint32_t>(session.devices.size()),
+                      .shared_bytes_per_processor = static_cast<std::uint32_t>(session.device().shared_per_processor)};
     queue.lend([&](void* stream) {
       hip::runtime().fill_8(counters_.get(), 0, sizeof(amd::RequestCounters), static_cast<hip::Stream>(stream));
     });
@@ -95,11 +102,10 @@ class RequestBuffer {
   struct alignas(64) Header {
     amd::Requests shared;
     std::uint64_t limits[std::tuple_size_v<decltype(Session::limits)>];
-    int attributes[cudaDevAttrMax];
   };
 
   std::size_t capacity_, parameter_capacity_;
-  std::shared_ptr<void> counters_, memory_;
+  std::shared_ptr<void> counters_, memory_, attributes_;
   Header& header_;
   std::span<amd::Request> requests_;
   char* parameters_;

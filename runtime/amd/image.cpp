@@ -7,6 +7,7 @@
 
 #include "runtime/amd/bundle.hpp"
 #include "runtime/platform/stored_module.hpp"
+#include "runtime/platform/support.hpp"
 
 namespace cuferry::runtime {
 namespace {
@@ -138,8 +139,12 @@ class GpuImage final : public Image {
         if (!(entry.needs & amd::is_child)) continue;
         // A bound that the program did not set is left to the host, which explains it.
         child.most_threads = entry.default_bound ? UINT32_MAX : entry.launch_bound;
-        child.most_shared_bytes =
-            static_cast<const GpuKernel&>(*find_kernel(description_.name(entry.name))).room_for_dynamic_shared;
+        const auto kernel = std::static_pointer_cast<const GpuKernel>(find_kernel(description_.name(entry.name)));
+        child.most_shared_bytes = kernel->room_for_dynamic_shared;
+        child.static_shared_bytes = gpu_.attribute(hip::Attribute::shared_per_block) - child.most_shared_bytes;
+        for (unsigned i = 0; i < std::size(child.resident_blocks) && i * amd::occupancy_step < entry.launch_bound; ++i)
+          child.resident_blocks[i] =
+              kernel->bounds.resident_blocks(std::min((i + 1) * amd::occupancy_step, entry.launch_bound), 0);
       }
       void* address = global(amd::children_symbol);
       gpu_.copy_now(address, table.data(), table.size() * sizeof(amd::Child));
@@ -293,6 +298,16 @@ void check_limits(const GpuKernel& kernel, const Geometry& geometry) {
   }
 }
 
+// The parameters of a kernel with needs_launch_kind.
+std::vector<std::byte> with_launch_kind(const Launch& launch) {
+  const std::uint64_t is_cooperative = launch.geometry.cooperative;
+  const std::size_t offset = round_up(launch.parameters.size(), sizeof is_cooperative);
+  std::vector<std::byte> parameters = launch.parameters;
+  parameters.resize(offset + sizeof is_cooperative);
+  std::memcpy(&parameters[offset], &is_cooperative, sizeof is_cooperative);
+  return parameters;
+}
+
 }  // namespace
 
 std::shared_ptr<const Image> load_gpu_image(const ImageSource& source, const GpuSession* session) {
@@ -331,12 +346,17 @@ void launch_on_gpu(const Launch& launch, GpuSession& session, hip::Stream stream
   session.apply_stack_limit();
   const hip::Runtime& hip = gpu.use();
   const bool meets = launch.geometry.cooperative || (kernel.needs & amd::needs_grid_sync);
-  if (!meets) return start_kernel(kernel.function, launch.geometry, launch.parameters, stream);
+  const auto start = [&] {
+    if (kernel.needs & amd::needs_launch_kind)
+      return start_kernel(kernel.function, launch.geometry, with_launch_kind(launch), stream);
+    start_kernel(kernel.function, launch.geometry, launch.parameters, stream);
+  };
+  if (!meets) return start();
 
   // The API layer has seen that all blocks fit at once. They do so in the end unless another such grid holds a part.
   const auto turn = gpu.take_turn();
   if (gpu.last_turn) hip.await_event(stream, gpu.last_turn.get(), 0);
-  start_kernel(kernel.function, launch.geometry, launch.parameters, stream);
+  start();
   gpu.last_turn = gpu.take_event(false);
   hip.record_event(gpu.last_turn.get(), stream);
 }

@@ -112,6 +112,8 @@ void GpuSession::flush_output() {
     text.clear();
     format_device_printf(text, record->format, record->arguments);
     std::fwrite(text.data(), 1, text.size(), record->stream == 2 ? stderr : stdout);
+    if (record->is_cut && !std::exchange(reported_cut_, true))
+      complain("a device printf was cut short: on an AMD GPU, one call carries 8 KiB of format and 16 KiB of strings");
     std::memset(record, 0, size);
     __atomic_store_n(&mailbox->consumed, consumed_ += size, __ATOMIC_RELEASE);
   }

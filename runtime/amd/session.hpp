@@ -54,7 +54,7 @@ class GpuSession final : public Session, public std::enable_shared_from_this<Gpu
   // Kernels can overwrite the mailbox, so the host trusts only its own copies.
   std::mutex output_mutex_;
   std::uint64_t capacity_ = 0, consumed_ = 0;
-  bool reported_loss_ = false;
+  bool reported_loss_ = false, reported_cut_ = false;
 };
 
 }  // namespace cuferry::runtime

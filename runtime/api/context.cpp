@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <utility>
 
 #include "runtime/api/allocations.hpp"
 #include "runtime/api/capture.hpp"
@@ -25,7 +26,10 @@ std::shared_ptr<Context> make_context(int ordinal) {
 
 void Context::start() {
   if (active()) return;
+  std::vector<const Device*> devices(platform().device_count());
+  for (int each = 0; std::cmp_less(each, devices.size()); ++each) devices[each] = &device(each);
   session = platform().open_session(device(ordinal));
+  session->devices = std::move(devices);
   id = next_id();
   legacy = make_stream(*this, cudaStreamDefault, 0);
 }

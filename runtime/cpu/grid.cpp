@@ -124,7 +124,8 @@ class Grid {
         request(call, requested_fill(call));
         break;
       case __cuferry_get_attribute: {
-        const auto value = session_.device().attribute(query.__which);
+        require(query.__value < session_.devices.size(), cudaErrorInvalidDevice);
+        const auto value = session_.devices[query.__value]->attribute(query.__which);
         require(value.has_value());
         query.__value = *value;
         break;
@@ -132,6 +133,18 @@ class Grid {
       case __cuferry_get_limit:
         require(static_cast<std::size_t>(query.__which) < session_.limits.size(), cudaErrorUnsupportedLimit);
         query.__value = session_.limits[query.__which];
+        break;
+      case __cuferry_get_device:
+        query.__value = session_.device().ordinal;
+        break;
+      case __cuferry_get_device_count:
+        query.__value = session_.devices.size();
+        break;
+      case __cuferry_get_occupancy:
+        require(query.__kernel != nullptr, cudaErrorInvalidDeviceFunction);
+        require(query.__which > 0);
+        query.__value = session_.device().resident_blocks(bounds_of(*static_cast<const cpu::Kernel*>(query.__kernel)),
+                                                          query.__which, query.__value);
         break;
       default:
         fail(cudaErrorNotSupported);

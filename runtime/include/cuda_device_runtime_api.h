@@ -22,9 +22,10 @@ __CUFERRY_DEVICE cudaError_t ask_runtime(__cuferry_device_operation __operation,
 
 template <class _Result>
 __CUFERRY_DEVICE cudaError_t query_runtime(__cuferry_device_operation __operation, int __which, _Result* __result,
-                                           size_t __argument = 0) {
+                                           size_t __argument = 0, const void* __kernel = nullptr) {
+  if (!__result) return cudaErrorInvalidValue;
   __cuferry_device_call __call = {};
-  __call.__query = {__which, __argument};
+  __call.__query = {__which, __argument, __kernel};
   const cudaError_t __status = ask_runtime(__operation, static_cast<__cuferry_device_call&&>(__call));
   if (__status == cudaSuccess) *__result = (_Result)__call.__query.__value;
   return __status;
@@ -77,24 +78,34 @@ static __device__ inline const char* cudaGetErrorName(cudaError_t __error) {
 #undef __CUFERRY_ENUMERATOR
   return "unrecognized error code";
 }
-__CUFERRY_DEVICE const char* cudaGetErrorString(cudaError_t __error) {
-  return __error == cudaSuccess ? "no error" : cudaGetErrorName(__error);
+static __device__ inline const char* cudaGetErrorString(cudaError_t __error) {
+#define __CUFERRY_ERROR_TEXT(code, text) \
+  if (__error == code) return text;
+#include "cuferry/error_texts.def"
+#undef __CUFERRY_ERROR_TEXT
+  return "unrecognized error code";
 }
 
-__CUFERRY_API cudaGetDevice(int* __device) { return __cuferry::answer_with(__device, 0); }
-__CUFERRY_API cudaGetDeviceCount(int* __count) { return __cuferry::answer_with(__count, 1); }
+__CUFERRY_API cudaGetDevice(int* __device) { return __cuferry::query_runtime(__cuferry_get_device, 0, __device); }
+__CUFERRY_API cudaGetDeviceCount(int* __count) {
+  return __cuferry::query_runtime(__cuferry_get_device_count, 0, __count);
+}
 __CUFERRY_API cudaRuntimeGetVersion(int* __version) { return __cuferry::answer_with(__version, CUDART_VERSION); }
-__CUFERRY_API cudaDeviceGetAttribute(int* __value, cudaDeviceAttr __attribute_id, int /*device*/) {
-  return __cuferry::query_runtime(__cuferry_get_attribute, __attribute_id, __value);
+__CUFERRY_API cudaDeviceGetAttribute(int* __value, cudaDeviceAttr __attribute_id, int __device) {
+  return __cuferry::query_runtime(__cuferry_get_attribute, __attribute_id, __value, __device);
 }
 __CUFERRY_API cudaDeviceGetLimit(size_t* __value, cudaLimit __limit) {
   return __cuferry::query_runtime(__cuferry_get_limit, __limit, __value);
 }
-// One block is the number that holds for any kernel that can be launched.
 template <class _Kernel>
-__CUFERRY_API cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* __blocks, _Kernel, int /*threads*/,
-                                                            size_t /*shared*/) {
-  return __cuferry::answer_with(__blocks, 1);
+__CUFERRY_API cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* __blocks, _Kernel __kernel, int __threads,
+                                                                     size_t __shared_bytes, unsigned /*flags*/) {
+  return __cuferry::query_runtime(__cuferry_get_occupancy, __threads, __blocks, __shared_bytes, (const void*)__kernel);
+}
+template <class _Kernel>
+__CUFERRY_API cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* __blocks, _Kernel __kernel, int __threads,
+                                                            size_t __shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(__blocks, __kernel, __threads, __shared_bytes, 0);
 }
 
 __CUFERRY_API cudaMalloc(void** __address, size_t __size) {

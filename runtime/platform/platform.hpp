@@ -81,6 +81,8 @@ class Session {
   virtual std::shared_ptr<Queue> make_queue(int priority) = 0;
   virtual void flush_output() = 0;  // what kernels have printed
 
+  // Every device of the process, by ordinal, for kernels that ask.
+  std::vector<const Device*> devices;
   // The first fault of a kernel. After one, only host calls still run.
   std::atomic<cudaError_t> fault{cudaSuccess};
   // By cudaLimit, with CUDA's defaults.

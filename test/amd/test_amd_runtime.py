@@ -50,6 +50,7 @@ def test_host_code_on_two_gpus(folder):
         "cuferry: cudaLimitStackSize is 20000, and this HIP runtime gives a thread only 16384 bytes; deeper recursion "
         "overwrites memory",
         "assertion 1 failed",
+        "cuferry: a device printf was cut short: on an AMD GPU, one call carries 8 KiB of format and 16 KiB of strings",
     ]
 
 
@@ -60,7 +61,7 @@ def test_a_hip_without_priorities_or_a_small_stack(folder):
 
 def test_kernels_launch_kernels(folder):
     nvcc("amd", "-rdc=true", "-arch=gfx90a", DATA / "children.cu", *PLAYERS, "-o", "children", cwd=folder)
-    result = run(folder / "children", env=on_mock(folder, "gfx90a"), timeout=60)
+    result = run(folder / "children", env=on_mock(folder, "gfx90a gfx90a"), timeout=60)
     assert result.stdout == "PASSED\n"
     reasons = ["raise cudaLimitDevRuntimePendingLaunchCount", "cannot wait for its children", "from a kernel"]
     for line, reason in zip(result.stderr.splitlines(), reasons, strict=True):

@@ -56,7 +56,7 @@ def test_runtime_works_before_and_after_main(tmp_path):
 
 
 def test_a_setting_gives_several_devices(tmp_path):
-    program, three = build("devices.cu", tmp_path), {"CUFERRY_CPU_DEVICES": "3"}
+    program, three = build("devices.cu", tmp_path, "-rdc=true"), {"CUFERRY_CPU_DEVICES": "3"}
     assert run(program, env=three).stdout == "PASSED\n"
     query = [toolkit("cpu") / "bin/nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
     uuids = run(*query, env=three).stdout.split()

@@ -108,7 +108,7 @@ void copy(char* to, const char* from, u32 size) {
   for (u32 i = 0; i < size; ++i) to[i] = from[i];
 }
 
-// Calls visit(offset, length) for each string, and returns how many bytes they take together.
+// Calls visit(offset, length) for each string, and returns how many bytes they take together. It may cut them short.
 u32 for_each_string(Conversions& conversions, auto visit) {
   constexpr u32 room = largest_record / 4;
   u32 used = 0;
@@ -123,7 +123,9 @@ u32 for_each_string(Conversions& conversions, auto visit) {
 __attribute__((noinline, cold)) int send(u32 stream, const char* format, const char* arguments) {
   const u32 format_length = length_of(format, longest_format);
   Conversions measured(format, format_length, arguments);
-  const u32 string_bytes = for_each_string(measured, [](u32, u32) {});
+  bool is_cut = format[format_length] != 0;
+  const u32 string_bytes = for_each_string(
+      measured, [&](u32, u32 length) { is_cut |= length < measured.precision() && measured.string()[length] != 0; });
   const u32 size = round_up(sizeof(Record) + measured.bytes() + format_length + 1 + string_bytes, 8);
   char* place = reserve(size);
   if (!place) return measured.count();
@@ -140,6 +142,7 @@ __attribute__((noinline, cold)) int send(u32 stream, const char* format, const c
   });
   auto* record = reinterpret_cast<Record*>(place);
   record->stream = stream;
+  record->is_cut = is_cut;
   record->format = own_format;
   record->arguments = arguments ? own_arguments : nullptr;
   store<host_scope, __ATOMIC_RELEASE>(&record->size, size);

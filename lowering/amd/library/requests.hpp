@@ -14,13 +14,21 @@ enum Status : unsigned char {
   sync_depth_exceeded = 68,
   pending_count_exceeded = 69,
   invalid_device_function = 98,
+  invalid_device = 101,
   unsupported_limit = 215,
 };
 
+// Null if that is no kernel's address.
+inline const Child* find_child(const Requests& grid, const void* kernel) {
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(kernel) - reinterpret_cast<uintptr_t>(grid.children);
+  if (offset % sizeof(Child) != 0 || offset / sizeof(Child) >= grid.child_count) return nullptr;
+  return &grid.children[offset / sizeof(Child)];
+}
+
 inline Status check_launch(const Requests& grid, const __cuferry_device_call& call) {
   const auto& launch = call.__launch;
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(launch.__kernel) - reinterpret_cast<uintptr_t>(grid.children);
-  if (offset % sizeof(Child) != 0 || offset / sizeof(Child) >= grid.child_count) return invalid_device_function;
+  const Child* child = find_child(grid, launch.__kernel);
+  if (!child) return invalid_device_function;
   const auto fits = [](const unsigned* size, unsigned x, unsigned y, unsigned z) {
     return size[0] - 1 < x && size[1] - 1 < y && size[2] - 1 < z;
   };
@@ -30,8 +38,28 @@ inline Status check_launch(const Requests& grid, const __cuferry_device_call& ca
       !fits(launch.__block, largest_block, largest_block, deepest_block) || threads > largest_block) {
     return invalid_configuration;
   }
-  const Child& child = grid.children[offset / sizeof(Child)];
-  return threads <= child.most_threads && launch.__shared_bytes <= child.most_shared_bytes ? success : invalid_value;
+  return threads <= child->most_threads && launch.__shared_bytes <= child->most_shared_bytes ? success : invalid_value;
+}
+
+inline uint32_t count_resident_blocks(const Requests& grid, const Child& child, uint32_t threads,
+                                      uint64_t shared_bytes) {
+  const uint32_t row = (threads - 1) / occupancy_step;
+  if (row >= sizeof child.resident_blocks || threads > child.most_threads || shared_bytes > child.most_shared_bytes)
+    return 0;
+  const uint32_t blocks = child.resident_blocks[row];
+  if (shared_bytes == 0) return blocks;
+  const uint32_t fitting =
+      grid.shared_bytes_per_processor / (child.static_shared_bytes + static_cast<uint32_t>(shared_bytes));
+  return fitting < blocks ? fitting : blocks;
+}
+
+inline Status find_occupancy(const Requests& grid, __cuferry_device_call& call) {
+  auto& query = call.__query;
+  const Child* child = find_child(grid, query.__kernel);
+  if (!child) return invalid_device_function;
+  if (query.__which <= 0) return invalid_value;
+  query.__value = count_resident_blocks(grid, *child, query.__which, query.__value);
+  return success;
 }
 
 inline Status report_overflow(Requests& grid) {
@@ -74,13 +102,22 @@ inline Status perform(Requests& grid, uint32_t operation, __cuferry_device_call&
     case __cuferry_fill:
       return add_request(grid, operation, call);
     case __cuferry_get_attribute:
+      if (query.__value >= grid.device_count) return invalid_device;
       if (query.__which <= 0 || static_cast<uint64_t>(query.__which) >= grid.attribute_count) return invalid_value;
-      query.__value = grid.attributes[query.__which];
+      query.__value = grid.attributes[query.__value * grid.attribute_count + query.__which];
       return success;
     case __cuferry_get_limit:
       if (static_cast<uint64_t>(query.__which) >= grid.limit_count) return unsupported_limit;
       query.__value = grid.limits[query.__which];
       return success;
+    case __cuferry_get_device:
+      query.__value = grid.device;
+      return success;
+    case __cuferry_get_device_count:
+      query.__value = grid.device_count;
+      return success;
+    case __cuferry_get_occupancy:
+      return find_occupancy(grid, call);
     default:
       return invalid_value;
   }

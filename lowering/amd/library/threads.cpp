@@ -7,6 +7,7 @@ namespace {
 
 using FlatPointer = __attribute__((address_space(0))) const void*;
 using SharedPointer = __attribute__((address_space(3))) const void*;
+using ConstantWords = __attribute__((address_space(4))) const u64*;
 using Quad __attribute__((vector_size(16))) = u32;
 
 // How the hidden arguments of a kernel begin, in code objects of version 5.
@@ -48,6 +49,8 @@ u32 __cuferry_block_index(u32 axis) {
 
 u32 __cuferry_block_size(u32 axis) { return hidden_arguments()->block_size[axis]; }
 u32 __cuferry_grid_size(u32 axis) { return hidden_arguments()->grid_size[axis]; }
+// The last of the kernel's own parameters, as needs_launch_kind says.
+u32 __cuferry_is_cooperative() { return static_cast<ConstantWords>(__builtin_amdgcn_implicitarg_ptr())[-1]; }
 u32 __cuferry_processor_count() { return __cuferry_services.processor_count; }
 
 // The hardware's own numbers have gaps, and programs index arrays with this one.
@@ -77,6 +80,13 @@ u32 __cuferry_address_space(const void* address) {
   if (__builtin_amdgcn_is_shared((FlatPointer)address)) return 3;
   if (__builtin_amdgcn_is_private((FlatPointer)address)) return 5;
   return __cuferry_is_constant(address) ? 4 : 1;
+}
+
+// A kernel's own parameters end where the hidden ones begin.
+u32 __cuferry_is_parameter(const void* address) {
+  constexpr u32 kernarg_address = 5;  // its place among the words of HSA's dispatch packet
+  const u64 first = static_cast<ConstantWords>(__builtin_amdgcn_dispatch_ptr())[kernarg_address];
+  return reinterpret_cast<u64>(address) - first < reinterpret_cast<u64>(hidden_arguments()) - first;
 }
 
 u32 __cuferry_to_shared(const void* address) { return (unsigned long)(SharedPointer)address; }

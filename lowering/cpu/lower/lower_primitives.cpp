@@ -46,6 +46,8 @@ class CallLowering {
         return word_at(block(), offsetof(Block, static_shared_bytes));
       case Primitive::dynamic_shared_size:
         return word_at(block(), offsetof(Block, dynamic_shared_bytes));
+      case Primitive::is_cooperative:
+        return word_at(block(), offsetof(Block, is_cooperative));
       case Primitive::shuffle:
         store_field(builder_, builder_.CreateAnd(argument(2), options_.warp_size - 1), gang(), offsetof(Gang, operand));
         return converge(abi::wait_shuffle);
@@ -77,6 +79,8 @@ class CallLowering {
         return call_runtime(block(), offsetof(Block, nanoseconds), {});
       case Primitive::address_space:
         return call_runtime(block(), offsetof(Block, space_of), {block(), argument(0)});
+      case Primitive::is_parameter:
+        return is_parameter(argument(0));
       case Primitive::to_shared:
         return builder_.CreateTrunc(builder_.CreatePtrDiff(builder_.getInt8Ty(), argument(0), shared_origin()), word());
       case Primitive::from_shared:
@@ -107,6 +111,13 @@ class CallLowering {
 
   Value* along_axis(Value* record, std::size_t offset) {
     return word_at(builder_.CreateGEP(word(), record, argument(0)), offset);
+  }
+
+  Value* is_parameter(Value* address) {
+    Value* offset =
+        builder_.CreatePtrDiff(builder_.getInt8Ty(), address, pointer_at(block(), offsetof(Block, parameters)));
+    Value* size = builder_.CreateZExt(word_at(block(), offsetof(Block, parameter_bytes)), offset->getType());
+    return builder_.CreateZExt(builder_.CreateICmpULT(offset, size), word());
   }
 
   Value* shared_origin() {

@@ -14,6 +14,8 @@ namespace {
 
 Function* read_packed_parameters(Function& function, const KernelFacts& facts, Kernel& kernel) {
   LLVMContext& context = function.getContext();
+  SmallVector<Value*> grid_constants;
+  for (Argument& parameter : function.args()) grid_constants.push_back(release_grid_constant(parameter));
   Function* body =
       move_body(function, FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context), false));
   IRBuilder<> builder(&body->front(), body->front().begin());
@@ -22,10 +24,10 @@ Function* read_packed_parameters(Function& function, const KernelFacts& facts, K
     Type* type = parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
     const auto [offset, size, alignment] = facts.parameters[parameter.getArgNo()];
     kernel.parameters.push_back({offset, size});
-    if (!parameter.hasByValAttr()) {
-      parameter.replaceAllUsesWith(load_fixed(builder, type, body->getArg(0), offset));
-      continue;
-    }
+    Value* constant = grid_constants[parameter.getArgNo()];
+    if (constant) constant->replaceAllUsesWith(field_address(builder, body->getArg(0), offset));
+    if (!parameter.hasByValAttr()) parameter.replaceAllUsesWith(load_fixed(builder, type, body->getArg(0), offset));
+    if (constant || !parameter.hasByValAttr()) continue;
     // The optimiser drops the copy again if the kernel only reads it.
     AllocaInst* copy = builder.CreateAlloca(type);
     copy->setAlignment(alignment);

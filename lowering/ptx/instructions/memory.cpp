@@ -170,10 +170,11 @@ void convert_address(Emitter& e) {
 void test_space(Emitter& e) {
   const Space space = e.take_space();
   if (space == Space::generic) throw Error("the state space is missing or not supported");
-  Value* found = e.call(Primitive::address_space, e.pointer(e.operand(1), Space::generic));
-  // Each thread has its own copy of the parameters.
-  const Space sought = space == Space::parameter ? Space::local : space;
-  e.write(0, e.ir.CreateICmpEQ(found, e.ir.getInt32(static_cast<unsigned>(sought))), pred);
+  Value* pointer = e.pointer(e.operand(1), Space::generic);
+  if (space == Space::parameter)
+    return e.write(0, e.ir.CreateIsNotNull(e.call(Primitive::is_parameter, pointer)), pred);
+  Value* found = e.call(Primitive::address_space, pointer);
+  e.write(0, e.ir.CreateICmpEQ(found, e.ir.getInt32(static_cast<unsigned>(space))), pred);
 }
 
 // These change no result.

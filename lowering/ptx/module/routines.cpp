@@ -38,6 +38,8 @@ Signature kernel_signature(const Routine& kernel, llvm::LLVMContext& context) {
     if (is_array || parameter.alignment != size) {
       own.addByValAttr(llvm::ArrayType::get(llvm::Type::getInt8Ty(context), size));
       own.addAlignmentAttr(parameter.alignment);
+      // PTX makes its own copy of a parameter that it changes.
+      own.addAttribute("nvvm.grid_constant");
     }
     types.push_back(own.hasAttributes() ? llvm::PointerType::getUnqual(context) : ir_type(parameter.type, context));
     attributes.push_back(llvm::AttributeSet::get(context, own));

@@ -55,7 +55,8 @@ void ResidentBlock::reserve(std::size_t bytes) {
 void ResidentBlock::prepare(const Launch& request, const Variant& variant, unsigned worker) {
   kernel_ = request.kernel;
   variant_ = &variant;
-  cooperative_ = request.cooperative;
+  is_cooperative = request.cooperative;
+  parameter_bytes = kernel_->parameter_bytes;
   std::ranges::copy(request.block, size);
   std::ranges::copy(request.grid, grid_size);
   std::ranges::copy(request.cluster, cluster_size);
@@ -154,6 +155,7 @@ void ResidentBlock::poison_shared_memory() const {
 Space ResidentBlock::find_space(Block* block, const void* address) {
   const auto& self = *static_cast<ResidentBlock*>(block);
   if (lies_in(address, self.shared - memory_margin, self.shared_bytes_)) return Space::shared;
+  if (lies_in(address, self.parameters, self.parameter_bytes)) return Space::global;
   if (lies_in(address, self.memory_, self.memory_bytes_) || on_guarded_stack(address)) return Space::local;
   const Module& module = *self.kernel_->module;
   for (const Variable& variable : std::span(module.variables, module.variable_count)) {
@@ -237,7 +239,7 @@ Progress ResidentBlock::advance() {
   for (;;) {
     const std::uint32_t waits = run_gangs() & ~wait_done;
     if (waits == 0) return Progress::finished;
-    if (waits == wait_grid && !cooperative_) raise_fault(Fault::trap);
+    if (waits == wait_grid && !is_cooperative) raise_fault(Fault::trap);
     if (waits == wait_grid) return Progress::at_grid_barrier;
     if (waits == wait_block) {
       release = wait_block;

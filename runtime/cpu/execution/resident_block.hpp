@@ -59,7 +59,6 @@ class ResidentBlock : private Block {
 
   const Kernel* kernel_ = nullptr;
   const Variant* variant_ = nullptr;
-  bool cooperative_ = false;
   char* memory_ = nullptr;
   std::size_t memory_bytes_ = 0;
   std::size_t shared_bytes_ = 0;

@@ -16,8 +16,11 @@ enum __cuferry_device_operation {
   __cuferry_launch_device,        /* __launch: takes over the buffer */
   __cuferry_copy,                 /* __transfer */
   __cuferry_fill,                 /* __transfer: __from is unused */
-  __cuferry_get_attribute,        /* __query: __which is a cudaDeviceAttr */
-  __cuferry_get_limit             /* __query: __which is a cudaLimit */
+  __cuferry_get_attribute,        /* __query: __which is a cudaDeviceAttr, and __value is at first the device */
+  __cuferry_get_limit,            /* __query: __which is a cudaLimit */
+  __cuferry_get_device,           /* __query */
+  __cuferry_get_device_count,     /* __query */
+  __cuferry_get_occupancy /* __query: __which is a block's threads, and __value at first its dynamic shared bytes */
 };
 
 struct __cuferry_device_call {
@@ -39,6 +42,7 @@ struct __cuferry_device_call {
     struct {
       int __which;
       unsigned long long __value;
+      const void* __kernel;
     } __query;
   };
 };

@@ -1,5 +1,6 @@
 // nvcc: -rdc=true
-// Kernels that launch kernels, use streams, copy and allocate; and host code that takes the same functions' addresses.
+// Kernels that launch kernels, use streams, copy, allocate and ask about their device; and host code that takes the same functions' addresses.
+#include <cstring>
 #include <memory>
 
 #include "check.h"
@@ -25,6 +26,41 @@ __global__ void parent(int* cells) {
   CHECK_CUDA(cudaFree(heap));
 }
 
+__global__ void with_shared_memory(int* cell) {
+  __shared__ int table[5000];
+  table[threadIdx.x] = *cell;
+  __syncthreads();
+  *cell = table[*cell];
+}
+
+struct Occupancy {
+  int threads, shared_bytes, blocks;
+};
+
+__global__ void agree_with_host(Occupancy wanted, int devices, cudaError_t error, const char* text) {
+  int blocks = -1, device = -1, count = -1;
+  CHECK_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, (const void*)with_shared_memory, wanted.threads, wanted.shared_bytes));
+  CHECK_EQUAL(blocks, wanted.blocks);
+  CHECK_CUDA(cudaGetDevice(&device) || cudaGetDeviceCount(&count));
+  CHECK(device == devices - 1 && count == devices);
+  CHECK_EQUAL(cudaDeviceGetAttribute(&count, cudaDevAttrWarpSize, devices), cudaErrorInvalidDevice);
+  const char* own = cudaGetErrorString(error);
+  while (*text && *own == *text) own++, text++;
+  CHECK_EQUAL(*own, *text);
+}
+
+void check_queries() {
+  int devices = 0, round = 0;
+  CHECK_CUDA(cudaGetDeviceCount(&devices) || cudaSetDevice(devices - 1));
+  const cudaError_t errors[] = {cudaSuccess, cudaErrorInvalidValue, cudaErrorLaunchOutOfResources, cudaError_t(1000)};
+  for (Occupancy wanted : {Occupancy{32, 0}, {100, 10000}, {1024, 0}, {2048, 0}}) {
+    CHECK_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&wanted.blocks, with_shared_memory, wanted.threads, wanted.shared_bytes));
+    const cudaError_t error = errors[round++];
+    agree_with_host<<<1, 1>>>(wanted, devices, error, strcpy(managed<char>(200), cudaGetErrorString(error)));
+  }
+  finish_kernels();
+}
+
 int main() {
   const std::unique_ptr<int, decltype(&cudaFree)> cells(managed<int>(16), cudaFree);
   const std::shared_ptr<int> spare(managed<int>(1), cudaFree);
@@ -32,5 +68,6 @@ int main() {
   parent<<<1, 1>>>(cells.get());
   finish_kernels();
   for (int i = 0; i < 16; i++) CHECK_EQUAL(cells.get()[i], 2 * (3 * (i % 8) + 1));
+  check_queries();
   return verdict();
 }

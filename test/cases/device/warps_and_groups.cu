@@ -119,7 +119,19 @@ __global__ void __cluster_dims__(2, 2, 1) clusters() {
   CHECK(cg::this_grid().cluster_rank() == blockIdx.x / 2 && cg::this_grid().num_clusters() == 3);
 }
 
+__device__ __noinline__ bool grid_is_valid() { return cg::this_grid().is_valid(); }
+
+// Once an H200 has run a kernel cooperatively, its ordinary launches are valid too. So those come first.
+__global__ void launch_kind(bool is_cooperative) {
+  CHECK_EQUAL(cg::this_grid().is_valid(), is_cooperative);
+  if (grid_is_valid()) cg::this_grid().sync();
+}
+
 int main() {
+  bool is_cooperative = true;
+  void* arguments[] = {&is_cooperative};
+  launch_kind<<<2, 32>>>(false);
+  CHECK_CUDA(cudaLaunchCooperativeKernel((void*)launch_kind, 2, 32, arguments));
   char* text = managed<char>(128);
   for (int i = 0; i < 128; i++) text[i] = i;
   warps<<<1, 64>>>();

@@ -22,6 +22,11 @@ struct DeviceRuntime {
   __device__ size_t pending_limit(size_t value = 0) {
     return cudaDeviceGetLimit(&value, cudaLimitDevRuntimePendingLaunchCount), value;
   }
+  __device__ int device(int value = -1) { return cudaGetDevice(&value), value; }
+  __device__ int device_count(int value = -1) { return cudaGetDeviceCount(&value), value; }
+  __device__ int occupancy(int threads, size_t shared_bytes, int value = -1) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&value, ::act, threads, shared_bytes), value;
+  }
   __device__ int last_error() { return cudaGetLastError(); }
   __device__ void synchronize() { cudaDeviceSynchronize(); }
 };
@@ -84,6 +89,15 @@ static void graphs_and_libraries_wait_for_children() {
   OK(__cudaSubmitToStream(stream, [](void*, void* count) { EXPECT(*(long long*)count == 20); }, cells, [](void*) {}));
 }
 
+static void kernels_know_their_device() {
+  int devices = 0, blocks = 0;
+  OK(cudaGetDeviceCount(&devices) || cudaSetDevice(devices - 1));
+  OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, act, 64, 0));
+  const long long* cells = outcome(queries, 0);
+  EXPECT(cells[0] == 11 * devices - 1 && cells[1] == blocks && cells[2] == 65536 / 20000 && cells[3] == 0);
+  OK(cudaSetDevice(0));
+}
+
 static void limits_give_errors() {
   const long long* cells = outcome(refused, 0, 3);
   EXPECT(cells[0] == cudaSuccess && cells[1] == cudaErrorInvalidValue && cells[2] == cudaErrorInvalidConfiguration);
@@ -103,6 +117,7 @@ int main() {
   EXPECT(*outcome(tree, 2, 2) == 2 * 9);
   const long long* cells = outcome(transfers, 0);
   EXPECT(cells[0] == 17 && cells[1] == 17 && cells[2] == 32 && cells[3] == 2048);
+  kernels_know_their_device();
   limits_give_errors();
   puts("PASSED");
   // The process ends with this at work.

@@ -1,7 +1,7 @@
 // What the kernels of children.cu do. On the mock, players.cpp runs this on the CPU, over the device library's own code.
 #pragma once
 
-enum Role { parent, nested, chain, tree, transfers, refused, flood, impatient };
+enum Role { parent, nested, chain, tree, transfers, queries, refused, flood, impatient };
 enum Where { own_stream = 0, tail_stream = 3, fire_and_forget = 4 };
 
 struct Part {
@@ -39,6 +39,10 @@ void perform_part(Runtime runtime, unsigned thread, Part part) {
       runtime.copy(cells + 1, cells, sizeof *cells);
       cells[2] = runtime.warp_size();
       cells[3] = runtime.pending_limit();
+      return;
+    case queries:
+      cells[0] = 10 * runtime.device_count() + runtime.device();
+      cells[1] = runtime.occupancy(64, 0), cells[2] = runtime.occupancy(32, 20000), cells[3] = runtime.occupancy(65, 0);
       return;
     case refused:
       runtime.append(own_stream, thread == 0 ? 1 : thread == 1 ? 33 : 5000, cells + 3, 1);

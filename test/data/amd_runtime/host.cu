@@ -25,6 +25,7 @@ __global__ void hold(volatile int* flag) {
   while (!*flag) {}
 }
 __global__ void meet() { cooperative_groups::this_grid().sync(); }
+__global__ void note_launch_kind(int* kinds, char place) { kinds[place] = cooperative_groups::this_grid().is_valid(); }
 __global__ void say(int value) { printf("device says %03d\n", value); }
 __global__ void fail() { assert(threadIdx.x == 1); }
 __global__ void measure_heap(size_t* size) { *size = (size_t)malloc(1); }
@@ -171,6 +172,17 @@ static void graphs_and_libraries() {
   EXPECT(calls[1] == 2);
 }
 
+static void launch_kinds() {
+  int* kinds;
+  OK(cudaMallocHost(&kinds, 2 * sizeof *kinds));
+  kinds[0] = kinds[1] = -1;
+  char place = 1;
+  void* arguments[] = {&kinds, &place};
+  note_launch_kind<<<1, 1>>>(kinds, 0);
+  OK(cudaLaunchCooperativeKernel((void*)note_launch_kind, 1, 1, arguments) || cudaDeviceSynchronize());
+  EXPECT(kinds[0] == 0 && kinds[1] == 1);
+}
+
 static void services() {
   size_t* size;
   OK(cudaMallocManaged(&size, sizeof *size));
@@ -206,6 +218,7 @@ int main(int argc, char**) {
   order();
   boxes();
   graphs_and_libraries();
+  launch_kinds();
   services();
   late.memory = zeros(1);
 }

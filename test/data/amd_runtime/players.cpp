@@ -14,12 +14,15 @@ using Symbols = const std::function<void*(const char*)>&;
 
 namespace {
 
-void post(Symbols symbol, unsigned stream, const char* format, int value) {
+// The value whose record says that its text did not fit.
+constexpr int cut_short = 9;
+
+void post(Symbols symbol, uint16_t stream, const char* format, int value) {
   const auto& services = *static_cast<Services*>(symbol(services_symbol));
   constexpr unsigned size = sizeof(Record) + 8;
   char* place = reinterpret_cast<char*>(services.mailbox + 1) + *services.reserved % services.mailbox->capacity;
   *services.reserved += size;
-  auto* record = new (place) Record{0, stream, format, std::memcpy(place + sizeof(Record), &value, sizeof value)};
+  auto* record = new (place) Record{0, stream, value == cut_short, format, std::memcpy(place + sizeof(Record), &value, sizeof value)};
   __atomic_store_n(&record->size, size, __ATOMIC_RELEASE);
 }
 
@@ -32,14 +35,19 @@ struct Appended {
 struct PlayedRuntime {
   Status ask(unsigned operation, __cuferry_device_call&& call = {}) { return serve(grid, operation, call, last); }
 
-  unsigned long long query(unsigned operation, int which, unsigned long long value = 0) {
-    __cuferry_device_call call{.__query = {which, value}};
+  unsigned long long query(unsigned operation, int which, unsigned long long value = 0, const void* kernel = nullptr) {
+    __cuferry_device_call call{.__query = {which, value, kernel}};
     return serve(grid, operation, call, last) == success ? call.__query.__value : 0;
   }
 
-  void launch(unsigned bound, Where where, unsigned threads, const auto& parameters) {
+  const Child* child(unsigned bound) {
     const Child* kernel = grid.children;
     while (kernel->most_threads != bound) ++kernel;
+    return kernel;
+  }
+
+  void launch(unsigned bound, Where where, unsigned threads, const auto& parameters) {
+    const Child* kernel = child(bound);
     auto* buffer = reinterpret_cast<void*>(query(__cuferry_get_parameter_buffer, 0, sizeof parameters));
     if (!buffer) return;
     std::memcpy(buffer, &parameters, sizeof parameters);
@@ -55,6 +63,9 @@ struct PlayedRuntime {
   void copy(void* to, void* from, size_t size) { ask(__cuferry_copy, {.__transfer = {to, from, size, size, size, 1, 0}}); }
   int warp_size() { return query(__cuferry_get_attribute, 10); }
   size_t pending_limit() { return query(__cuferry_get_limit, 4); }
+  int device() { return query(__cuferry_get_device, 0); }
+  int device_count() { return query(__cuferry_get_device_count, 0); }
+  int occupancy(int threads, size_t shared_bytes) { return query(__cuferry_get_occupancy, threads, shared_bytes, child(64)); }
   int last_error() { return ask(__cuferry_get_last_error); }
   void synchronize() { ask(__cuferry_synchronize); }
 
@@ -89,6 +100,16 @@ void play_act(const char* packed, unsigned threads, Symbols) {
   };
   const auto& parameters = *reinterpret_cast<const Parameters*>(packed);
   for (unsigned i = 0; i < threads; ++i) perform_part(PlayedRuntime{*parameters.requests}, i, parameters.part);
+}
+
+void play_note_launch_kind(const char* packed, unsigned, Symbols) {
+  struct Parameters {
+    int* kinds;
+    char place;
+    uint64_t is_cooperative;
+  };
+  const auto& [kinds, place, is_cooperative] = *reinterpret_cast<const Parameters*>(packed);
+  kinds[place] = is_cooperative;
 }
 
 void play_hold(const char* packed, unsigned, Symbols) {

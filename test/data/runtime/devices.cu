@@ -10,6 +10,19 @@ __global__ void count(int step, int* out) {
   atomicAdd(&common, 1);
 }
 
+__global__ void ask(int* out) {
+  cudaGetDevice(out);
+  cudaGetDeviceCount(out + 1);
+  cudaDeviceGetAttribute(out + 2, cudaDevAttrPciBusId, 2);
+}
+
+static void kernels_know_their_device() {
+  OK(cudaSetDevice(1));
+  int* out = device_array<int>(3);
+  ask<<<1, 1>>>(out);
+  CHECK(fetch(out) == 1 && fetch(out + 1) == 3 && fetch(out + 2) == 2);
+}
+
 static void variables_and_peers() {
   int* out[3];
   for (int round = 1; round <= 2; ++round) {
@@ -55,6 +68,7 @@ int main(int words, char**) {
     return 0;
   }
   variables_and_peers();
+  kernels_know_their_device();
   for (int caller = 0; caller < 3; ++caller) EXPECT(misordered_peer_copies(caller), 0);
   return verdict();
 }

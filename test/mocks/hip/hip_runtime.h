@@ -44,6 +44,7 @@ __device__ inline void __threadfence() { __nvvm_membar_gl(); }
 __device__ inline void __threadfence_system() { __nvvm_membar_sys(); }
 __device__ inline long long clock64() { return __cuferry_clock(); }
 __device__ void __ockl_grid_sync();
+__device__ unsigned __ockl_grid_is_valid();
 
 __device__ inline unsigned atomicInc(unsigned* count, unsigned limit) { return __nvvm_atom_inc_gen_ui(count, limit); }
 __device__ inline unsigned atomicDec(unsigned* count, unsigned limit) { return __nvvm_atom_dec_gen_ui(count, limit); }

@@ -15,8 +15,7 @@ __CUFERRY_INTRINSIC unsigned __isConstant(const void* __address) { return __cufe
 __CUFERRY_INTRINSIC unsigned __isLocal(const void* __address) { return __cuferry_address_space(__address) == 5; }
 __CUFERRY_INTRINSIC unsigned __isCtaShared(const void* __address) { return __isShared(__address); }
 __CUFERRY_INTRINSIC unsigned __isClusterShared(const void* __address) { return __isShared(__address); }
-// A kernel's parameters are private to each thread here, and cannot be told from its other variables.
-__CUFERRY_INTRINSIC unsigned __isGridConstant(const void* __address) { return __isLocal(__address); }
+__CUFERRY_INTRINSIC unsigned __isGridConstant(const void* __address) { return __cuferry_is_parameter(__address); }
 
 // A shared address fits in 32 bits, as programs assume. In the other spaces an address is its generic self.
 __CUFERRY_INTRINSIC size_t __cvta_generic_to_shared(const void* __address) { return __cuferry_to_shared(__address); }

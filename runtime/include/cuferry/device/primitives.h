@@ -5,6 +5,7 @@
 
 extern "C" {
 __device__ unsigned __cuferry_cluster_size(unsigned __axis);
+__device__ unsigned __cuferry_is_cooperative();
 __device__ unsigned __cuferry_lane_index();
 __device__ unsigned __cuferry_shuffle(unsigned long long __members, unsigned __value, unsigned __source_lane);
 __device__ unsigned long long __cuferry_ballot(unsigned long long __members, unsigned __predicate);
@@ -18,6 +19,7 @@ __device__ void __cuferry_sleep(unsigned __nanoseconds);
 __device__ void __cuferry_trap() __attribute__((noreturn));
 __device__ unsigned long long __cuferry_clock();
 __device__ unsigned __cuferry_address_space(const void* __address);
+__device__ unsigned __cuferry_is_parameter(const void* __address);
 __device__ unsigned __cuferry_to_shared(const void* __address);
 __device__ void* __cuferry_from_shared(unsigned __offset);
 __device__ void __cuferry_assert_fail(const char* __condition, const char* __file, unsigned __line,

@@ -67,7 +67,7 @@ class grid_group : public thread_group {
  public:
   __CUFERRY_GROUP_MEMBER explicit grid_group(__cuferry::GroupState __initial) : thread_group(__initial) {}
 
-  __CUFERRY_QUERY(bool, is_valid, true)
+  __CUFERRY_QUERY(bool, is_valid, __cuferry_is_cooperative() != 0)
   __CUFERRY_QUERY(void, sync, __cuferry_grid_sync())
   __CUFERRY_SPLIT_BARRIER
   __CUFERRY_QUERY(unsigned long long, thread_rank, __cuferry::rank_in_grid())
