@@ -1,7 +1,7 @@
 ; run: retarget-amdgpu place-variables --platform=amd --arch=gfx90a
 target triple = "nvptx64-nvidia-cuda"
 
-; CHECK: @__cuferry_children = {{.*}}[2 x [8 x i8]] zeroinitializer
+; CHECK: @__cuferry_children = {{.*}}[2 x [44 x i8]] zeroinitializer
 ; CHECK: define {{.*}} @parent(ptr addrspace(1) {{%.*}}, ptr addrspace(1) {{%.*}})
 ; CHECK: call void @__cuferry_begin_requests(
 ; CHECK: store ptr {{.*}}@__cuferry_children, i64 1)
