@@ -12,20 +12,18 @@ struct BackEnd {
   bool approximates;            // It has quick, approximate division, square root and elementary functions.
   bool flushes_floats_alone;    // Its mode that flushes denormals leaves double precision alone.
   bool has_several_warp_sizes;  // A file chooses with --warp-size, so a link takes the size from its files.
-  bool loads_matrices;          // It has a layout of its own to load them in, so wmma's loads are primitives too.
-  bool has_packed_arithmetic;   // It has instructions for the halves of a word.
-  bool needs_empty_image;       // Even a link with no device code must give the later steps an image.
+  bool moves_any_matrix;     // wmma's loads and stores of sums and doubles are primitives too, as its other loads are.
+  bool computes_in_bfloats;  // It rounds LLVM's arithmetic on them correctly, as every back end does on halves.
+  bool needs_empty_image;    // Even a link with no device code must give the later steps an image.
 };
 
 inline constexpr BackEnd back_ends[] = {
-    {.platform = "cpu"},
+    {.platform = "cpu", .moves_any_matrix = true, .computes_in_bfloats = true},
     {.platform = "amd",
      .has_math_library = true,
      .approximates = true,
      .flushes_floats_alone = true,
      .has_several_warp_sizes = true,
-     .loads_matrices = true,
-     .has_packed_arithmetic = true,
      .needs_empty_image = true},
 };
 

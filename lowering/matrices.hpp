@@ -25,11 +25,18 @@ struct MatrixProduct {
   unsigned row_tiles, column_tiles;
   unsigned depth;  // in tiles
   bool saturates;
+  bool rounds_each_tile = false;  // It stands for a chain of products with a depth of 1, whose sums are halves.
+
+  unsigned registers_of_a() const { return row_tiles * depth; }
+  unsigned registers_of_b() const { return column_tiles * depth; }
+  unsigned registers_of_sums(llvm::StringRef type) const { return row_tiles * column_tiles * (type == "f16" ? 1 : 2); }
 
   std::string text() const;
+  static std::optional<MatrixProduct> from(llvm::StringRef text);
+  bool operator==(const MatrixProduct&) const = default;
 };
 
-// Reads tiles of A or B, whose lines are 16 bytes long.
+// Reads tiles of A or B, whose lines are 16 bytes long, or 32 with doubles.
 struct MatrixLoad {
   // wmma's load has a pointer, a stride in elements, and this many tiles of lines. ldmatrix has 0 here, and one shared
   // address from each lane: lanes 8i to 8i+7 say where the rows of tile i are.
@@ -38,7 +45,17 @@ struct MatrixLoad {
   bool is_transposed;  // The rows in memory run across the lines.
 
   std::string text() const;
+  static std::optional<MatrixLoad> from(llvm::StringRef text);
   bool operator==(const MatrixLoad&) const = default;
+};
+
+// wmma's load or store of sums. It has a pointer and a stride too, and a store then has the registers.
+struct SumsMove {
+  MatrixLoad layout;
+  bool stores;
+
+  std::string text() const;
+  static std::optional<SumsMove> from(llvm::StringRef text);
 };
 
 // Both read the text above, which is the value of the warp function's attribute.
@@ -47,5 +64,6 @@ std::optional<MatrixLoad> load_in(const llvm::Function& function);
 
 std::optional<MatrixProduct> called_product(const llvm::Value& value);
 std::optional<MatrixLoad> called_load(const llvm::Value& value);
+std::optional<SumsMove> called_sums_move(const llvm::Value& value);
 
 }  // namespace cuferry::lowering

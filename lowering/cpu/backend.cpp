@@ -15,6 +15,7 @@
 #include "lowering/cpu/emit/passes.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/lower/passes.hpp"
+#include "lowering/cpu/matrix/passes.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/variants.hpp"
@@ -56,6 +57,7 @@ class Pipeline {
     // A debugger would leave the function at each step of a warp.
     if (!options_.debug) specialise(!options_.sanitize_address && !is_switched_on("scalar"));
     on_each_function("lower-dot-products", [&](auto& unit) { lower_dot_products(unit, machine_); });
+    on_each_function("lower-half-arithmetic", [&](auto& unit) { lower_half_arithmetic(unit, machine_); });
     runner_.run("place-shared-variables", module_,
                 [&](auto& unit) { place_shared_variables(unit, kernels_, options_); });
     make_state_machines();
@@ -74,6 +76,7 @@ class Pipeline {
     runner_.run("expose-variables", module_, expose_variables);
     runner_.run("pack-parameters", module_, [&](auto& unit) { kernels_ = pack_parameters(unit, options_); });
     on_each_function("keep-dot-products", keep_dot_products);
+    on_each_function("keep-half-arithmetic", keep_half_arithmetic);
     on_each_function("clamp-shifts", clamp_shifts);
     on_each_function("bound-indices", [&](auto& unit) { bound_indices(unit, options_); });
   }
@@ -187,6 +190,7 @@ class Pipeline {
       if (!options_.debug && !unit.hasOptNone()) simplify_gangs(unit, machine_);
     });
     on_each_function("guard-divisions", guard_divisions);
+    runner_.run("define-matrix-routines", module_, [&](auto& unit) { define_matrix_routines(unit, machine_); });
     runner_.run("write-descriptor", module_, [&](auto& unit) { write_descriptor(unit, kernels_, options_, machine_); });
     if (options_.sanitize_address)
       runner_.run("add-address-checks", module_, [&](auto& unit) { add_address_checks(unit, machine_); });

@@ -82,20 +82,14 @@ template <int _M, int _N, int _K, class _Tp>
 __CUFERRY_DEVICE void load_matrix_sync(fragment<accumulator, _M, _N, _K, _Tp>& __fragment,
                                        const __cuferry::NotDeduced<_Tp>* __memory, unsigned __stride,
                                        layout_t __layout) {
-  __cuferry::load_fragment(__fragment, __memory, __stride, __layout == mem_row_major);
+  __cuferry::load_sums<_M, _N, _K>(__fragment, __memory, __stride, __layout == mem_row_major);
 }
 
 template <int _M, int _N, int _K, class _Tp>
 __CUFERRY_DEVICE void store_matrix_sync(__cuferry::NotDeduced<_Tp>* __memory,
                                         const fragment<accumulator, _M, _N, _K, _Tp>& __fragment, unsigned __stride,
                                         layout_t __layout) {
-  typedef __cuferry::FragmentLayout<accumulator, _M, _N, _K, _Tp> _Layout;
-  __syncwarp();
-#pragma unroll
-  for (int __i = 0; __i < _Layout::__stored_count; __i++) {
-    __memory[_Layout::offset_of(__i, __stride, __layout == mem_row_major)] = __fragment.x[__i];
-  }
-  __syncwarp();
+  __cuferry::store_sums<_M, _N, _K>(__fragment, __memory, __stride, __layout == mem_row_major);
 }
 
 // __d = __a * __b + __c

@@ -105,3 +105,13 @@ def ptx_shuffle(s):
     twin = f"r = __shfl_up_sync({FULL_MASK}, x, 2) + (lane >= 2 ? y : 0)"
     text = "{ .reg .pred p; .reg .b32 k; shfl.sync.up.b32 k|p, %1, 2, 0, -1; @p add.u32 k, k, %2; mov.b32 %0, k; }"
     return with_operands(s, ptx(s, twin, text, '"=r"(r) : "r"(x), "r"(y)'))
+
+
+@statement("warps", 1.5, where=lambda s: s.mask == FULL_MASK)
+def matrix_products(s):
+    """The second product adds to the first, shares an operand with it, or has its sums as operands."""
+    i, second = s.kernel.new_name("i"), s.pick("y, z, r, t", "x, z, z, y", "z, y, x, z", "r, t, x, y")
+    products = f"multiply_bytes(x, y, r, t); multiply_bytes({second});"
+    return with_operands(
+        s, "U t = n;", f"for (U {i} = 0; {i} < {s.pick('1', 'n % 4')}; ++{i}) {braces(products)}", "r ^= t + x + y + z;"
+    )

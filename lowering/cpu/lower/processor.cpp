@@ -14,6 +14,7 @@
 #include <array>
 
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/ir/half_arithmetic.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/diagnostics.hpp"
 
@@ -79,15 +80,10 @@ Machine::Description describe_arm(const Options& options) {
 
 // Armv8.0 converts each half to a float and back, and does an atomic update in a loop that other cores can defeat.
 bool is_slow_on_early_arm(const Instruction& instruction) {
-  if (signs_of_dot_product(instruction)) return true;
+  if (signs_of_dot_product(instruction) || half_operation_of(instruction)) return true;
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
     return getAtomicSyncScopeID(&instruction) == SyncScope::System;
   return instruction.getType()->getScalarType()->isHalfTy() && isa<BinaryOperator, CallInst>(instruction);
-}
-
-bool has_extensions(const Function& function) {
-  return function.hasFnAttribute("target-features") ||
-         function.getFnAttribute("target-cpu").getValueAsString() == extended_x86;
 }
 
 // Applies `operation` to each register's worth of two vectors of words.
@@ -141,6 +137,10 @@ class X86DotProducts {
     }
   }
 
+  Value* multiply_halves(Value* a, Value* b) {
+    return call({"sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d.512"}, builder_.getInt16Ty(), a, b);
+  }
+
   Value* finish(Value* factor) {
     // One bit is spare, so that the factor may be negated.
     const bool scales_pairs = factor && !sum_ && pairs_.size() == 1 && ComputeMaxSignificantBits(factor, layout_) < 16;
@@ -174,9 +174,6 @@ class X86DotProducts {
   }
   Value* multiply_bytes(Value* a, Value* b) {
     return call({"ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw", "avx512.pmaddubs.w.512"}, builder_.getInt8Ty(), a, b);
-  }
-  Value* multiply_halves(Value* a, Value* b) {
-    return call({"sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d.512"}, builder_.getInt16Ty(), a, b);
   }
 
   void add_words(Value* words) { sum_ = sum_ ? builder_.CreateAdd(sum_, words) : words; }
@@ -248,6 +245,27 @@ void allow_extensions(const Machine& machine, Function& function) {
   } else {
     function.addFnAttr("target-cpu", extended_x86);
   }
+}
+
+bool has_extensions(const Function& function) {
+  return function.hasFnAttribute("target-features") ||
+         function.getFnAttribute("target-cpu").getValueAsString() == extended_x86;
+}
+
+bool computes_in_halves(const Machine& machine, const Function& function) {
+  return is_arm(machine) ? has_extensions(function) || machine.has("fullfp16") : machine.has("avx512fp16");
+}
+
+unsigned register_bits(const Machine& machine, const Function& function) {
+  if (is_arm(machine)) return 128;
+  return has_extensions(function) || machine.has("avx512bw") ? 512 : machine.has("avx2") ? 256 : 128;
+}
+
+bool multiplies_pairs(const Machine& machine) { return !is_arm(machine); }
+
+Value* products_of_pairs(const Machine& machine, IRBuilderBase& builder, Value* a, Value* b) {
+  const unsigned words = register_bits(machine, *builder.GetInsertBlock()->getParent()) / 32;
+  return X86DotProducts(builder, a->getType(), words).multiply_halves(a, b);
 }
 
 Value* native_dot_products(const Machine& machine, IRBuilderBase& builder, ArrayRef<CallInst*> calls, Value* factor) {

@@ -29,6 +29,18 @@ bool gains_from_extensions(const Machine& machine, llvm::Function& body);
 
 // Lets the function use them.
 void allow_extensions(const Machine& machine, llvm::Function& function);
+bool has_extensions(const llvm::Function& function);
+
+// Whether the function has instructions that add and multiply halves.
+bool computes_in_halves(const Machine& machine, const llvm::Function& function);
+
+// The length of the function's vector registers.
+unsigned register_bits(const Machine& machine, const llvm::Function& function);
+
+// Whether the processor multiplies the signed 16-bit halves of two words and adds the two products, in one instruction.
+bool multiplies_pairs(const Machine& machine);
+// That instruction, on vectors of words that fill whole registers.
+llvm::Value* products_of_pairs(const Machine& machine, llvm::IRBuilderBase& builder, llvm::Value* a, llvm::Value* b);
 
 // The sum of some calls of dp4a on vectors, times `factor` unless that is null. Null if the function that is being
 // built has no instruction for them.

@@ -23,6 +23,7 @@ inline constexpr std::uint64_t small_loop = 24;
 inline constexpr std::uint64_t beyond_unrolling = 4000;
 // A loop over coordinates, or over the steps of a warp's reduction, may grow further.
 inline constexpr std::uint64_t short_loop = 200;
+inline constexpr std::uint64_t loop_of_products = 1000;
 inline constexpr unsigned few_trips = 4;
 inline constexpr unsigned few_trips_with_shuffles = 6;
 // A block copy of more pieces than this becomes a loop.
@@ -65,6 +66,13 @@ inline constexpr unsigned passes_over_loops = 8;
 // Lanes in short rows are tested for consecutive addresses in runs of this many.
 inline constexpr unsigned run_length = 8;
 inline constexpr unsigned longest_row_bits = 8;
+
+// Matrices: a processor starts two fused multiplications in a cycle, and each takes four.
+inline constexpr unsigned sums_in_flight = 8;
+inline constexpr unsigned most_joined_tiles = sums_in_flight / 2;
+// How far to look for a product to join with, in products, and for a fragment's load or store, in instructions.
+inline constexpr unsigned products_in_reach = 32;
+inline constexpr unsigned fragment_reach = 400;
 
 // Prefetching, in bytes.
 inline constexpr unsigned cache_line = 64;

@@ -1,17 +1,20 @@
 // limit-unrolling: a GPU unrolls to get arrays into registers. Here a value is several registers wide, so a long
 // kernel's arrays end in memory either way, and a rolled loop reaches them as quickly with a fraction of the code. This
 // pass assumes rotated loops. Where full unrolling would make the function long, it leaves all loops but the small ones
-// and the short ones that shuffle marked as not to be unrolled.
+// and the short ones that shuffle or multiply matrices marked as not to be unrolled.
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
+#include "lowering/matrices.hpp"
 #include "lowering/primitives.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -23,6 +26,13 @@ bool shuffles(const Loop& loop) {
   return any_of(loop.blocks(), [](const BasicBlock* block) {
     return any_of(*block,
                   [](const Instruction& instruction) { return called_primitive(instruction) == Primitive::shuffle; });
+  });
+}
+
+// Unrolled, its products can be joined, and each is only a call.
+bool multiplies_matrices(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) {
+    return any_of(*block, [](const Instruction& instruction) { return called_product(instruction).has_value(); });
   });
 }
 
@@ -52,7 +62,10 @@ class Estimate {
     if (trips == 0) return body - rolled;
     const std::uint64_t unrolled = trips * body;
     const bool is_short = trips <= cost::few_trips || (trips <= cost::few_trips_with_shuffles && shuffles(loop));
-    if (trips > 1 && unrolled > (is_short ? cost::short_loop : cost::small_loop)) costly_.push_back(&loop);
+    const std::uint64_t allowed = multiplies_matrices(loop) ? cost::loop_of_products
+                                  : is_short                ? cost::short_loop
+                                                            : cost::small_loop;
+    if (trips > 1 && unrolled > allowed) costly_.push_back(&loop);
     return (unrolled < cost::beyond_unrolling ? unrolled : body) - rolled;
   }
 
@@ -69,6 +82,9 @@ class Estimate {
 }  // namespace
 
 void limit_unrolling(Function& function) {
+  // LLVM does not unroll a loop with a call that it expects to be inlined.
+  for (Instruction& call : make_filter_range(instructions(function), calls_warp_function))
+    cast<CallInst>(call).setIsNoInline();
   const Estimate estimate(function);
   if (estimate.size() < cost::long_function) return;
   for (Loop* loop : estimate.costly_loops()) loop->setLoopAlreadyUnrolled();

@@ -1,6 +1,8 @@
 // Warp operations, which are operations on the gang's own vectors, and the places at which a gang suspends.
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/scheduling.hpp"
+#include "lowering/cpu/matrix/calls.hpp"
+#include "lowering/cpu/matrix/routines.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/warp_calls.hpp"
 #include "lowering/warp_functions.hpp"
@@ -120,6 +122,8 @@ bool emit_convergent(Lanes& lanes, CallInst& original, const Stage& stage) {
   } else if (is_marker(original, Marker::others_converge)) {
     const std::uint64_t kind = cast<ConstantInt>(original.getArgOperand(0))->getZExtValue();
     lanes.define_uniform(&original, lanes.builder.getInt1(stage.converging & kind));
+  } else if (has_matrix_routine(original)) {
+    emit_matrix_call(lanes, original);
   } else if (calls_warp_function(original)) {
     emit_warp_call(lanes, original);
   } else if (primitive == Primitive::shuffle) {

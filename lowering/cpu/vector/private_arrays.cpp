@@ -99,11 +99,16 @@ void interleave(Instruction& access, Value* start, std::uint64_t element, unsign
 
 }  // namespace
 
-std::uint32_t widen_private_arrays(Function& function, unsigned width, passes::Runner& runner) {
-  IRBuilder<> builder(&function.front(), function.front().begin());
+Value* emit_locals(IRBuilderBase& builder) {
   auto* locals = cast<Instruction>(
       load_fixed(builder, builder.getPtrTy(), emit_marker(builder, Marker::gang), offsetof(abi::Gang, locals)));
-  locals->setMetadata(locals_mark, MDNode::get(function.getContext(), {}));
+  locals->setMetadata(locals_mark, MDNode::get(builder.getContext(), {}));
+  return locals;
+}
+
+std::uint32_t widen_private_arrays(Function& function, unsigned width, passes::Runner& runner) {
+  IRBuilder<> builder(&function.front(), function.front().begin());
+  Value* locals = emit_locals(builder);
   std::uint64_t end = 0;
   for (AllocaInst* variable : instructions_of<AllocaInst>(function)) {
     builder.SetInsertPoint(variable);

@@ -1,9 +1,12 @@
 // What widen-private-arrays leaves for the emitter to know.
 #pragma once
 
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace cuferry::lowering::cpu {
+
+// Gang::locals, as the start of private memory.
+llvm::Value* emit_locals(llvm::IRBuilderBase& builder);
 
 bool is_private(const llvm::Value& pointer);
 

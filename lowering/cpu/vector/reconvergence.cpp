@@ -20,7 +20,8 @@ using namespace llvm;
 
 unsigned warp_operation_kind(const Instruction& instruction) {
   constexpr std::array kinds{Primitive::shuffle, Primitive::ballot, Primitive::match, Primitive::warp_sync};
-  const auto* kind = find(kinds, calls_warp_function(instruction) ? Primitive::shuffle : called_primitive(instruction));
+  if (calls_warp_function(instruction)) return 1U << kinds.size();
+  const auto* kind = find(kinds, called_primitive(instruction));
   return kind == kinds.end() ? 0 : 1U << (kind - kinds.begin());
 }
 
@@ -131,7 +132,8 @@ bool find_convergence(Plan& plan) {
     };
     for (const Instruction& instruction : *block) {
       const unsigned kind = warp_operation_kind(instruction);
-      if (!kind && !is_marker(instruction, Marker::others_converge)) continue;
+      // PTX's matrix instructions are .aligned: all lanes take the same branches to them, so none comes later.
+      if (calls_warp_function(instruction) || (!kind && !is_marker(instruction, Marker::others_converge))) continue;
       const unsigned first_sender = kind ? position_of_mask(instruction, plan.order) : 0;
       for (const auto& [pending, sender] : stage.others) {
         stage.converging |= kinds_for(pending);

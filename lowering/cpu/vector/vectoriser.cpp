@@ -11,6 +11,8 @@
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/ir/private_sums.hpp"
 #include "lowering/cpu/lower/processor.hpp"
+#include "lowering/cpu/matrix/passes.hpp"
+#include "lowering/cpu/matrix/routines.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
@@ -67,6 +69,10 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   runner.run("expose-quotients", function, expose_quotients);
   runner.run("pace-grid-strides", function, [&](auto& unit) { pace_grid_strides(unit, style.width); });
   if (any_of(instructions(function), suspends_gang)) runner.run("share-addresses", function, share_addresses);
+  runner.run("join-products", function, join_products);
+  runner.run("keep-fragments-in-memory", function, [&](auto& unit) {
+    variant.facts.local_bytes = keep_fragments_in_memory(unit, variant.facts.local_bytes);
+  });
   runner.run("shape-control-flow", function, [&](auto& unit) { shape_control_flow(unit, machine); });
 }
 
@@ -95,7 +101,7 @@ void add_vector_forms(const Variant& caller, const Style& callers_style, const C
   const Style style{
       .width = callers_style.width, .has_mask_registers = callers_style.has_mask_registers, .is_full = true};
   for (const CallInst* call : instructions_of<CallInst>(*caller.function)) {
-    if (!calls_warp_function(*call)) continue;
+    if (!calls_warp_function(*call) || has_matrix_routine(*call)) continue;
     Function& callee = *call->getCalledFunction();
     if (callee.getParent()->getFunction(name_of_vector_form(callee, style))) continue;
     Variant form{.traits = caller.traits & abi::trait_extended};

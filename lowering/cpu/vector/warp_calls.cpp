@@ -53,12 +53,7 @@ void emit_warp_call(Lanes& lanes, CallInst& original) {
   auto operands = map_to_vector(drop_begin(original.args()), [&](Value* operand) { return lanes.vector(operand); });
   const std::size_t slots = std::max<std::size_t>(operands.size(), original.getType()->getStructNumElements());
   Value* memory = lanes.scratch(ArrayType::get(builder.getInt8Ty(), slots * slot_bytes));
-  for (auto [slot, operand] : enumerate(operands)) {
-    // The form runs every lane, so one that is absent must not give it a wild address.
-    if (!original.onlyAccessesInaccessibleMemory()) {
-      operand =
-          builder.CreateSelect(lanes.to_conditions(lanes.mask), operand, Constant::getNullValue(operand->getType()));
-    }
+  for (const auto [slot, operand] : enumerate(operands)) {
     builder.CreateAlignedStore(operand, field_address(builder, memory, slot * slot_bytes), slot_alignment);
   }
   const std::string name = name_of_vector_form(*original.getCalledFunction(), lanes.plan.style);

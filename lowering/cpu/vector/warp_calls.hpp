@@ -1,4 +1,5 @@
-// A gang calls a warp function's vector form, which takes its operands from memory and leaves its results there.
+// Where a warp function has no matrix routine, a gang calls its vector form, which takes its operands from memory and
+// leaves its results there.
 #pragma once
 
 #include "lowering/cpu/vector/lanes.hpp"

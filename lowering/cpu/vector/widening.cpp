@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "lowering/cpu/ir/dot_products.hpp"
+#include "lowering/cpu/ir/half_arithmetic.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -130,6 +131,11 @@ Value* widen_directly(Lanes& lanes, Instruction& original) {
   if (const std::optional<Signs> signs = signs_of_dot_product(original)) {
     Value* left = lanes.vector(original.getOperand(0));
     return emit_dot_product(builder, left, lanes.vector(original.getOperand(1)), *signs);
+  }
+  if (const std::optional<HalfOperation> operation = half_operation_of(original)) {
+    return emit_half_operation(builder, *operation, map_to_vector(cast<CallInst>(original).args(), [&](Value* operand) {
+                                 return lanes.vector(operand);
+                               }));
   }
   const bool is_choice = isa<SelectInst>(original) && !original.getOperand(0)->getType()->isVectorTy();
   if (!is_choice && !has_only_elements(original)) {

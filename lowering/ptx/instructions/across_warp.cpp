@@ -20,8 +20,11 @@ llvm::Function* define_warp_function(Emitter& e, llvm::ArrayRef<Value*> operands
   function->addFnAttr(warp_function_attribute, description);
   function->setConvergent();
   function->setDoesNotThrow();
-  const auto reads = load_in(*function) ? llvm::MemoryEffects::readOnly() : llvm::MemoryEffects::none();
-  function->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() | reads);
+  const auto move = SumsMove::from(description);
+  const auto accesses = move && move->stores         ? llvm::MemoryEffects::writeOnly()
+                        : move || load_in(*function) ? llvm::MemoryEffects::readOnly()
+                                                     : llvm::MemoryEffects::none();
+  function->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() | accesses);
 
   const llvm::IRBuilderBase::InsertPointGuard restore(ir);
   ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", function));

@@ -79,12 +79,15 @@ Value* round_through_library(Emitter& e, llvm::StringRef name, Values x, Type ty
 
 // Returns whether the instruction is a plain sum or product of halves, which it has then written as one operation.
 bool compute_in_halves(Emitter& e, llvm::StringRef name, unsigned arity) {
-  if (!e.back_end().has_packed_arithmetic || !llvm::is_contained({"add", "sub", "mul", "fma"}, name) ||
-      !(e.has("f16") || e.has("f16x2")) || e.has("ftz") || e.has("sat") || e.has("relu")) {
+  const bool has_bfloats = e.back_end().computes_in_bfloats && (e.has("bf16") || e.has("bf16x2"));
+  if (!e.options.is_for_back_end || !llvm::is_contained({"add", "sub", "mul", "fma"}, name) ||
+      !(has_bfloats || e.has("f16") || e.has("f16x2")) || e.has("f32") || e.has("ftz") || e.has("sat") ||
+      e.has("relu")) {
     return false;
   }
   const Type type = e.take_type(Type::floating, 16);
-  llvm::Type* halves = type.count == 1 ? e.ir.getHalfTy() : llvm::FixedVectorType::get(e.ir.getHalfTy(), type.count);
+  llvm::Type* half = has_bfloats ? e.ir.getBFloatTy() : e.ir.getHalfTy();
+  llvm::Type* halves = type.count == 1 ? half : llvm::FixedVectorType::get(half, type.count);
   Values inputs;
   for (unsigned i = 1; i <= arity; ++i) inputs.push_back(e.ir.CreateBitCast(e.read(i, type), halves));
   Value* result = round_to_nearest(e, name, inputs);

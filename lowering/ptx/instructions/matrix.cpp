@@ -6,6 +6,28 @@
 namespace cuferry::lowering::ptx {
 namespace {
 
+bool moves_any_matrix(const Emitter& e) { return e.options.is_for_back_end && e.back_end().moves_any_matrix; }
+
+// The lanes meet before and after they use each other's memory. Where that is part of the primitive, a back end knows
+// that it needs no lanes from elsewhere.
+Values move_in_step(Emitter& e, const Values& operands, llvm::Type* result, unsigned count, Expansion expand,
+                    llvm::StringRef description, bool meets_before) {
+  const auto in_step = [&](llvm::function_ref<Values()> move) {
+    if (meets_before) e.call(Primitive::warp_sync, e.ir.getInt64(UINT32_MAX));
+    const Values results = move();
+    e.call(Primitive::warp_sync, e.ir.getInt64(UINT32_MAX));
+    return results;
+  };
+  require_whole_warp(e);
+  if (description.empty()) return in_step([&] { return expand(Warp(e), operands); });
+  if (!moves_any_matrix(e))
+    return in_step([&] { return across_warp(e, operands, result, count, expand, description); });
+  const auto whole = [&](const Warp& warp, llvm::ArrayRef<Value*> own) {
+    return in_step([&] { return expand(warp, own); });
+  };
+  return across_warp(e, operands, result, count, whole, description);
+}
+
 // Lanes 8i to 8i+7 give the addresses of the rows of matrix i.
 void load_or_store(Emitter& e) {
   auto& ir = e.ir;
@@ -25,18 +47,16 @@ void load_or_store(Emitter& e) {
       return transposed ? warp.transpose(fragment) : fragment;
     });
   };
-  const Values fragments =
-      loads ? across_warp(e, {own_row}, ir.getInt32Ty(), count, load, MatrixLoad{0, 2, transposed}.text())
-            : e.read_vector(1, u32, count);
-  if (!loads) {
-    const Warp warp(require_whole_warp(e));
-    for (const auto [i, fragment] : llvm::enumerate(fragments)) {
-      Value* address = word_in(warp, own_row, i);
-      ir.CreateStore(transposed ? warp.transpose(fragment) : fragment, address);
-    }
+  if (loads) {
+    const std::string description = MatrixLoad{0, 2, transposed}.text();
+    return e.write_vector(0, move_in_step(e, {own_row}, ir.getInt32Ty(), count, load, description, false), u32);
+  }
+  const Warp warp(require_whole_warp(e));
+  for (const auto [i, fragment] : llvm::enumerate(e.read_vector(1, u32, count))) {
+    Value* address = word_in(warp, own_row, i);
+    ir.CreateStore(transposed ? warp.transpose(fragment) : fragment, address);
   }
   e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
-  if (loads) e.write_vector(0, fragments, u32);
 }
 
 void move_transposed(Emitter& e) {
@@ -84,21 +104,22 @@ void move_whole(Emitter& e, std::array<unsigned, 3> sizes, bool loads) {
       return e.join(parts);
     });
   };
-  const Warp warp(require_whole_warp(e));
-  Values registers = loads ? Values() : e.read_vector(1, held, count);
-  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
-  for (const auto [r, whole] : llvm::enumerate(registers)) {
-    for (const auto [p, part] : llvm::enumerate(e.split(whole, per_register))) {
-      ir.CreateStore(part, element_at(warp, {start, stride}, r * per_register + p));
+  const auto store = [&](const Warp& warp, llvm::ArrayRef<Value*> matrix) {
+    for (const auto [r, whole] : llvm::enumerate(matrix.drop_front(2))) {
+      for (const auto [p, part] : llvm::enumerate(e.split(whole, per_register))) {
+        ir.CreateStore(part, element_at(warp, matrix, r * per_register + p));
+      }
     }
-  }
-  if (loads && e.back_end().loads_matrices && !is_sum && packed == 1 && held == u32) {
-    const MatrixLoad description{lines / 8, type.width / 8, !lines_are_contiguous};
-    registers = across_warp(e, {start, stride}, e.type(held), distinct / per_register, load, description.text());
-  } else if (loads) {
-    registers = load(warp, {start, stride});
-  }
-  e.call(Primitive::warp_sync, ir.getInt64(UINT32_MAX));
+    return Values();
+  };
+  const Expansion expand = loads ? Expansion(load) : Expansion(store);
+  Values operands{start, stride};
+  if (!loads) operands.append(e.read_vector(1, held, count));
+  const MatrixLoad layout{lines / 8, type.width / 8, !lines_are_contiguous};
+  const bool is_primitive = packed == 1 && (moves_any_matrix(e) || (!is_sum && held == u32));
+  const std::string description = !is_primitive ? "" : is_sum ? SumsMove{layout, !loads}.text() : layout.text();
+  Values registers =
+      move_in_step(e, operands, e.type(held), loads ? distinct / per_register : 0, expand, description, true);
   if (!loads) return;
   for (unsigned r = 0; registers.size() < count; ++r) registers.push_back(registers[r]);
   e.write_vector(0, registers, held);

@@ -17,6 +17,11 @@ __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const MatrixWord* __words
   if (__count > 4) __to[4] = __words[4], __to[5] = __words[5], __to[6] = __words[6], __to[7] = __words[7];
 }
 
+template <class _Fragment>
+__CUFERRY_DEVICE void set_words(_Fragment& __fragment, const double* __words) {
+  __fragment.x[0] = __words[0], __fragment.x[1] = __words[1];
+}
+
 // clang-format off
 #define __CUFERRY_NAMES_1(m) "%[" #m "0]"
 #define __CUFERRY_NAMES_2(m) __CUFERRY_NAMES_1(m) ", %[" #m "1]"
@@ -71,7 +76,34 @@ __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const MatrixWord* __words
   __CUFERRY_INTEGERS(signed char, lines, ".s8", 8, narrow, narrow_b)                                                  \
   __CUFERRY_INTEGERS(unsigned char, lines, ".u8", 8, narrow, narrow_b)
 
+// Sums go through an array of the type that the constraint takes.
+#define __CUFERRY_TAKEN(constraint, i) [__d##i] constraint(__d[i])
+#define __CUFERRY_MATRIX [__p] "l"(__memory), [__s] "r"(__stride), [__m] "n"(_M), [__n] "n"(_N), [__k] "n"(_K) : "memory"
+#define __CUFERRY_LOAD_SUMS(layout, type, constraint, count)                                                          \
+  asm volatile("wmma.load.c.sync.aligned" layout __CUFERRY_SHAPE type " {" __CUFERRY_NAMES_##count(__d) "},"          \
+               "[%[__p]], %[__s];" : __CUFERRY_EACH(__CUFERRY_TAKEN, "=" constraint) : __CUFERRY_MATRIX)
+#define __CUFERRY_STORE_SUMS(layout, type, constraint, count)                                                         \
+  asm volatile("wmma.store.d.sync.aligned" layout __CUFERRY_SHAPE type " [%[__p]],"                                   \
+               "{" __CUFERRY_NAMES_##count(__d) "}, %[__s];" : : __CUFERRY_EACH(__CUFERRY_TAKEN, constraint), __CUFERRY_MATRIX)
+#define __CUFERRY_SUMS(T, Word, type, constraint, count)                                                              \
+  template <int _M, int _N, int _K>                                                                                   \
+  __CUFERRY_DEVICE void load_sum_words(Number<count>, Word* __d, const T* __memory, unsigned __stride, bool __by_rows) { \
+    if (__by_rows) __CUFERRY_LOAD_SUMS(".row", type, constraint, count);                                              \
+    else __CUFERRY_LOAD_SUMS(".col", type, constraint, count);                                                        \
+  }                                                                                                                   \
+  template <int _M, int _N, int _K>                                                                                   \
+  __CUFERRY_DEVICE void store_sum_words(Number<count>, const Word* __d, T* __memory, unsigned __stride, bool __by_rows) { \
+    if (__by_rows) __CUFERRY_STORE_SUMS(".row", type, constraint, count);                                             \
+    else __CUFERRY_STORE_SUMS(".col", type, constraint, count);                                                       \
+  }
+
 template <int> struct Number {};
+
+__CUFERRY_SUMS(__half, MatrixWord, ".f16", "f", 4)
+__CUFERRY_SUMS(float, MatrixWord, ".f32", "f", 8)
+__CUFERRY_SUMS(int, MatrixWord, ".s32", "f", 8)
+__CUFERRY_SUMS(int, MatrixWord, ".s32", "f", 2)
+__CUFERRY_SUMS(double, double, ".f64", "d", 2)
 
 __CUFERRY_SHAPES(8, 2, 8, 1, 4)
 __CUFERRY_SHAPES(16, 4, 4, 2, 2)
@@ -99,16 +131,61 @@ __CUFERRY_PRODUCT(nvcuda::wmma::experimental::precision::b1, 8,
 #undef __CUFERRY_PRODUCT
 #undef __CUFERRY_INTEGERS
 #undef __CUFERRY_SHAPES
+#undef __CUFERRY_TAKEN
+#undef __CUFERRY_MATRIX
+#undef __CUFERRY_LOAD_SUMS
+#undef __CUFERRY_STORE_SUMS
+#undef __CUFERRY_SUMS
 
-// The fragments of doubles, and of elements below a byte, are one register, which is loaded as any other.
+template <class _Sum>
+struct SumWord {
+  typedef MatrixWord Type;
+};
+template <>
+struct SumWord<double> {
+  typedef double Type;
+};
+
+template <int _M, int _N, int _K, class _Fragment, class _Sum>
+__CUFERRY_DEVICE void load_sums(_Fragment& __fragment, const _Sum* __memory, unsigned __stride, bool __by_rows) {
+  typename SumWord<_Sum>::Type __words[8];
+  load_sum_words<_M, _N, _K>(Number<sizeof __fragment.x / sizeof *__words>(), __words, __memory, __stride, __by_rows);
+  set_words(__fragment, __words);
+}
+template <int _M, int _N, int _K, class _Fragment, class _Sum>
+__CUFERRY_DEVICE void store_sums(const _Fragment& __fragment, _Sum* __memory, unsigned __stride, bool __by_rows) {
+  typedef typename SumWord<_Sum>::Type _Word;
+  constexpr int __count = sizeof __fragment.x / sizeof(_Word);
+  const _Word* __x = reinterpret_cast<const _Word*>(__fragment.x);
+  const _Word __words[8] = {__x[0],           __x[1],           __x[2 % __count], __x[3 % __count],
+                            __x[4 % __count], __x[5 % __count], __x[6 % __count], __x[7 % __count]};
+  store_sum_words<_M, _N, _K>(Number<__count>(), __words, __memory, __stride, __by_rows);
+}
+
+// A fragment of elements below a byte is one register, which is loaded as any other.
 template <int _Lines, int _K, class _Fragment>
 __CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, unsigned __stride,
-                                   bool __lines_are_contiguous, Number<false>) {
+                                   bool __lines_are_contiguous, Number<_K>) {
   load_fragment(__fragment, __memory, __stride, __lines_are_contiguous);
 }
 template <int _Lines, int _K, class _Fragment>
 __CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, unsigned __stride,
-                                   bool __lines_are_contiguous, Number<true>) {
+                                   bool __lines_are_contiguous, Number<0>) {
+  if (__lines_are_contiguous) {
+    asm volatile("wmma.load.a.sync.aligned.row.m8n8k4.f64 {%0}, [%1], %2;"
+                 : "=d"(__fragment.x[0])
+                 : "l"(__memory), "r"(__stride)
+                 : "memory");
+  } else {
+    asm volatile("wmma.load.a.sync.aligned.col.m8n8k4.f64 {%0}, [%1], %2;"
+                 : "=d"(__fragment.x[0])
+                 : "l"(__memory), "r"(__stride)
+                 : "memory");
+  }
+}
+template <int _Lines, int _K, class _Fragment>
+__CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, unsigned __stride,
+                                   bool __lines_are_contiguous, Number<1>) {
   MatrixWord __words[8];
   load_lines<_Lines, _K>(static_cast<typename _Fragment::element_type*>(nullptr), Number<_Lines>(), __words, __memory,
                          __stride, __lines_are_contiguous);
@@ -117,7 +194,10 @@ __CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, 
 template <int _Lines, int _K, class _Fragment>
 __CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, unsigned __stride,
                                    bool __lines_are_contiguous) {
-  load_operand<_Lines, _K>(__fragment, __memory, __stride, __lines_are_contiguous, Number<(_K == 8 || _K == 16)>());
+  load_operand<_Lines, _K>(__fragment, __memory, __stride, __lines_are_contiguous,
+                           Number<(_K == 4    ? 0
+                                   : _K <= 16 ? 1
+                                              : _K)>());
 }
 
 template <int _M, int _N, int _K, class _Tp, class _D, class _A, class _B, class _C>

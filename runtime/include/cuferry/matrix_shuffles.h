@@ -65,6 +65,20 @@ __CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, 
   load_fragment(__fragment, __memory, __stride, __lines_are_contiguous);
 }
 
+template <int _M, int _N, int _K, class _Fragment, class _Sum>
+__CUFERRY_DEVICE void load_sums(_Fragment& __fragment, const _Sum* __memory, unsigned __stride, bool __by_rows) {
+  load_fragment(__fragment, __memory, __stride, __by_rows);
+}
+template <int _M, int _N, int _K, class _Fragment, class _Sum>
+__CUFERRY_DEVICE void store_sums(const _Fragment& __fragment, _Sum* __memory, unsigned __stride, bool __by_rows) {
+  __syncwarp();
+#pragma unroll
+  for (int __i = 0; __i < _Fragment::num_storage_elements; __i++) {
+    __memory[_Fragment::__Layout::offset_of(__i, __stride, __by_rows)] = __fragment.x[__i];
+  }
+  __syncwarp();
+}
+
 template <int _M, int _N, int _K, class _Tp, class _D, class _A, class _B, class _C>
 __CUFERRY_DEVICE void multiply_operands(_Tp*, _D& __d, const _A& __a, const _B& __b, const _C& __c, bool __saturate) {
   typedef MatrixElement<_Tp> _Element;

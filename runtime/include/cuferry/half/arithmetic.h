@@ -53,16 +53,26 @@ __CUFERRY_HOST_DEVICE __CUFERRY_ONE extreme(__CUFERRY_ONE __a, __CUFERRY_ONE __b
 #else
 #define __CUFERRY_PACKED(a, b, c, packed)
 #endif
+// The same, where PTX's instruction `name` computes it.
+#ifdef __CUFERRY_HALF_IN_PTX
+#define __CUFERRY_WORD(pair) __builtin_bit_cast(unsigned, __CUFERRY_PAIR_RAW(pair))
+#define __CUFERRY_PAIRS(name, a, b, c, packed)                                                                 \
+  return __builtin_bit_cast(__CUFERRY_PAIR_RAW, __cuferry::name##_pairs(__CUFERRY_FORMAT(), __CUFERRY_WORD(a), \
+                                                                        __CUFERRY_WORD(b), __CUFERRY_WORD(c)));
+#else
+#define __CUFERRY_PAIRS(name, a, b, c, packed) __CUFERRY_PACKED(a, b, c, packed)
+#endif
 #define __CUFERRY_PACKED_BINARY(one, pair, value, packed)                                                       \
   __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE one(__CUFERRY_ONE __a, __CUFERRY_ONE __b) { __CUFERRY_RETURN(value); } \
   __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR pair(__CUFERRY_PAIR __a, __CUFERRY_PAIR __b) {                        \
-    __CUFERRY_PACKED(__a, __b, __b, packed)                                                                     \
-    return {one(__a.x, __b.x), one(__a.y, __b.y)};                                                              \
+    packed return {one(__a.x, __b.x), one(__a.y, __b.y)};                                                       \
   }
-#define __CUFERRY_OPERATION(name, op)                                                                         \
-  __CUFERRY_PACKED_BINARY(__h##name, __h##name##2,                                                            \
-                          __CUFERRY_NARROWED(__cuferry::widened(__a) op __cuferry::widened(__b)), __x op __y) \
-  __CUFERRY_PACKED_BINARY(__h##name##_rn, __h##name##2_rn, __h##name(__a, __b), __x op __y)                   \
+#define __CUFERRY_OPERATION(name, op)                                                             \
+  __CUFERRY_PACKED_BINARY(__h##name, __h##name##2,                                                \
+                          __CUFERRY_NARROWED(__cuferry::widened(__a) op __cuferry::widened(__b)), \
+                          __CUFERRY_PAIRS(name, __a, __b, __b, __x op __y))                       \
+  __CUFERRY_PACKED_BINARY(__h##name##_rn, __h##name##2_rn, __h##name(__a, __b),                   \
+                          __CUFERRY_PAIRS(name, __a, __b, __b, __x op __y))                       \
   __CUFERRY_BINARY(__h##name##_sat, __h##name##2_sat, __cuferry::saturated(__h##name(__a, __b)))
 #define __CUFERRY_MATH(name, function) \
   __CUFERRY_UNARY(h##name, h2##name, __CUFERRY_NARROWED(function(__cuferry::widened(__a))))
@@ -74,16 +84,16 @@ __CUFERRY_BINARY(__hdiv, __h2div, __CUFERRY_NARROWED(__cuferry::widened(__a) / _
 __CUFERRY_UNARY(__hneg, __hneg2, __CUFERRY_NARROWED(-__cuferry::widened(__a)))
 __CUFERRY_UNARY(__habs, __habs2, __CUFERRY_NARROWED(__builtin_fabsf(__cuferry::widened(__a))))
 __CUFERRY_PACKED_BINARY(__hmin, __hmin2, __cuferry::extreme(__a, __b, false, false),
-                        __builtin_elementwise_minimumnum(__x, __y))
+                        __CUFERRY_PACKED(__a, __b, __b, __builtin_elementwise_minimumnum(__x, __y)))
 __CUFERRY_PACKED_BINARY(__hmax, __hmax2, __cuferry::extreme(__a, __b, true, false),
-                        __builtin_elementwise_maximumnum(__x, __y))
+                        __CUFERRY_PACKED(__a, __b, __b, __builtin_elementwise_maximumnum(__x, __y)))
 __CUFERRY_BINARY(__hmin_nan, __hmin2_nan, __cuferry::extreme(__a, __b, false, true))
 __CUFERRY_BINARY(__hmax_nan, __hmax2_nan, __cuferry::extreme(__a, __b, true, true))
 __CUFERRY_HOST_INTRINSIC __CUFERRY_ONE __hfma(__CUFERRY_ONE __a, __CUFERRY_ONE __b, __CUFERRY_ONE __c) {
   __CUFERRY_RETURN(__cuferry::fused(__a, __b, __c));
 }
 __CUFERRY_HOST_INTRINSIC __CUFERRY_PAIR __hfma2(__CUFERRY_PAIR __a, __CUFERRY_PAIR __b, __CUFERRY_PAIR __c) {
-  __CUFERRY_PACKED(__a, __b, __c, __builtin_elementwise_fma(__x, __y, __z))
+  __CUFERRY_PAIRS(fma, __a, __b, __c, __builtin_elementwise_fma(__x, __y, __z))
   return {__hfma(__a.x, __b.x, __c.x), __hfma(__a.y, __b.y, __c.y)};
 }
 __CUFERRY_TERNARY(__hfma_sat, __hfma2_sat, __cuferry::saturated(__hfma(__a, __b, __c)))
@@ -149,6 +159,8 @@ __CUFERRY_HOST_INTRINSIC int __hisinf(__CUFERRY_ONE __a) {
 #undef __CUFERRY_BINARY
 #undef __CUFERRY_TERNARY
 #undef __CUFERRY_PACKED
+#undef __CUFERRY_PAIRS
+#undef __CUFERRY_WORD
 #undef __CUFERRY_PACKED_BINARY
 #undef __CUFERRY_OPERATION
 #undef __CUFERRY_MATH

@@ -6,6 +6,9 @@
 // Where the GPU computes in half precision, a NaN keeps the bits that it gives: one instruction stays one.
 #if defined(__CUDA_ARCH__) && defined(__CUFERRY_PACKED_INSTRUCTIONS__)
 #define __CUFERRY_NATIVE_HALF
+// Elsewhere the lowering knows PTX's arithmetic as such, and finds the quickest way that is exact.
+#elif defined(__CUDA_ARCH__) && defined(__CUFERRY_LOWERING__)
+#define __CUFERRY_HALF_IN_PTX
 #endif
 
 namespace __cuferry {
@@ -115,6 +118,23 @@ __CUFERRY_HOST_DEVICE unsigned short fused_bits(HalfFormat, unsigned short __a, 
   return bit_cast<unsigned short>(
       __builtin_fmaf16(bit_cast<_Float16>(__a), bit_cast<_Float16>(__b), bit_cast<_Float16>(__c)));
 }
+#elif defined(__CUFERRY_HALF_IN_PTX)
+#define __CUFERRY_INSTRUCTION(function, Format, Bits, constraint, text)                  \
+  __CUFERRY_HOST_DEVICE Bits function(Format, Bits __a, Bits __b, Bits __c) {            \
+    Bits __d;                                                                            \
+    asm(text : "=" constraint(__d) : constraint(__a), constraint(__b), constraint(__c)); \
+    return __d;                                                                          \
+  }
+#define __CUFERRY_INSTRUCTIONS(Format, type)                                                        \
+  __CUFERRY_INSTRUCTION(fused_bits, Format, unsigned short, "h", "fma.rn." type " %0, %1, %2, %3;") \
+  __CUFERRY_INSTRUCTION(fma_pairs, Format, unsigned, "r", "fma.rn." type "x2 %0, %1, %2, %3;")      \
+  __CUFERRY_INSTRUCTION(add_pairs, Format, unsigned, "r", "add.rn." type "x2 %0, %1, %2;")          \
+  __CUFERRY_INSTRUCTION(sub_pairs, Format, unsigned, "r", "sub.rn." type "x2 %0, %1, %2;")          \
+  __CUFERRY_INSTRUCTION(mul_pairs, Format, unsigned, "r", "mul.rn." type "x2 %0, %1, %2;")
+__CUFERRY_INSTRUCTIONS(HalfFormat, "f16")
+__CUFERRY_INSTRUCTIONS(BFloat16Format, "bf16")
+#undef __CUFERRY_INSTRUCTION
+#undef __CUFERRY_INSTRUCTIONS
 #endif
 
 }  // namespace __cuferry
