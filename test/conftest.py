@@ -13,7 +13,7 @@ def neutral_environment(tmp_path_factory):
     # Meson puts ccache before the compiler by itself.
     os.environ["CCACHE_DISABLE"] = "1"
     for name in list(os.environ):
-        if name.startswith(("CUFERRY_", "NVCC_")) or name in ("CUDACXX", "CMAKE_TOOLCHAIN_FILE", "MAKEFLAGS"):
+        if name.startswith(("CUFERRY_", "NVCC_")) or name in ("CUDACXX", "CMAKE_TOOLCHAIN_FILE", "MAKEFLAGS", "TOPIC"):
             del os.environ[name]
 
 

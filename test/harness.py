@@ -1,6 +1,7 @@
 """What the end-to-end tests share: where the build is, and how to call a toolkit and a program."""
 
 import os
+import platform
 import re
 import shlex
 import shutil
@@ -14,11 +15,14 @@ CASES = ROOT / "test/cases"
 BUILD = Path(os.environ.get("CUFERRY_BUILD", ROOT / "build"))
 PRIVATE = BUILD / "lib/cuferry"
 CUDA = Path("/usr/local/cuda")
+PROCESSOR = platform.machine()
+ON_ARM = PROCESSOR == "aarch64"
 # An environment in which LLVM's verifier runs between the passes.
 VERIFIED = {"CUFERRY_PASSES": "verify"}
 
 needs_cuda = pytest.mark.skipif(not (CUDA / "bin/ptxas").exists(), reason="no CUDA toolkit is installed")
 needs_gpu = pytest.mark.skipif(not Path("/dev/nvidiactl").exists(), reason="no NVIDIA GPU")
+needs_x86 = pytest.mark.skipif(ON_ARM, reason="it is about x86-64's own instructions, types or files")
 
 
 def run(*command, cwd=None, env=None, status=0, timeout=600, stdin=None):
@@ -54,6 +58,17 @@ def case_flags(source):
 def assert_passes(program, *arguments, **options):
     output = run(program, *arguments, timeout=120, **options).stdout
     assert output.splitlines()[-1:] == ["PASSED"], output
+
+
+def topics_of(source):
+    """The topics of a program that uses cases/topics.h. One that keeps them in a table writes TOPIC_ROW."""
+    text = Path(source).read_text(errors="replace")
+    return re.findall(r"(?<!#define )\bTOPIC(?:_ROW)?\((\w+)", text) if '/topics.h"' in text else []
+
+
+def assert_topic_passes(topic, program, env=None, **options):
+    output = run(program, timeout=120, env={"TOPIC": topic, **(env or {})}, **options).stdout.splitlines()
+    assert f"topic {topic}" in output and output[-1] == "PASSED", "\n".join(output)
 
 
 def need_program(name):
@@ -103,6 +118,11 @@ def skip_without_cccl(target, *sources):
     uses_cccl = any(re.search(r"include <(thrust|cub|cuda|nv)/", path.read_text(errors="replace")) for path in sources)
     if uses_cccl and not target.startswith("nvidia") and not (PRIVATE / "include/thrust").exists():
         pytest.skip("CCCL is not installed")
+
+
+def skip_for_processor(source):
+    if ON_ARM and "\n// only: x86-64" in source.read_text(errors="replace"):
+        pytest.skip("its host code is for x86-64")
 
 
 NVIDIA = pytest.param("nvidia", marks=needs_cuda)

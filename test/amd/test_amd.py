@@ -19,6 +19,7 @@ from harness import (
     need_program,
     nvcc,
     run,
+    skip_for_processor,
     skip_without_cccl,
     write,
 )
@@ -51,6 +52,7 @@ def diagnostics(folder, source, *flags, status=0):
 @needs_ocml
 @pytest.mark.parametrize("source", [*USERS_CASES, *(CASES / name for name in OWN_CASES)], ids=lambda path: path.stem)
 def test_case_builds(source, tmp_path):
+    skip_for_processor(source)
     skip_without_cccl("amd", source)
     flags = case_flags(source)
     # The host side is the cpu target's, and is built there.

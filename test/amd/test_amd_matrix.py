@@ -4,10 +4,12 @@ import re
 
 import pytest
 from code_objects import entries, kernels
-from harness import BUILD, PRIVATE, ROOT, need_program, nvcc, run, skip_without_cccl, write
+from harness import BUILD, ON_ARM, PRIVATE, ROOT, need_program, nvcc, run, skip_without_cccl, write
 
 SOURCE = ROOT / "test/data/amd_matrix/products.cu"
 KERNELS = re.findall(r"^KERNEL\((\w+)\)", SOURCE.read_text(), re.M)
+# Conversions of halves need no library then.
+HALVES = [] if ON_ARM else ["-mf16c"]
 FAMILIES = {"gfx908": "cdna", "gfx90a": "cdna2", "gfx942": "cdna", "gfx1100": "rdna3", "gfx1201": "rdna4"}
 
 
@@ -52,7 +54,7 @@ def folder(tmp_path_factory):
     """It has the kernels' bitcode and the model's object."""
     folder = tmp_path_factory.mktemp("matrix")
     nvcc("amd", "-arch=sm_80", "-fatbin", "-rdc=true", "--keep", SOURCE, cwd=folder)
-    run(need_program("clang-22"), "-O1", "-mf16c", "-c", SOURCE.with_name("wave.c"), cwd=folder)
+    run(need_program("clang-22"), "-O1", *HALVES, "-c", SOURCE.with_name("wave.c"), cwd=folder)
     return folder
 
 
@@ -65,7 +67,7 @@ def test_products_are_right_on_a_model_of_the_wave(folder, architecture, family)
     program = folder / architecture
     program.with_suffix(".ll").write_text(for_the_model(ir))
     # Shared addresses have 32 bits, so the program lies low.
-    flags = ["-w", "-mf16c", "-no-pie", "-rdynamic"]
+    flags = ["-w", *HALVES, "-no-pie", "-rdynamic"]
     run("clang-22", *flags, program.with_suffix(".ll"), "wave.o", "-lm", "-o", program, cwd=folder)
     lines = run(program, "64" if "cdna" in family else "32", family, *KERNELS).stdout.splitlines()
     outcomes = {name: (int(wrong), int(products) > 0) for name, wrong, products in map(str.split, lines)}

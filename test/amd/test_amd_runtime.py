@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PRIVATE, ROOT, chosen, cuferry, nvcc, run, toolkit, write
+from harness import PRIVATE, PROCESSOR, ROOT, chosen, cuferry, nvcc, run, toolkit, topics_of, write
 from mocks import sdks
 from rtc import Nvrtc
 
@@ -35,23 +35,28 @@ def on_mock(folder, gpus=TWO_GPUS, **more):
     return {"ROCM_PATH": str(folder), "MOCK_HIP_GPUS": gpus, **more}
 
 
-def test_host_code_on_two_gpus(folder):
-    result = run(folder / "host", env=on_mock(folder), timeout=60)
-    assert result.stdout.splitlines() == [
-        "device 1 reaches 0",
-        "stack of 16384",
-        "device says 007",
-        "host says 8",
-        "device says 009",
-        "PASSED",
-    ]
-    assert result.stderr.splitlines() == [
-        "cuferry: kernel add was launched in a stream of another device",
-        "cuferry: cudaLimitStackSize is 20000, and this HIP runtime gives a thread only 16384 bytes; deeper recursion "
-        "overwrites memory",
-        "assertion 1 failed",
-        "cuferry: a device printf was cut short: on an AMD GPU, one call carries 8 KiB of format and 16 KiB of strings",
-    ]
+# By topic, what it writes to standard output and to standard error.
+SAID = {
+    "two_devices": (["device 1 reaches 0"], ["cuferry: kernel add was launched in a stream of another device"]),
+    "services": (
+        ["stack of 16384", "device says 007", "host says 8", "device says 009"],
+        [
+            "cuferry: cudaLimitStackSize is 20000, and this HIP runtime gives a thread only 16384 bytes; deeper "
+            "recursion overwrites memory",
+            "assertion 1 failed",
+            "cuferry: a device printf was cut short: on an AMD GPU, one call carries 8 KiB of format and 16 KiB of "
+            "strings",
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("topic", topics_of(DATA / "host.cu"))
+def test_host_code_on_two_gpus(topic, folder):
+    result = run(folder / "host", env=on_mock(folder, TOPIC=topic), timeout=60)
+    output, errors = SAID.get(topic, ([], []))
+    assert result.stdout.splitlines() == [f"topic {topic}", *output, "PASSED"]
+    assert result.stderr.splitlines() == errors
 
 
 def test_a_hip_without_priorities_or_a_small_stack(folder):
@@ -187,7 +192,7 @@ def test_nccl_is_present_only_with_rccl_and_reaches_it(folder, tmp_path):
     rocm = shutil.copytree(folder / "lib", tmp_path / "rocm/lib", symlinks=True).parent
     environment = on_mock(rocm, XDG_DATA_HOME=str(tmp_path / "data"))
     build = 'cmake -S . -B "$2" && nvcc "$1" -lnccl && ./a.out'
-    if not any(Path(place, "librccl.so").exists() for place in ("/opt/rocm/lib", "/usr/lib/x86_64-linux-gnu")):
+    if not any(Path(place, "librccl.so").exists() for place in ("/opt/rocm/lib", f"/usr/lib/{PROCESSOR}-linux-gnu")):
         errors = chosen("amd", build, NCCL, "without", cwd=tmp_path, env=environment, status=1).stderr
         assert "HEADER-NOTFOUND LIBRARY-NOTFOUND" in errors and "does not have NCCL. Turn off" in errors
     flags = ["-std=c++20", "-shared", "-fPIC", f"-I{PRIVATE}/nccl/include", f"-I{PRIVATE}/include", "-Wl,-Bsymbolic"]

@@ -4,7 +4,7 @@ import itertools
 import re
 
 import pytest
-from harness import NVIDIA, assert_passes, need_program, nvcc, run, write
+from harness import NVIDIA, ON_ARM, assert_passes, need_program, needs_x86, nvcc, run, write
 
 
 def build_and_run(folder, files, *flags):
@@ -80,10 +80,11 @@ int main() {
 
 @pytest.mark.parametrize("flags", ["-O0", "-O1 -ffast-math", "-Os", "-Ofast", "-O3 -ffp-contract=off -ffast-math"])
 def test_arithmetic_follows_the_level_and_a_functions_own_options(flags, tmp_path):
-    expected, found = output_of_both(tmp_path, ARITHMETIC, flags + " -mfma")
+    expected, found = output_of_both(tmp_path, ARITHMETIC, flags if ON_ARM else flags + " -mfma")
     assert found == expected
 
 
+@needs_x86
 def test_a_target_pragma_gives_instructions_and_registers(tmp_path):
     header = """
         #include <immintrin.h>
@@ -336,6 +337,7 @@ def test_structures_are_passed_as_gcc_passes_them(tmp_path):
     build_and_run(tmp_path, files, "-w", "-Xcompiler=-Wno-psabi")
 
 
+@needs_x86
 def test_an_argument_that_cannot_go_where_gcc_puts_it_stops_the_build(tmp_path):
     header = """
         typedef float One __attribute__((vector_size(4)));

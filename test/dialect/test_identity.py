@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from dry_run import commands_in, tool
-from harness import CUDA, NVIDIA, need_program, needs_cuda, nvcc, run, toolkit, write
+from harness import CUDA, NVIDIA, ON_ARM, need_program, needs_cuda, nvcc, run, toolkit, write
 
 # Only clang has them, and its own headers need them.
 CLANGS_OWN = """__CLANG_* *_FMT?__ *_C_SUFFIX__ __BOOL_WIDTH__ __LLONG_WIDTH__ __POINTER_WIDTH__ __UINT*_WIDTH__
@@ -19,11 +19,13 @@ _FORTIFY_SOURCE __cpp_runtime_arrays __cpp_rvalue_reference __cpp_hex_float
 __cpp_nontype_template_parameter_class""".split()
 # Another spelling of the same value.
 RESPELT = "*_MAX__ *_MIN__ *_EPSILON__ *_TYPE__ *_C(c)".split()
+VECTORS = "-march=armv8.2-a+fp16+dotprod" if ON_ARM else "-mavx2 -mfma -mno-sse4a"
+SERVER = "-mcpu=neoverse-n1 -mbranch-protection=standard" if ON_ARM else "-march=skylake-avx512 -fcf-protection"
 FLAG_SETS = [
     "",
     "-O2 -march=native",
-    "-Os -mavx2 -mfma -mno-sse4a -fPIC -pthread -std=c++20",
-    "-Ofast -march=skylake-avx512 -fno-pie -fopenmp -fstack-protector-strong -fcf-protection",
+    f"-Os {VECTORS} -fPIC -pthread -std=c++20",
+    f"-Ofast {SERVER} -fno-pie -fopenmp -fstack-protector-strong",
     "-O1 -ffast-math -fno-finite-math-only -fno-exceptions -fno-rtti -funsigned-char -std=c++14",
     "-fsanitize=address,undefined -fshort-wchar",
     "-fsanitize=thread -fno-math-errno -fno-sized-deallocation -fno-threadsafe-statics",
@@ -110,8 +112,8 @@ def test_respelt_macros_have_the_host_compilers_values(target, tmp_path):
 
 def test_ccbin_chooses_whose_macros(tmp_path):
     clang = need_program("clang++-22")
-    expected = predefined(clang, "-mavx")
-    for macros in macros_of_passes(toolkit("cpu") / "bin/nvcc", "-mavx", tmp_path, "-ccbin", clang):
+    expected = predefined(clang, VECTORS)
+    for macros in macros_of_passes(toolkit("cpu") / "bin/nvcc", VECTORS, tmp_path, "-ccbin", clang):
         assert differences(macros, expected, {*expected, "__CUDA__", "__GCC_IEC_559"}) == {}
 
 

@@ -1,7 +1,7 @@
 """Debian's popular C++ libraries work in a .cu file. CI runs a few; scripts/check-libraries runs them all."""
 
 import pytest
-from harness import NVIDIA, ROOT, assert_passes, case_flags, nvcc, runs_here, toolkit
+from harness import NVIDIA, ROOT, assert_passes, case_flags, nvcc, runs_here, skip_for_processor, toolkit
 
 PROGRAMS = sorted((ROOT / "test/data/popular_libraries").glob("*.cu"))
 # Eigen, fmt and spdlog are also among test/cases/source.
@@ -19,6 +19,7 @@ def combinations():
 
 @pytest.mark.parametrize(("source", "standard", "target"), list(combinations()))
 def test_library_works_in_a_cuda_file(source, standard, target, tmp_path):
+    skip_for_processor(source)
     if not toolkit(target).exists():
         pytest.skip(f"{target} is not built")
     nvcc(target, f"-std=c++{standard}", source, *case_flags(source), cwd=tmp_path)

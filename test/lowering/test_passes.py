@@ -2,7 +2,7 @@
 
 test/passes/NAME.ll tests the pass NAME. Its first line, `; run: [PASS...] [--OPTION...]`, names the passes that must
 run with it and gives options of cuferry-lower. FileCheck reads the module that is left. Each file also holds the
-cases that the pass must leave alone.
+cases that the pass must leave alone. The host is x86-64, on any machine, unless the options name another.
 """
 
 import pytest
@@ -18,6 +18,8 @@ def test_pass(source):
     words = source.read_text().partition("\n")[0].removeprefix("; run:").split()
     options = [word for word in words if word.startswith("-")]
     names = ",".join([source.stem, *(word for word in words if word not in options)])
+    if not any(option.startswith("--host=") for option in options):
+        options.append("--host=x86_64")
     result = run(LOWER, "passes", f"--run={names}", "--report", "--verify", *options, source, "-o", "-")
     assert f"fired {source.stem}: " in result.stderr
     run(need_program("FileCheck-22"), source, stdin=result.stdout + result.stderr)

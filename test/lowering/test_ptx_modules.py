@@ -14,6 +14,7 @@ from harness import (
     need_program,
     nvcc,
     run,
+    skip_for_processor,
     skip_without_cccl,
     toolkit,
 )
@@ -54,6 +55,7 @@ def nvcc_through_ptx(folder, level, *arguments):
 
 @pytest.mark.parametrize(("source", "level"), trips())
 def test_a_program_runs_from_clangs_ptx(source, level, tmp_path):
+    skip_for_processor(source)
     skip_without_cccl("cpu", source)
     nvcc_through_ptx(tmp_path, level, *case_flags(source), source, "-o", "app")
     assert_passes(tmp_path / "app", cwd=tmp_path)

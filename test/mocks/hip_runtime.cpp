@@ -95,7 +95,7 @@ static hipError_t result(int status) {
   return last_error = static_cast<hipError_t>(status);
 }
 
-// For functions whose arguments mean the same on both sides. On x86-64 each travels as one word.
+// For functions whose arguments mean the same on both sides. Each travels as one word.
 #define WORDS(word) word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k
 // The program has functions with the driver API's names too, so the cpu target's are looked up past it.
 #define FORWARD(name, target, preparation)                                                                    \

@@ -90,7 +90,7 @@ int multiply(cusparseHandle_t handle, cudaDataType type, int height, int width, 
 
 }  // namespace
 
-// For functions whose arguments mean the same on both sides. On x86-64 each travels as one word.
+// For functions whose arguments mean the same on both sides. Each travels as one word.
 #define WORDS(word)                                                                                               \
   word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, word n, \
       word o, word p, word q, word r, word s, word t

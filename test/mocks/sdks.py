@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from harness import BUILD, PRIVATE, ROOT, run, write
+from harness import BUILD, ON_ARM, PRIVATE, ROOT, run, write
 
 HERE = Path(__file__).parent
 CPU_LIBRARIES = PRIVATE / "cpu"
@@ -150,7 +150,10 @@ def musa(root):
     for name, prefix in (("musart", "cuda[A-Z]"), ("musa", "cu[A-Z]")):
         symbols = run("nm", "-D", "--defined-only", *CPU_LIBRARIES.glob("libcuferry-*.so.1")).stdout
         jumps = {renamed(s, MUSA): s for s in re.findall(rf" T ({prefix}\w+)", symbols)}
-        text = "".join(f".globl {new}\n.type {new},@function\n{new}: jmp {old}@PLT\n" for new, old in jumps.items())
+        jump = "b {}" if ON_ARM else "jmp {}@PLT"
+        text = "".join(
+            f".globl {new}\n.type {new},@function\n{new}: {jump.format(old)}\n" for new, old in jumps.items()
+        )
         write(root, {f"{name}.s": text + '.section .note.GNU-stack,"",@progbits\n'})
         install_library(root / "lib", name, root / f"{name}.s")
     return {"MUSA_HOME": str(root)}

@@ -1,5 +1,6 @@
 """The self-checking programs and projects under test/cases."""
 
+import functools
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from harness import (
     CASES,
     VERIFIED,
     assert_passes,
+    assert_topic_passes,
     case_flags,
     chosen,
     need_program,
@@ -14,8 +16,10 @@ from harness import (
     needs_gpu,
     nvcc,
     run,
+    skip_for_processor,
     skip_without_cccl,
     toolkit,
+    topics_of,
     without_cuda,
 )
 
@@ -32,26 +36,55 @@ def name_of(path):
     return f"{path.parent.name}/{path.stem}"
 
 
-@pytest.mark.parametrize("source", PROGRAMS, ids=name_of)
-def test_program_runs_on_cpu(source, tmp_path):
-    skip_without_cccl("cpu", source)
-    command = [toolkit("cpu") / "bin/nvcc", *case_flags(source), source, "-o", tmp_path / "app"]
-    run(*without_cuda(), *command, env=VERIFIED)
-    assert_passes(tmp_path / "app", cwd=tmp_path)
+def runs(sources):
+    """Each topic of a program, or else the whole of it. One worker takes all of a program's, and so builds it once."""
+    for source in sources:
+        name = name_of(source)
+        yield from [
+            pytest.param(source, topic, id=f"{name}/{topic}", marks=pytest.mark.xdist_group(source.stem))
+            for topic in topics_of(source)
+        ] or [pytest.param(source, None, id=name)]
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    @functools.cache
+    def build(target, source):
+        app = tmp_path_factory.mktemp(source.stem) / "app"
+        prefix, env = (without_cuda(), VERIFIED) if target == "cpu" else ([], None)
+        command = [*prefix, toolkit(target) / "bin/nvcc", *case_flags(source), source, "-o", app]
+        return app, run(*command, env=env, status=None)
+
+    def build_and_run(target, source, topic):
+        skip_for_processor(source)
+        skip_without_cccl(target, source)
+        app, result = build(target, source)
+        assert result.returncode == 0, result.stderr
+        if topic:
+            assert_topic_passes(topic, app, cwd=app.parent)
+        else:
+            assert_passes(app, cwd=app.parent)
+
+    return build_and_run
+
+
+@pytest.mark.parametrize(("source", "topic"), runs(PROGRAMS))
+def test_program_runs_on_cpu(source, topic, check):
+    check("cpu", source, topic)
 
 
 @needs_cuda
 @pytest.mark.parametrize("source", USERS_PROGRAMS, ids=name_of)
 def test_program_builds_for_nvidia(source, tmp_path):
+    skip_for_processor(source)
     nvcc("nvidia", *case_flags(source), source, "-o", tmp_path / "app")
     assert b".nv_fatbin" in (tmp_path / "app").read_bytes() or b"__global__" not in source.read_bytes()
 
 
 @needs_gpu
-@pytest.mark.parametrize("source", PORTABLE, ids=name_of)
-def test_program_runs_on_nvidia(source, tmp_path):
-    nvcc("nvidia", *case_flags(source), source, "-o", tmp_path / "app")
-    assert_passes(tmp_path / "app", cwd=tmp_path)
+@pytest.mark.parametrize(("source", "topic"), runs(PORTABLE))
+def test_program_runs_on_nvidia(source, topic, check):
+    check("nvidia", source, topic)
 
 
 def build_project(target, project, folder, then="", prefix=()):

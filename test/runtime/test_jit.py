@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import CUDA, ROOT, nvcc, run, toolkit, write
+from harness import CUDA, ROOT, needs_x86, nvcc, run, toolkit, write
 from rtc import Nvrtc, jit_link
 
 DATA = ROOT / "test/data/jit"
@@ -160,6 +160,7 @@ def test_a_program_finds_its_toolkit_with_no_environment(tmp_path):
         assert run("env", "-i", *shell, "./compile", "a.cu", cwd=tmp_path).stdout == "_Z5scaleIKiEvv\n"
 
 
+@needs_x86
 def test_a_processor_that_was_not_named_runs_the_ir(result_of, tmp_path):
     if " fma4 " in Path("/proc/cpuinfo").read_text():
         pytest.skip("this processor has FMA4")
@@ -213,6 +214,7 @@ def test_nvjitlink(nvrtc, result_of):
         assert (status, cubin) == (expected, b"") and message in log, log
 
 
+@needs_x86
 def test_modules_of_the_release_load_and_link(nvrtc, result_of):
     text = (DATA / "released/cpu.ptx").read_bytes()
     image = base64.b64decode(text.partition(b"\n")[2])

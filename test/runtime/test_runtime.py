@@ -4,7 +4,7 @@ import re
 import struct
 
 import pytest
-from harness import ROOT, assert_passes, nvcc, run, toolkit, write
+from harness import ROOT, assert_passes, needs_x86, nvcc, run, toolkit, write
 
 DATA = ROOT / "test/data/runtime"
 LIBRARIES = toolkit("cpu") / "lib64"
@@ -109,6 +109,7 @@ def test_every_form_of_module_loads(modules):
         assert load(modules, contents).stdout == "42\n" * 3
 
 
+@needs_x86
 def test_a_module_in_the_released_format_loads(modules):
     flags = ["-shared", "-fPIC", "-nostdlib", "-Wall", "-Werror"]
     run("gcc", *flags, DATA / "released_module.c", "-o", modules / "released")

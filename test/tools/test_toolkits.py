@@ -8,6 +8,7 @@ import pytest
 from harness import (
     BUILD,
     CUDA,
+    ON_ARM,
     ROOT,
     chosen,
     cuferry,
@@ -21,20 +22,21 @@ from harness import (
 )
 
 AXPY = ROOT / "examples/axpy.cu"
+USUAL, OTHER = ("armv8-a", "armv8.2-a") if ON_ARM else ("x86-64-v3", "x86-64-v2")
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh"])
 def test_choosing_again_undoes_the_earlier_choice(shell):
     need_program(shell)
-    script = 'echo "$PATH"; source "$1" cpu:x86-64-v2; nvcc -v 2>&1 | grep TOP=;'
+    script = f'echo "$PATH"; source "$1" cpu:{OTHER}; nvcc -v 2>&1 | grep TOP=;'
     script += 'source "$1" cpu; echo "$PATH"; echo "$CUDA_HOME $CUDA_PATH"'
     before, choice, top, _, after, homes = chosen("cpu", script, BUILD / "env.sh", shell=shell).stdout.splitlines()
     assert before == after and before.startswith(f"{toolkit('cpu')}/bin:")
-    assert choice.startswith("cuferry: target cpu:x86-64-v2") and os.environ["XDG_DATA_HOME"] in top
+    assert choice.startswith(f"cuferry: target cpu:{OTHER}") and os.environ["XDG_DATA_HOME"] in top
     assert homes == f"{toolkit('cpu')} {toolkit('cpu')}"
 
 
-@pytest.mark.parametrize(("choice", "message"), [("cpus", "did you mean 'cpu'"), ("cpu:sm_80", "x86-64-v3")])
+@pytest.mark.parametrize(("choice", "message"), [("cpus", "did you mean 'cpu'"), ("cpu:sm_80", USUAL)])
 def test_a_bad_choice_changes_nothing(choice, message):
     result = run("bash", "-c", 'source "$0" "$1"; echo "$? $PATH"', BUILD / "env.sh", choice)
     assert result.stdout == f"1 {os.environ['PATH']}\n" and message in result.stderr
@@ -46,7 +48,7 @@ def test_cpu_is_the_default_with_no_gpu():
 
 
 def test_toolkits_differ_as_ccache_sees_them():
-    made = chosen("cpu:x86-64-v2", "command -v nvcc").stdout.strip()
+    made = chosen(f"cpu:{OTHER}", "command -v nvcc").stdout.strip()
     launchers = [*(BUILD / "toolkits").glob("*/bin/nvcc"), made]
     for measure in (os.path.getsize, os.path.getmtime):
         assert len({measure(path) for path in launchers}) == len(launchers)
@@ -56,7 +58,7 @@ def test_a_toolkit_under_an_awkward_path(tmp_path):
     data = tmp_path / "数据 $HOME 'a' `b` !c"
     script = 'nvcc "$1" -o app; ./app; echo "$CUDA_HOME"'
     passed, home = chosen(
-        "cpu:x86-64-v2", script, AXPY, cwd=tmp_path, env={"XDG_DATA_HOME": str(data)}
+        "cpu:native", script, AXPY, cwd=tmp_path, env={"XDG_DATA_HOME": str(data)}
     ).stdout.splitlines()
     assert passed == "PASSED!" and home.startswith(str(data))
 

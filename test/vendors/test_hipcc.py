@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from code_objects import entries, kernels
-from harness import CASES, ROOT, case_flags, chosen, nvcc, run, toolkit, write
+from harness import CASES, ROOT, case_flags, chosen, needs_x86, nvcc, run, toolkit, write
 from mocks import dialect_cases, sdks
 
 TARGET = "amd-hipcc"
@@ -326,6 +326,7 @@ def test_ptx_in_a_file_as_people_save_it(tmp_path):
     assert sorted(path.name for path in folder.iterdir()) == ["forms.cu", "forms.d", "forms.o", "repeated.h"]
 
 
+@needs_x86
 def test_only_ptx_is_translated_and_a_carry_chain_needs_no_memory(tmp_path):
     source = r"""
         unsigned ticks() { unsigned low, high; asm volatile("rdtsc" : "=a"(low), "=d"(high)); return low; }

@@ -3,6 +3,7 @@
 #include <cfenv>
 #include <climits>
 
+#include "../topics.h"
 #include "check.h"
 
 __global__ void integers(unsigned zero) {
@@ -125,15 +126,16 @@ __global__ void atomics(Totals* t) {
 }
 
 int main() {
-  integers<<<1, 1>>>(0);
-  check_rounding();
-  spaces<<<1, 1>>>(managed<int4>(2));
-  finish_kernels();
-  Totals* t = managed<Totals>(1);
-  atomics<<<4, 64>>>(t);
-  finish_kernels();
-  CHECK(t->sum == -255 * 128 && t->least == -250 && t->greatest == 255ull << 40 && t->flipped == 256);
-  CHECK(t->up == 56 && t->down == 44 && t->real == 64 && t->pair.x == 256 && t->pair.y == -512);
-  CHECK(t->swapped == 1 && t->narrow == 9 && t->modern == 512 && t->wide.count == 256 && t->wide.twice == 512);
+  TOPIC(integers) integers<<<1, 1>>>(0);
+  TOPIC(rounding) check_rounding();
+  TOPIC(spaces) spaces<<<1, 1>>>(managed<int4>(2));
+  TOPIC(atomics) {
+    Totals* t = managed<Totals>(1);
+    atomics<<<4, 64>>>(t);
+    finish_kernels();
+    CHECK(t->sum == -255 * 128 && t->least == -250 && t->greatest == 255ull << 40 && t->flipped == 256);
+    CHECK(t->up == 56 && t->down == 44 && t->real == 64 && t->pair.x == 256 && t->pair.y == -512);
+    CHECK(t->swapped == 1 && t->narrow == 9 && t->modern == 512 && t->wide.count == 256 && t->wide.twice == 512);
+  }
   return verdict();
 }

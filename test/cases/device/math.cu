@@ -8,6 +8,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "../topics.h"
 #include "check.h"
 
 #define HAS_TYPE(T, expression) static_assert(std::is_same<decltype(expression), T>::value, #expression)
@@ -114,13 +115,15 @@ void check_accuracy(const char* name, void (*kernel)(const T*, T*), double low, 
 __global__ void far_tail(double y) { CHECK_NEAR(erfcinv(y), 26.644806559364765, 1e-12); }
 
 int main() {
-  overloads(0.5f, 2);
-  on_device<<<1, 1>>>(0.5f, 2);
-  far_tail<<<1, 1>>>(1e-310);
+  TOPIC(overloads) {
+    overloads(0.5f, 2);
+    on_device<<<1, 1>>>(0.5f, 2);
+  }
+  TOPIC(far_tail) far_tail<<<1, 1>>>(1e-310);
 #define MEASURE(function, low, high, exact, ulps)                                                        \
   check_accuracy(#function, apply_##function<float>, low, high, [](long double x) { return exact; }, ulps); \
   check_accuracy(#function, apply_##function<double>, low, high, [](long double x) { return exact; }, ulps);
-  FUNCTIONS(MEASURE)
-  CHECK(CUDART_PI == M_PI && CUDART_LN2_F == float(M_LN2) && CUDART_PI_LO == sin(M_PI));
+  TOPIC(accuracy) { FUNCTIONS(MEASURE) }
+  TOPIC(constants) CHECK(CUDART_PI == M_PI && CUDART_LN2_F == float(M_LN2) && CUDART_PI_LO == sin(M_PI));
   return verdict();
 }

@@ -5,6 +5,7 @@
 #include <cuda_fp4.h>
 #include <cuda_fp8.h>
 
+#include "../topics.h"
 #include "check.h"
 
 // The value of a code without its sign. The first code with the highest exponent counts as a number.
@@ -88,13 +89,19 @@ __global__ void on_device(float one, half* sum, nv_bfloat162* pair_sum) {
 }
 
 int main() {
-  half* sum = managed<half>(2);
-  nv_bfloat162* pair_sum = managed<nv_bfloat162>(1);
-  on_device<<<256, 128>>>(1, sum, pair_sum);
-  finish_kernels();
-  CHECK(float(sum[0]) == 0 && float(sum[1]) == 64 && float(pair_sum->x) == 128 && float(pair_sum->y) == -128);
-  for (int code = 0; code < 0x8000; code++) check_code(code);
-  check_operators<half>(1);
-  check_operators<nv_bfloat16>(1);
+  TOPIC(on_device) {
+    half* sum = managed<half>(2);
+    nv_bfloat162* pair_sum = managed<nv_bfloat162>(1);
+    on_device<<<256, 128>>>(1, sum, pair_sum);
+    finish_kernels();
+    CHECK(float(sum[0]) == 0 && float(sum[1]) == 64 && float(pair_sum->x) == 128 && float(pair_sum->y) == -128);
+  }
+  TOPIC(codes_on_host) {
+    for (int code = 0; code < 0x8000; code++) check_code(code);
+  }
+  TOPIC(operators_on_host) {
+    check_operators<half>(1);
+    check_operators<nv_bfloat16>(1);
+  }
   return verdict();
 }

@@ -2,6 +2,7 @@
 // Texture and surface objects of each shape: addressing, conversion, filtering and mipmaps.
 #include <vector>
 
+#include "../topics.h"
 #include "check.h"
 
 template <class T>
@@ -177,28 +178,36 @@ int main() {
   const cudaTextureFilterMode point = cudaFilterModePoint, linear = cudaFilterModeLinear;
   int* words = managed<int>(256);
   for (int i = 0; i < 256; i++) words[i] = i;
-  const cudaResourceDesc line = array_of(ramp, make_cudaExtent(8, 0, 0));
-  addressing<<<1, 1>>>(texture_of(line, point, cudaAddressModeWrap), texture_of(line, linear, cudaAddressModeWrap, true),
-                       texture_of(line, linear, cudaAddressModeMirror, true), texture_of(line, linear, cudaAddressModeBorder));
-  shapes<<<1, 1>>>(texture_of(array_of(ramp, make_cudaExtent(4, 4, 0), cudaArrayTextureGather), point),
-                   texture_of(array_of(ramp, make_cudaExtent(4, 4, 4)), linear),
-                   texture_of(array_of(ramp, make_cudaExtent(4, 0, 3), cudaArrayLayered), linear),
-                   texture_of(array_of(ramp, make_cudaExtent(4, 4, 3), cudaArrayLayered), linear),
-                   texture_of(array_of(ramp, make_cudaExtent(4, 4, 6), cudaArrayCubemap), point, cudaAddressModeClamp, true));
+  TOPIC(addressing) {
+    const cudaResourceDesc line = array_of(ramp, make_cudaExtent(8, 0, 0));
+    addressing<<<1, 1>>>(texture_of(line, point, cudaAddressModeWrap), texture_of(line, linear, cudaAddressModeWrap, true),
+                         texture_of(line, linear, cudaAddressModeMirror, true), texture_of(line, linear, cudaAddressModeBorder));
+  }
+  TOPIC(shapes) {
+    shapes<<<1, 1>>>(texture_of(array_of(ramp, make_cudaExtent(4, 4, 0), cudaArrayTextureGather), point),
+                     texture_of(array_of(ramp, make_cudaExtent(4, 4, 4)), linear),
+                     texture_of(array_of(ramp, make_cudaExtent(4, 0, 3), cudaArrayLayered), linear),
+                     texture_of(array_of(ramp, make_cudaExtent(4, 4, 3), cudaArrayLayered), linear),
+                     texture_of(array_of(ramp, make_cudaExtent(4, 4, 6), cudaArrayCubemap), point, cudaAddressModeClamp, true));
+  }
 
-  const cudaResourceDesc shorts = array_of(extremes, make_cudaExtent(4, 0, 0));
-  cudaResourceDesc memory = {};
-  memory.resType = cudaResourceTypeLinear;
-  memory.res.linear = {words, cudaCreateChannelDesc<int2>(), 4 * sizeof(int2)};
-  formats<<<1, 1>>>(texture_of(shorts, point), texture_of(shorts, point, cudaAddressModeClamp, false, cudaReadModeNormalizedFloat),
-                    texture_of(memory, point));
-  check_mipmaps();
-  check_footprints();
+  TOPIC(formats) {
+    const cudaResourceDesc shorts = array_of(extremes, make_cudaExtent(4, 0, 0));
+    cudaResourceDesc memory = {};
+    memory.resType = cudaResourceTypeLinear;
+    memory.res.linear = {words, cudaCreateChannelDesc<int2>(), 4 * sizeof(int2)};
+    formats<<<1, 1>>>(texture_of(shorts, point), texture_of(shorts, point, cudaAddressModeClamp, false, cudaReadModeNormalizedFloat),
+                      texture_of(memory, point));
+  }
+  TOPIC(mipmaps) check_mipmaps();
+  TOPIC(footprints) check_footprints();
 
-  const cudaResourceDesc block = array_of(ramp, make_cudaExtent(4, 4, 4), cudaArraySurfaceLoadStore);
-  cudaSurfaceObject_t surface = 0;
-  CHECK_CUDA(cudaCreateSurfaceObject(&surface, &block));
-  write_surface<<<1, 1>>>(surface);
-  read_surface<<<1, 1>>>(surface);
+  TOPIC(surfaces) {
+    const cudaResourceDesc block = array_of(ramp, make_cudaExtent(4, 4, 4), cudaArraySurfaceLoadStore);
+    cudaSurfaceObject_t surface = 0;
+    CHECK_CUDA(cudaCreateSurfaceObject(&surface, &block));
+    write_surface<<<1, 1>>>(surface);
+    read_surface<<<1, 1>>>(surface);
+  }
   return verdict();
 }

@@ -6,6 +6,7 @@
 #include <cooperative_groups/scan.h>
 #include <cuda_pipeline.h>
 
+#include "../topics.h"
 #include "check.h"
 
 namespace cg = cooperative_groups;
@@ -128,17 +129,19 @@ __global__ void launch_kind(bool is_cooperative) {
 }
 
 int main() {
-  bool is_cooperative = true;
-  void* arguments[] = {&is_cooperative};
-  launch_kind<<<2, 32>>>(false);
-  CHECK_CUDA(cudaLaunchCooperativeKernel((void*)launch_kind, 2, 32, arguments));
+  TOPIC(launch_kind) {
+    bool is_cooperative = true;
+    void* arguments[] = {&is_cooperative};
+    launch_kind<<<2, 32>>>(false);
+    CHECK_CUDA(cudaLaunchCooperativeKernel((void*)launch_kind, 2, 32, arguments));
+  }
   char* text = managed<char>(128);
   for (int i = 0; i < 128; i++) text[i] = i;
-  warps<<<1, 64>>>();
-  tiles<<<2, dim3(64, 4)>>>();
-  widest_block<<<1, 1024>>>();
-  partitions<<<1, 64>>>();
-  copies<<<1, 32>>>(text);
-  clusters<<<dim3(6, 2), 8>>>();
+  TOPIC(warps) warps<<<1, 64>>>();
+  TOPIC(tiles) tiles<<<2, dim3(64, 4)>>>();
+  TOPIC(widest_block) widest_block<<<1, 1024>>>();
+  TOPIC(partitions) partitions<<<1, 64>>>();
+  TOPIC(copies) copies<<<1, 32>>>(text);
+  TOPIC(clusters) clusters<<<dim3(6, 2), 8>>>();
   return verdict();
 }

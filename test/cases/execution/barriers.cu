@@ -1,5 +1,6 @@
 // nvcc: -O2
 // Barriers and warp operations in both arms of a branch, in a recursion, behind a pointer, and named.
+#include "../topics.h"
 #include "check.h"
 
 __global__ void both_arms(int* out) {
@@ -91,30 +92,42 @@ __global__ void uneven_loop(int* out) {
 
 int main() {
   int* out = zeroed<int>(96);
-  producer_consumer<<<1, 96>>>(out);
-  FINISH();
-  for (int t = 0; t < 32; ++t) EXPECT(out[t] == 6 * (31 - t));
-
-  uneven_loop<<<1, 96>>>(out);
-  FINISH();
-  for (int t = 0; t < 96; ++t) EXPECT(out[t] == 1);
-
-  both_arms<<<1, 96>>>(out);
-  FINISH();
-  for (int t = 0; t < 96; ++t) EXPECT(out[t] == (t % 3 ? 2 : 1) * ((95 - t) % 3 ? t - 95 : 95 - t));
-
-  shuffle_in_both_arms<<<1, 64>>>(out);
-  FINISH();
-  for (int t = 0; t < 64; ++t) EXPECT(out[t] == (t % 2 ? 100 * (t - 1) : 1 + 10 * (t + 1)));
-
-  call_through_pointer<<<1, 64>>>(1, out);
-  FINISH();
-  for (int t = 0; t < 64; ++t) EXPECT(out[t] == 63 * 32 + (t % 2 ? 6 : 126));
-
-  for (const dim3 block : {dim3(32), dim3(8, 4)}) {
-    in_step<<<1, block>>>(out);
+  TOPIC(producer_consumer) {
+    producer_consumer<<<1, 96>>>(out);
     FINISH();
-    for (int t = 0; t < 32; ++t) EXPECT(out[t] == t * (t + 1) / 2);
+    for (int t = 0; t < 32; ++t) EXPECT(out[t] == 6 * (31 - t));
+  }
+
+  TOPIC(uneven_loop) {
+    uneven_loop<<<1, 96>>>(out);
+    FINISH();
+    for (int t = 0; t < 96; ++t) EXPECT(out[t] == 1);
+  }
+
+  TOPIC(both_arms) {
+    both_arms<<<1, 96>>>(out);
+    FINISH();
+    for (int t = 0; t < 96; ++t) EXPECT(out[t] == (t % 3 ? 2 : 1) * ((95 - t) % 3 ? t - 95 : 95 - t));
+  }
+
+  TOPIC(shuffle_in_both_arms) {
+    shuffle_in_both_arms<<<1, 64>>>(out);
+    FINISH();
+    for (int t = 0; t < 64; ++t) EXPECT(out[t] == (t % 2 ? 100 * (t - 1) : 1 + 10 * (t + 1)));
+  }
+
+  TOPIC(call_through_pointer) {
+    call_through_pointer<<<1, 64>>>(1, out);
+    FINISH();
+    for (int t = 0; t < 64; ++t) EXPECT(out[t] == 63 * 32 + (t % 2 ? 6 : 126));
+  }
+
+  TOPIC(in_step) {
+    for (const dim3 block : {dim3(32), dim3(8, 4)}) {
+      in_step<<<1, block>>>(out);
+      FINISH();
+      for (int t = 0; t < 32; ++t) EXPECT(out[t] == t * (t + 1) / 2);
+    }
   }
   puts("PASSED");
 }

@@ -2,6 +2,7 @@
 // Index patterns that a CPU's compiler rewrites: tiles, bins, trees, comparisons of the thread's index and strips.
 #include <vector>
 
+#include "../topics.h"
 #include "check.h"
 
 // The index starts below 0, where a quotient and a remainder are negative.
@@ -113,55 +114,71 @@ __global__ void note_places(int* out, int depth) {
 }
 
 int main() {
-  check_tile<int, 18>(-25);
-  check_tile<unsigned, 18>(0);
-  check_tile<unsigned, 8>(0);
-  check_tile<long, 7>(-9);
-  for (const int threads : {128, 50}) {
-    check_counts<unsigned char>(threads);
-    check_counts<unsigned short>(threads);
-    check_counts<unsigned>(threads);
+  TOPIC(tiles) {
+    check_tile<int, 18>(-25);
+    check_tile<unsigned, 18>(0);
+    check_tile<unsigned, 8>(0);
+    check_tile<long, 7>(-9);
   }
-
-  int *sums = zeroed<int>(12800), *seen = zeroed<int>(12800);
-  add_then_read<<<100, 128>>>(sums, seen);
-  FINISH();
-  for (int i = 0; i < 12800; ++i) EXPECT(seen[i] == (i ^ 63));
-  sums = zeroed<int>(10040);
-  add_to_overlapping<<<2000, 40>>>(sums);
-  FINISH();
-  for (int i = 40; i < 10000; ++i) EXPECT(sums[i] == 8);
-
-  int *values = zeroed<int>(24000), *bins = zeroed<int>(6000), *others = zeroed<int>(16);
-  for (int i = 0; i < 24000; ++i) values[i] = i % 6000 - 8;
-  count_directly<<<9, 64>>>(bins + 8, others, values, 24000);
-  count_then_read<<<1, 256>>>(others + 8, values, seen);
-  rank_threads<<<1, dim3(6, 4, 4)>>>(sums);
-  FINISH();
-  for (int i = 0; i < 6000; ++i) EXPECT(bins[i] == 8 && others[i % 8] == 3000 && seen[i % 256] == 32);
-  for (int i = 0; i < 96; ++i) EXPECT(sums[i] == (i ^ 1) % 24);
-
-  sweep_up<<<1, 128>>>(sums);
-  FINISH();
-  for (int i = 0; i < 256; ++i) {
-    const int length = (i + 1) & ~i;
-    EXPECT(sums[i] == length * (2 * i + 1 - length) / 2);
-  }
-
-  for (const int bound : {-2147483647 - 1, -1, 0, 15, 16, 63, 70, 99, 2147483647}) {
-    int* out = zeroed<int>(768);
-    compare<<<1, 100>>>(out, bound);
-    FINISH();
-    for (int t = 0; t < 100; ++t) {
-      EXPECT(out[t] == (t < bound) && out[128 + t] == (unsigned(t) <= unsigned(bound)) && out[256 + t] == (bound < t));
-      EXPECT(out[384 + t] == (unsigned(t) >= unsigned(bound)) && out[512 + t] == (t == bound));
-      EXPECT(out[640 + t] == (t != bound));
+  TOPIC(counts) {
+    for (const int threads : {128, 50}) {
+      check_counts<unsigned char>(threads);
+      check_counts<unsigned short>(threads);
+      check_counts<unsigned>(threads);
     }
   }
 
-  int* places = zeroed<int>(37 * 3 * 120);
-  note_places<<<dim3(37, 3), dim3(20, 3, 2)>>>(places, 2);
-  FINISH();
-  for (int i = 0; i < 37 * 3 * 120; ++i) EXPECT(places[i] == i / 120 % 37 * 1000 + i % 120);
+  int *sums = zeroed<int>(12800), *seen = zeroed<int>(12800);
+  TOPIC(add_then_read) {
+    add_then_read<<<100, 128>>>(sums, seen);
+    FINISH();
+    for (int i = 0; i < 12800; ++i) EXPECT(seen[i] == (i ^ 63));
+  }
+  TOPIC(overlapping_sums) {
+    sums = zeroed<int>(10040);
+    add_to_overlapping<<<2000, 40>>>(sums);
+    FINISH();
+    for (int i = 40; i < 10000; ++i) EXPECT(sums[i] == 8);
+  }
+
+  TOPIC(bins_and_ranks) {
+    int *values = zeroed<int>(24000), *bins = zeroed<int>(6000), *others = zeroed<int>(16);
+    for (int i = 0; i < 24000; ++i) values[i] = i % 6000 - 8;
+    count_directly<<<9, 64>>>(bins + 8, others, values, 24000);
+    count_then_read<<<1, 256>>>(others + 8, values, seen);
+    rank_threads<<<1, dim3(6, 4, 4)>>>(sums);
+    FINISH();
+    for (int i = 0; i < 6000; ++i) EXPECT(bins[i] == 8 && others[i % 8] == 3000 && seen[i % 256] == 32);
+    for (int i = 0; i < 96; ++i) EXPECT(sums[i] == (i ^ 1) % 24);
+  }
+
+  TOPIC(tree) {
+    sweep_up<<<1, 128>>>(sums);
+    FINISH();
+    for (int i = 0; i < 256; ++i) {
+      const int length = (i + 1) & ~i;
+      EXPECT(sums[i] == length * (2 * i + 1 - length) / 2);
+    }
+  }
+
+  TOPIC(comparisons) {
+    for (const int bound : {-2147483647 - 1, -1, 0, 15, 16, 63, 70, 99, 2147483647}) {
+      int* out = zeroed<int>(768);
+      compare<<<1, 100>>>(out, bound);
+      FINISH();
+      for (int t = 0; t < 100; ++t) {
+        EXPECT(out[t] == (t < bound) && out[128 + t] == (unsigned(t) <= unsigned(bound)) && out[256 + t] == (bound < t));
+        EXPECT(out[384 + t] == (unsigned(t) >= unsigned(bound)) && out[512 + t] == (t == bound));
+        EXPECT(out[640 + t] == (t != bound));
+      }
+    }
+  }
+
+  TOPIC(strips) {
+    int* places = zeroed<int>(37 * 3 * 120);
+    note_places<<<dim3(37, 3), dim3(20, 3, 2)>>>(places, 2);
+    FINISH();
+    for (int i = 0; i < 37 * 3 * 120; ++i) EXPECT(places[i] == i / 120 % 37 * 1000 + i % 120);
+  }
   printf("PASSED\n");
 }

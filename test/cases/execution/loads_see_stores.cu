@@ -1,5 +1,6 @@
 // nvcc: -O2 -arch=sm_90
 // Memory that only seems read-only is not read through the cache for constant data, and atomics find their memory.
+#include "../topics.h"
 #include "check.h"
 
 constexpr int n = 64;
@@ -57,28 +58,38 @@ __global__ void in_either_memory(int* global, int* out) {
 
 int main() {
   int *a = zeroed<int>(2 * n), *out = zeroed<int>(n);
-  for (int i = 0; i < n; ++i) a[i] = 10 * i;
-  swap_in_loop<<<1, n>>>(a, a + n, 6);
-  FINISH();
-  for (int i = 0; i < n; ++i) EXPECT(a[i] == 10 * ((i + 6 * 33) % n) + 6);
+  TOPIC(swap_in_loop) {
+    for (int i = 0; i < n; ++i) a[i] = 10 * i;
+    swap_in_loop<<<1, n>>>(a, a + n, 6);
+    FINISH();
+    for (int i = 0; i < n; ++i) EXPECT(a[i] == 10 * ((i + 6 * 33) % n) + 6);
+  }
 
-  a = zeroed<int>(96);
-  warps_in_turn<<<1, n>>>(a, a);
-  FINISH();
-  for (int i = 0; i < 96; ++i) EXPECT(a[i] == i / 32);
+  TOPIC(warps_in_turn) {
+    a = zeroed<int>(96);
+    warps_in_turn<<<1, n>>>(a, a);
+    FINISH();
+    for (int i = 0; i < 96; ++i) EXPECT(a[i] == i / 32);
+  }
 
-  void* address = nullptr;
-  EXPECT(cudaGetSymbolAddress(&address, cells) == cudaSuccess);
-  through_variable<<<1, n>>>(static_cast<int*>(address), out);
-  FINISH();
-  for (int i = 0; i < n; ++i) EXPECT(out[i] == (i + 33) % n + 1);
+  TOPIC(through_variable) {
+    void* address = nullptr;
+    EXPECT(cudaGetSymbolAddress(&address, cells) == cudaSuccess);
+    through_variable<<<1, n>>>(static_cast<int*>(address), out);
+    FINISH();
+    for (int i = 0; i < n; ++i) EXPECT(out[i] == (i + 33) % n + 1);
+  }
 
-  after_atomic<<<1, n>>>(a, a, out);
-  FINISH();
-  for (int i = 0; i < n; ++i) EXPECT(out[i] == n);
+  TOPIC(after_atomic) {
+    after_atomic<<<1, n>>>(a, a, out);
+    FINISH();
+    for (int i = 0; i < n; ++i) EXPECT(out[i] == n);
+  }
 
-  in_either_memory<<<1, n>>>(zeroed<int>(2), out);
-  FINISH();
-  for (int i = 0; i < n; ++i) EXPECT(out[i] == 5 * n / 2);
+  TOPIC(in_either_memory) {
+    in_either_memory<<<1, n>>>(zeroed<int>(2), out);
+    FINISH();
+    for (int i = 0; i < n; ++i) EXPECT(out[i] == 5 * n / 2);
+  }
   puts("PASSED");
 }

@@ -2,6 +2,7 @@
 // Kernels whose work a CPU does in another order: grid-stride loops, atomic sums, and warps that come apart.
 #include <cmath>
 
+#include "../topics.h"
 #include "check.h"
 
 // The value that a round reads is the one that the thread's round before it wrote.
@@ -151,23 +152,29 @@ __global__ void mirror_in_step(int* out, int flipped) {
 }
 
 int main() {
-  int *in_step = zeroed<int>(33), *mirrored = zeroed<int>(32);
-  first_reads_last<<<1, 32>>>(in_step);
-  mirror_in_step<<<1, 32>>>(mirrored, 31);
-  FINISH();
-  EXPECT(in_step[32] == 32 && mirrored[0] == 32 && mirrored[31] == 1);
+  TOPIC(in_step) {
+    int *in_step = zeroed<int>(33), *mirrored = zeroed<int>(32);
+    first_reads_last<<<1, 32>>>(in_step);
+    mirror_in_step<<<1, 32>>>(mirrored, 31);
+    FINISH();
+    EXPECT(in_step[32] == 32 && mirrored[0] == 32 && mirrored[31] == 1);
+  }
 
-  int *table = zeroed<int>(128), *swapped = zeroed<int>(64);
-  for (int slot = 10; slot < 90; ++slot) table[slot] = -1;
-  search_then_swap<<<1, 32>>>(table, swapped);
-  FINISH();
-  for (int lane = 0; lane < 32; ++lane) EXPECT(swapped[32 + lane] == swapped[lane ^ 31]);
+  TOPIC(search_then_swap) {
+    int *table = zeroed<int>(128), *swapped = zeroed<int>(64);
+    for (int slot = 10; slot < 90; ++slot) table[slot] = -1;
+    search_then_swap<<<1, 32>>>(table, swapped);
+    FINISH();
+    for (int lane = 0; lane < 32; ++lane) EXPECT(swapped[32 + lane] == swapped[lane ^ 31]);
+  }
 
-  check_rounds<int>(-3000, 9001);
-  check_rounds<unsigned>(0xfff00000, 0xfff05000);
-  check_rounds<size_t>(5, 700);
-  check_sums();
-  check_warps();
-  check_late_write();
+  TOPIC(grid_strides) {
+    check_rounds<int>(-3000, 9001);
+    check_rounds<unsigned>(0xfff00000, 0xfff05000);
+    check_rounds<size_t>(5, 700);
+  }
+  TOPIC(sums) check_sums();
+  TOPIC(warps) check_warps();
+  TOPIC(late_write) check_late_write();
   puts("PASSED");
 }

@@ -1,5 +1,6 @@
 // nvcc: -O2
 // Threads that wait for each other without a barrier: in one warp, between warps and between blocks.
+#include "../topics.h"
 #include "check.h"
 
 __global__ void lock_in_warp(int* lock, volatile int* total) {
@@ -62,31 +63,41 @@ __global__ void active_after_lock(int* lock, unsigned* seen) {
 }
 
 int main() {
-  unsigned* active = zeroed<unsigned>(32);
-  active_after_lock<<<1, 32>>>(zeroed<int>(1), active);
-  FINISH();
-  for (int lane = 0; lane < 32; ++lane) EXPECT(active[lane] == (lane == 3 ? 0 : 0xaaaaaaa2));
+  TOPIC(active_after_lock) {
+    unsigned* active = zeroed<unsigned>(32);
+    active_after_lock<<<1, 32>>>(zeroed<int>(1), active);
+    FINISH();
+    for (int lane = 0; lane < 32; ++lane) EXPECT(active[lane] == (lane == 3 ? 0 : 0xaaaaaaa2));
+  }
 
-  int* cells = zeroed<int>(3);
-  lock_in_warp<<<3, 70>>>(cells, cells + 1);
-  lock_and_shuffle<<<2, 64>>>(cells, cells + 2);
-  FINISH();
-  EXPECT(cells[1] == 210 && cells[2] == 63 * 64);
+  TOPIC(locks) {
+    int* cells = zeroed<int>(3);
+    lock_in_warp<<<3, 70>>>(cells, cells + 1);
+    lock_and_shuffle<<<2, 64>>>(cells, cells + 2);
+    FINISH();
+    EXPECT(cells[1] == 210 && cells[2] == 63 * 64);
+  }
 
-  int* order = zeroed<int>(101);
-  relay<<<1, 100>>>(order);
-  FINISH();
-  for (int t = 0; t < 100; ++t) EXPECT(order[t] == 99 - t);
+  TOPIC(relay) {
+    int* order = zeroed<int>(101);
+    relay<<<1, 100>>>(order);
+    FINISH();
+    for (int t = 0; t < 100; ++t) EXPECT(order[t] == 99 - t);
+  }
 
-  int* seen = zeroed<int>(81);
-  wait_for_later_blocks<<<80, 64>>>(seen + 80, seen);
-  FINISH();
-  for (int b = 0; b < 80; ++b) EXPECT(seen[b] == 80);
+  TOPIC(later_blocks) {
+    int* seen = zeroed<int>(81);
+    wait_for_later_blocks<<<80, 64>>>(seen + 80, seen);
+    FINISH();
+    for (int b = 0; b < 80; ++b) EXPECT(seen[b] == 80);
+  }
 
-  int* sums = zeroed<int>(501);
-  sums[0] = 1;
-  chain<<<500, 32>>>(sums);
-  FINISH();
-  EXPECT(sums[500] == 1001);
+  TOPIC(chain) {
+    int* sums = zeroed<int>(501);
+    sums[0] = 1;
+    chain<<<500, 32>>>(sums);
+    FINISH();
+    EXPECT(sums[500] == 1001);
+  }
   puts("PASSED");
 }

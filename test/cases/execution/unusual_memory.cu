@@ -3,6 +3,7 @@
 #include <climits>
 #include <cstdint>
 
+#include "../topics.h"
 #include "check.h"
 
 // The carry out of the low word must come before the float is added to the high one.
@@ -49,39 +50,49 @@ __global__ __launch_bounds__(64) void ignores_rows(int* total, int seed) {
 }
 
 int main() {
-  auto* pairs = zeroed<unsigned long long>(32);
-  wide_then_narrow<<<1, 32>>>(pairs);
-  FINISH();
-  for (int i = 0; i < 32; ++i) EXPECT(pairs[i] == 0x4080000000000000);
-
-  int* words = zeroed<int>(32);
-  auto* data = zeroed<unsigned char>(32);
-  for (int i = 0; i < 32; ++i) data[i] = 31 - i;
-  for (int launch = 0; launch < 2; ++launch) {
-    cudaMemset(words, 0, 32 * sizeof(int));
-    bin_then_float<<<1, 32>>>(words, data);
+  TOPIC(wide_then_narrow) {
+    auto* pairs = zeroed<unsigned long long>(32);
+    wide_then_narrow<<<1, 32>>>(pairs);
     FINISH();
-    for (int i = 0; i < 32; ++i) EXPECT(words[i] == 0x40000000);
+    for (int i = 0; i < 32; ++i) EXPECT(pairs[i] == 0x4080000000000000);
   }
 
-  keys_in_shared<<<1, 32>>>(words, INT_MAX - 3);
-  FINISH();
-  for (int i = 0; i < 32; ++i) EXPECT(words[i] == (i < 28));
-  cudaMemset(words, 0, 32 * sizeof(int));
-  falling_keys<<<1, 32>>>(words, 0x80000003);
-  FINISH();
-  for (int i = 0; i < 32; ++i) EXPECT(words[i] == (i >= 4));
+  int* words = zeroed<int>(32);
+  TOPIC(bin_then_float) {
+    auto* data = zeroed<unsigned char>(32);
+    for (int i = 0; i < 32; ++i) data[i] = 31 - i;
+    for (int launch = 0; launch < 2; ++launch) {
+      cudaMemset(words, 0, 32 * sizeof(int));
+      bin_then_float<<<1, 32>>>(words, data);
+      FINISH();
+      for (int i = 0; i < 32; ++i) EXPECT(words[i] == 0x40000000);
+    }
+  }
 
-  auto* addresses = zeroed<uintptr_t>(2 * 48);
-  aligned_local<<<1, 48>>>(addresses, 0);
-  FINISH();
-  for (int i = 0; i < 48; ++i) EXPECT(addresses[2 * i] % 256 == 0);
+  TOPIC(ends_of_index_types) {
+    keys_in_shared<<<1, 32>>>(words, INT_MAX - 3);
+    FINISH();
+    for (int i = 0; i < 32; ++i) EXPECT(words[i] == (i < 28));
+    cudaMemset(words, 0, 32 * sizeof(int));
+    falling_keys<<<1, 32>>>(words, 0x80000003);
+    FINISH();
+    for (int i = 0; i < 32; ++i) EXPECT(words[i] == (i >= 4));
+  }
 
-  unsigned value = 7;
-  for (int i = 0; i < 40; ++i) value = value * 3 + i;
-  words[0] = 0;
-  ignores_rows<<<1, dim3(16, 4)>>>(words, 7);
-  FINISH();
-  EXPECT(words[0] == 64 * value);
+  TOPIC(aligned_local) {
+    auto* addresses = zeroed<uintptr_t>(2 * 48);
+    aligned_local<<<1, 48>>>(addresses, 0);
+    FINISH();
+    for (int i = 0; i < 48; ++i) EXPECT(addresses[2 * i] % 256 == 0);
+  }
+
+  TOPIC(ignored_rows) {
+    unsigned value = 7;
+    for (int i = 0; i < 40; ++i) value = value * 3 + i;
+    words[0] = 0;
+    ignores_rows<<<1, dim3(16, 4)>>>(words, 7);
+    FINISH();
+    EXPECT(words[0] == 64 * value);
+  }
   puts("PASSED");
 }

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "../topics.h"
 #include "cublas_support.h"
 
 cublasHandle_t handle;
@@ -189,21 +190,25 @@ void rotations_and_singular_matrices() {
 
 int main() {
   OK(cublasCreate(&handle));
-  streams_and_graphs();
-  settings();
-  edges();
-  copies();
-  long_vectors();
-  for (const cudaDataType type : {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F}) mixed_vectors(type);
-  mixed_product(CUDA_R_16F, CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F, 2, 2);
-  mixed_product(CUDA_R_16F, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 2, 2);
-  mixed_product(CUDA_R_16F, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 2, 4);
-  mixed_product(CUDA_R_16BF, CUDA_R_16BF, CUDA_R_32F, CUBLAS_COMPUTE_32F, 2, 2);
-  mixed_product(CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, 4, 4);
-  mixed_product(CUDA_R_64F, CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F, 8, 8);
-  mixed_product(CUDA_R_8I, CUDA_R_32I, CUDA_R_32I, CUBLAS_COMPUTE_32I, 1, 4);
-  mixed_product(CUDA_R_8I, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 1, 4);
-  rotations_and_singular_matrices();
+  TOPIC(streams_and_graphs) streams_and_graphs();
+  TOPIC(settings) settings();
+  TOPIC(edges) edges();
+  TOPIC(copies) copies();
+  TOPIC(long_vectors) long_vectors();
+  TOPIC(mixed_vectors) {
+    for (const cudaDataType type : {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F}) mixed_vectors(type);
+  }
+  TOPIC(mixed_products) {
+    mixed_product(CUDA_R_16F, CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F, 2, 2);
+    mixed_product(CUDA_R_16F, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 2, 2);
+    mixed_product(CUDA_R_16F, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 2, 4);
+    mixed_product(CUDA_R_16BF, CUDA_R_16BF, CUDA_R_32F, CUBLAS_COMPUTE_32F, 2, 2);
+    mixed_product(CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, 4, 4);
+    mixed_product(CUDA_R_64F, CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F, 8, 8);
+    mixed_product(CUDA_R_8I, CUDA_R_32I, CUDA_R_32I, CUBLAS_COMPUTE_32I, 1, 4);
+    mixed_product(CUDA_R_8I, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 1, 4);
+  }
+  TOPIC(rotations_and_singular_matrices) rotations_and_singular_matrices();
   OK(cublasDestroy(handle));
   return verdict();
 }

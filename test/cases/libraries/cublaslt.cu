@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "../topics.h"
 #include "cublas_support.h"
 
 cublasLtHandle_t handle;
@@ -147,34 +148,44 @@ int main() {
   const auto F = CUDA_R_32F, H = CUDA_R_16F, B = CUDA_R_16BF, D = CUDA_R_64F, I = CUDA_R_32I, I8 = CUDA_R_8I, F8 = CUDA_R_8F_E4M3;
   const auto N = CUBLAS_OP_N, T = CUBLAS_OP_T;
   const auto single = CUBLAS_COMPUTE_32F;
-  for (const int epilogue : {1, 2, 4, 6, 32, 36, 130, 134, 136, 152, 160, 164, 192, 208}) {
-    run({"float", F, F, F, F, F, single, epilogue, N, N});
-    run({"bfloat16", B, B, B, F, B, single, epilogue, epilogue & 72 ? N : T, N});
+  TOPIC(epilogues) {
+    for (const int epilogue : {1, 2, 4, 6, 32, 36, 130, 134, 136, 152, 160, 164, 192, 208}) {
+      run({"float", F, F, F, F, F, single, epilogue, N, N});
+      run({"bfloat16", B, B, B, F, B, single, epilogue, epilogue & 72 ? N : T, N});
+    }
+    for (const int epilogue : {CUBLASLT_EPILOGUE_BGRADA, CUBLASLT_EPILOGUE_BGRADB}) run({"half", H, H, H, F, H, single, epilogue, N, T});
   }
-  for (const int epilogue : {CUBLASLT_EPILOGUE_BGRADA, CUBLASLT_EPILOGUE_BGRADB}) run({"half", H, H, H, F, H, single, epilogue, N, T});
-  run({"a batch", F, F, F, F, F, single, 1, N, T, 3});
-  run({"a batch", H, H, H, F, H, single, 4, T, T, 3});
-  run({"A by rows", F, F, F, F, F, single, 1, T, N, 1, true});
-  run({"D by rows", F, F, F, F, F, single, 1, N, T, 2, true, true});
-  run({"device scalars", D, D, D, D, D, CUBLAS_COMPUTE_64F, 1, N, N, 1, false, false, CUBLASLT_POINTER_MODE_DEVICE});
-  run({"half throughout", H, H, H, H, H, CUBLAS_COMPUTE_16F});
-  run({"half to float", H, F, F, F, F, single});
-  run({"integers", I8, I, I, I, I, CUBLAS_COMPUTE_32I});
-  run({"bytes", I8, I8, I8, F, F, CUBLAS_COMPUTE_32I});
+  TOPIC(batches_and_orders) {
+    run({"a batch", F, F, F, F, F, single, 1, N, T, 3});
+    run({"a batch", H, H, H, F, H, single, 4, T, T, 3});
+    run({"A by rows", F, F, F, F, F, single, 1, T, N, 1, true});
+    run({"D by rows", F, F, F, F, F, single, 1, N, T, 2, true, true});
+  }
+  TOPIC(types) {
+    run({"device scalars", D, D, D, D, D, CUBLAS_COMPUTE_64F, 1, N, N, 1, false, false, CUBLASLT_POINTER_MODE_DEVICE});
+    run({"half throughout", H, H, H, H, H, CUBLAS_COMPUTE_16F});
+    run({"half to float", H, F, F, F, F, single});
+    run({"integers", I8, I, I, I, I, CUBLAS_COMPUTE_32I});
+    run({"bytes", I8, I8, I8, F, F, CUBLAS_COMPUTE_32I});
+  }
   // NVIDIA's library has these on some GPUs only.
   const bool is_cuferrys = CUBLAS_VER_BUILD == 0;
-  if (is_cuferrys) {
-    run({"alpha by rows", H, H, H, F, H, single, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST});
-    run({"alpha by rows, no C", H, H, H, F, H, single, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO});
+  TOPIC(scales_by_rows) {
+    if (is_cuferrys) {
+      run({"alpha by rows", H, H, H, F, H, single, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST});
+      run({"alpha by rows, no C", H, H, H, F, H, single, 1, T, N, 1, false, false, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO});
+    }
   }
-  cudaDeviceProp device;
-  OK(cudaGetDeviceProperties(&device, 0));
-  if (is_cuferrys || device.major * 10 + device.minor >= 89) {
-    run({"fp8", F8, B, B, F, B, single, 4});
-    run({"fp8 with a scale for C", F8, F, F, F, B, single});
-    run({"fp8 result", F8, B, F8, F, B, single});
+  TOPIC(fp8) {
+    cudaDeviceProp device;
+    OK(cudaGetDeviceProperties(&device, 0));
+    if (is_cuferrys || device.major * 10 + device.minor >= 89) {
+      run({"fp8", F8, B, B, F, B, single, 4});
+      run({"fp8 with a scale for C", F8, F, F, F, B, single});
+      run({"fp8 result", F8, B, F8, F, B, single});
+    }
   }
-  descriptors();
+  TOPIC(descriptors) descriptors();
   OK(cublasLtDestroy(handle));
   return verdict();
 }

@@ -6,6 +6,7 @@
 #include <complex>
 #include <vector>
 
+#include "../topics.h"
 #include "cublas_support.h"
 
 using Complex = std::complex<double>;
@@ -184,11 +185,13 @@ void check_mistakes() {
 }
 
 int main() {
-  const int shapes[][4] = {{1, 1, 1, 16}, {1, 1, 1, 131}, {2, 1, 6, 9}, {3, 3, 4, 10}};
-  for (cufftType type : {CUFFT_C2C, CUFFT_R2C, CUFFT_C2R, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D}) {
-    for (const int* shape : shapes) check_all_layouts(type, shape[0], shape + 1);
+  TOPIC(layouts) {
+    const int shapes[][4] = {{1, 1, 1, 16}, {1, 1, 1, 131}, {2, 1, 6, 9}, {3, 3, 4, 10}};
+    for (cufftType type : {CUFFT_C2C, CUFFT_R2C, CUFFT_C2R, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D}) {
+      for (const int* shape : shapes) check_all_layouts(type, shape[0], shape + 1);
+    }
   }
-  check_stream();
-  check_mistakes();
+  TOPIC(stream) check_stream();
+  TOPIC(mistakes) check_mistakes();
   return verdict();
 }

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "../topics.h"
 #include "../device/check.h"
 
 typedef unsigned long long Digest;
@@ -152,14 +153,20 @@ void check_generator(int line, curandRngType_t type, Summary want) {
 }
 
 int main() {
-  check_kernel<curandState>(__LINE__, {0x75059c909d1b8800, 617.0902});
-  check_kernel<curandStateMRG32k3a>(__LINE__, {0x9a935e328c8d9eb8, 712.3989});
-  check_kernel<curandStatePhilox4_32_10_t>(__LINE__, {0x4cebe5bb47df6a40, 589.9696});
-  check_generator(__LINE__, CURAND_RNG_PSEUDO_DEFAULT, {0xaa2446d74256114e, -30.5205});
-  check_generator(__LINE__, CURAND_RNG_PSEUDO_MRG32K3A, {0x2d5a9d0ed92113af, -169.3027});
-  check_generator(__LINE__, CURAND_RNG_PSEUDO_PHILOX4_32_10, {0x049a1c6065e87148, 75.9351});
-  check_generator(__LINE__, CURAND_RNG_QUASI_SOBOL32, {0x4adb3ddeb5046568, 18.4980});
-  check_generator(__LINE__, CURAND_RNG_QUASI_SOBOL64, {0xab7340032d026bff, 18.4980});
-  check_sobol_and_poisson();
+  TOPIC(device_api) {
+    check_kernel<curandState>(__LINE__, {0x75059c909d1b8800, 617.0902});
+    check_kernel<curandStateMRG32k3a>(__LINE__, {0x9a935e328c8d9eb8, 712.3989});
+    check_kernel<curandStatePhilox4_32_10_t>(__LINE__, {0x4cebe5bb47df6a40, 589.9696});
+  }
+  TOPIC(pseudorandom) {
+    check_generator(__LINE__, CURAND_RNG_PSEUDO_DEFAULT, {0xaa2446d74256114e, -30.5205});
+    check_generator(__LINE__, CURAND_RNG_PSEUDO_MRG32K3A, {0x2d5a9d0ed92113af, -169.3027});
+    check_generator(__LINE__, CURAND_RNG_PSEUDO_PHILOX4_32_10, {0x049a1c6065e87148, 75.9351});
+  }
+  TOPIC(quasirandom) {
+    check_generator(__LINE__, CURAND_RNG_QUASI_SOBOL32, {0x4adb3ddeb5046568, 18.4980});
+    check_generator(__LINE__, CURAND_RNG_QUASI_SOBOL64, {0xab7340032d026bff, 18.4980});
+  }
+  TOPIC(sobol_and_poisson) check_sobol_and_poisson();
   return verdict();
 }

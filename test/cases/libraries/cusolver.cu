@@ -12,6 +12,8 @@
 #include <cstring>
 #include <vector>
 
+#include "../topics.h"
+
 using Complex = std::complex<double>;
 
 #ifdef OVER_HIP
@@ -733,7 +735,7 @@ void arguments() {
   EQUAL(given == stream, true);
 }
 
-int main(int count, char** names) {
+int main() {
   setvbuf(stdout, nullptr, _IOLBF, 0);
   OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   OK(cudaMalloc(&info, 4 * sizeof(int)));
@@ -741,15 +743,14 @@ int main(int count, char** names) {
   if (failures) return 1;
   OK(cusolverDnSetStream(h, stream));
   OK(cusolverDnCreateParams(&params));
-#define TOPIC(name) {#name, name}
+#define TOPIC_ROW(name) {#name, name}
   const struct { const char* name; void (*run)(); } topics[] = {
-      TOPIC(cholesky), TOPIC(batched_cholesky), TOPIC(triangular), TOPIC(lu), TOPIC(lu_solves), TOPIC(whole_systems),
-      TOPIC(qr), TOPIC(reductions), TOPIC(eigenvalues), TOPIC(ranges), TOPIC(generalised_eigenvalues),
-      TOPIC(singular_values), TOPIC(jacobi_singular_values), TOPIC(truncated_singular_values),
-      TOPIC(nonsymmetric_eigenvalues), TOPIC(indefinite), TOPIC(streams_and_graphs), TOPIC(not_a_number), TOPIC(arguments)};
+      TOPIC_ROW(cholesky), TOPIC_ROW(batched_cholesky), TOPIC_ROW(triangular), TOPIC_ROW(lu), TOPIC_ROW(lu_solves), TOPIC_ROW(whole_systems),
+      TOPIC_ROW(qr), TOPIC_ROW(reductions), TOPIC_ROW(eigenvalues), TOPIC_ROW(ranges), TOPIC_ROW(generalised_eigenvalues),
+      TOPIC_ROW(singular_values), TOPIC_ROW(jacobi_singular_values), TOPIC_ROW(truncated_singular_values),
+      TOPIC_ROW(nonsymmetric_eigenvalues), TOPIC_ROW(indefinite), TOPIC_ROW(streams_and_graphs), TOPIC_ROW(not_a_number), TOPIC_ROW(arguments)};
   for (const auto [name, run] : topics) {
-    // A command line names the topics to run.
-    if (count > 1 && std::none_of(names + 1, names + count, [name = name](const char* one) { return !strcmp(one, name); })) continue;
+    if (!begins_topic(name)) continue;
     for (int i = 0; i < 4; ++i) {
       topic = name;
       letter = "SDCZ"[i];

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <vector>
 
+#include "../topics.h"
 #include "cublas_support.h"
 
 using Complex = std::complex<double>;
@@ -210,17 +211,23 @@ int main() {
   OK(cudaStreamCreate(&stream));
   OK(cusparseCreate(&handle));
   OK(cusparseSetStream(handle, stream));
-  for (cusparseFormat_t format : {CUSPARSE_FORMAT_CSR, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO}) {
-    for (cudaDataType type : {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}) check_variants({format, type});
+  TOPIC(formats) {
+    for (cusparseFormat_t format : {CUSPARSE_FORMAT_CSR, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO}) {
+      for (cudaDataType type : {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}) check_variants({format, type});
+    }
   }
-  for (cudaDataType half : {CUDA_R_16F, CUDA_R_16BF}) {
-    for (cudaDataType result : {half, CUDA_R_32F}) check_variants({CUSPARSE_FORMAT_CSR, half, half, result, CUDA_R_32F});
-    check_narrow_vectors(half);
+  TOPIC(narrow_types) {
+    for (cudaDataType half : {CUDA_R_16F, CUDA_R_16BF}) {
+      for (cudaDataType result : {half, CUDA_R_32F}) check_variants({CUSPARSE_FORMAT_CSR, half, half, result, CUDA_R_32F});
+      check_narrow_vectors(half);
+    }
   }
-  check({CUSPARSE_FORMAT_CSR, CUDA_R_8I, CUDA_R_8I, CUDA_R_32F, CUDA_R_32F});
-  check({CUSPARSE_FORMAT_CSR, CUDA_R_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F});
-  check({CUSPARSE_FORMAT_CSR, CUDA_R_32F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F});
-  check_descriptors_and_mistakes();
+  TOPIC(mixed_types) {
+    check({CUSPARSE_FORMAT_CSR, CUDA_R_8I, CUDA_R_8I, CUDA_R_32F, CUDA_R_32F});
+    check({CUSPARSE_FORMAT_CSR, CUDA_R_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F});
+    check({CUSPARSE_FORMAT_CSR, CUDA_R_32F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F});
+  }
+  TOPIC(descriptors_and_mistakes) check_descriptors_and_mistakes();
   OK(cusparseDestroy(handle));
   return verdict();
 }

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <vector>
 
+#include "../topics.h"
 #include "cublas_support.h"
 
 using Complex = std::complex<double>;
@@ -778,17 +779,18 @@ int main() {
 #else
   const bool has_wide_products = true;
 #endif
-#define TOPIC(name, takes_64_bits) {#name, name, takes_64_bits}
+#define TOPIC_ROW(name, takes_64_bits) {#name, name, takes_64_bits}
   const struct {
     const char* name;
     void (*run)();
     bool takes_64_bits;
-  } topics[] = {TOPIC(sparse_vectors, true), TOPIC(dense_conversions, true), TOPIC(conversions, false), TOPIC(blocks, false),
-                TOPIC(sorting, false), TOPIC(sums, false), TOPIC(sparse_products, has_wide_products), TOPIC(reused_products, false),
-                TOPIC(sampled_products, true), TOPIC(batched_samples, true), TOPIC(triangular_solves, true),
-                TOPIC(factorisations, false), TOPIC(banded_solves, false), TOPIC(repeated_products, true)};
+  } topics[] = {TOPIC_ROW(sparse_vectors, true), TOPIC_ROW(dense_conversions, true), TOPIC_ROW(conversions, false), TOPIC_ROW(blocks, false),
+                TOPIC_ROW(sorting, false), TOPIC_ROW(sums, false), TOPIC_ROW(sparse_products, has_wide_products), TOPIC_ROW(reused_products, false),
+                TOPIC_ROW(sampled_products, true), TOPIC_ROW(batched_samples, true), TOPIC_ROW(triangular_solves, true),
+                TOPIC_ROW(factorisations, false), TOPIC_ROW(banded_solves, false), TOPIC_ROW(repeated_products, true)};
   const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
   for (const auto& topic : topics) {
+    if (!begins_topic(topic.name)) continue;
     for (int variant = 0; variant < 18; ++variant) {
       type = types[variant % 4], base = cusparseIndexBase_t((variant + variant / 4) % 2), on_device = variant / 8 == 1 || variant == 17;
       index_type = topic.takes_64_bits && variant % 3 == 2 ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I;

@@ -3,6 +3,7 @@
 #include <cuda_bf16.h>
 #include <mma.h>
 
+#include "../topics.h"
 #include "check.cuh"
 
 #define UNLESS(condition) asm volatile("{ .reg .pred skips; setp.ne.u32 skips, %0, 0; @skips bra SKIP;" ::"r"(int(condition)))
@@ -141,7 +142,7 @@ __global__ void matrices() {
 int main() {
   int* cells;
   cudaMalloc(&cells, 32 * 4 * sizeof(int));
-  branches<<<1, 32>>>(cells);
-  matrices<<<1, 32>>>();
+  TOPIC(branches) branches<<<1, 32>>>(cells);
+  TOPIC(matrices) matrices<<<1, 32>>>();
   return finish();
 }

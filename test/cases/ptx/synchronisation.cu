@@ -2,6 +2,7 @@
 // Named and reducing barriers, mbarriers, asynchronous copies, flags between blocks, and exit.
 #include <cstdint>
 
+#include "../topics.h"
 #include "check.cuh"
 
 __device__ uint32_t shared_address(const void* pointer) { return (uint32_t)__cvta_generic_to_shared(pointer); }
@@ -131,10 +132,10 @@ __global__ void leaving() {
 }
 
 int main() {
-  barriers<<<2, 96>>>();
-  phases<<<2, 96>>>();
-  copies<<<1, 64>>>();
-  chain<<<8, 1>>>();
-  leaving<<<1, 60>>>();
+  TOPIC(barriers) barriers<<<2, 96>>>();
+  TOPIC(phases) phases<<<2, 96>>>();
+  TOPIC(copies) copies<<<1, 64>>>();
+  TOPIC(chain) chain<<<8, 1>>>();
+  TOPIC(leaving) leaving<<<1, 60>>>();
   return finish();
 }

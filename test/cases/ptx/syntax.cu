@@ -2,6 +2,7 @@
 // The language around the instructions: constants, scopes, labels, operands, and state that outlives a statement.
 #include <cstdint>
 
+#include "../topics.h"
 #include "check.cuh"
 
 #define U32(text) [] { uint32_t v; asm("mov.b32 %0, " text ";" : "=r"(v)); return v; }()
@@ -134,9 +135,9 @@ __global__ void approximations() {
 }
 
 int main() {
-  constants<<<1, 1>>>();
-  operands<<<1, 40>>>(1);
-  lasting_state<<<2, 64>>>(~0u);
-  approximations<<<1, 64>>>();
+  TOPIC(constants) constants<<<1, 1>>>();
+  TOPIC(operands) operands<<<1, 40>>>(1);
+  TOPIC(lasting_state) lasting_state<<<2, 64>>>(~0u);
+  TOPIC(approximations) approximations<<<1, 64>>>();
   return finish();
 }

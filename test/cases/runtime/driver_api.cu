@@ -5,6 +5,7 @@
 #include <cstring>
 #include <thread>
 
+#include "../topics.h"
 #include "expect.h"
 
 __device__ int calls;
@@ -170,9 +171,9 @@ static void virtual_memory() {
 
 int main() {
   starting();
-  contexts();
-  launches();
-  planes();
-  virtual_memory();
+  TOPIC(contexts) contexts();
+  TOPIC(launches) launches();
+  TOPIC(planes) planes();
+  TOPIC(virtual_memory) virtual_memory();
   return verdict();
 }

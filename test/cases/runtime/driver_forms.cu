@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "../topics.h"
 #include "expect.h"
 
 __global__ void scale(int* values, float factor, int offset) {
@@ -335,12 +336,12 @@ int main() {
   OK(cudaFree(nullptr));
   OK(cuCtxGetCurrent(&context));
   OK(cuStreamCreate(&stream, 0));
-  first_launch_calls();
-  contexts();
-  arrays();
-  batches();
-  hints_and_pointers();
-  memory_operations();
-  graphs();
+  TOPIC(first_launch_calls) first_launch_calls();
+  TOPIC(contexts) contexts();
+  TOPIC(arrays) arrays();
+  TOPIC(batches) batches();
+  TOPIC(hints_and_pointers) hints_and_pointers();
+  TOPIC(memory_operations) memory_operations();
+  TOPIC(graphs) graphs();
   return verdict();
 }

@@ -6,6 +6,7 @@
 #include <cassert>
 #include <cstdlib>
 
+#include "../topics.h"
 #include "expect.h"
 
 enum Fault { none, bad_address, failed_assertion, trapped };
@@ -60,15 +61,17 @@ static void sticks(Fault fault, cudaError_t code) {
 }
 
 int main() {
-  in_child([] { sticks(bad_address, cudaErrorIllegalAddress); });
-  in_child([] { sticks(failed_assertion, cudaErrorAssert); });
-  in_child([] { sticks(trapped, cudaErrorLaunchFailure); });
+  TOPIC(bad_address) in_child([] { sticks(bad_address, cudaErrorIllegalAddress); });
+  TOPIC(failed_assertion) in_child([] { sticks(failed_assertion, cudaErrorAssert); });
+  TOPIC(trap) in_child([] { sticks(trapped, cudaErrorLaunchFailure); });
 
   // Once CUDA has started, a child cannot use it, and the parent goes on.
-  int* value = device_array<int>(1);
-  misbehave<<<1, 1>>>(none, value);
-  in_child([&] { EXPECT(cudaMalloc(&value, 4), cudaErrorInitializationError); });
-  EXPECT(system("exit 0"), 0);
-  EXPECT(fetch(value), 1);
+  TOPIC(fork) {
+    int* value = device_array<int>(1);
+    misbehave<<<1, 1>>>(none, value);
+    in_child([&] { EXPECT(cudaMalloc(&value, 4), cudaErrorInitializationError); });
+    EXPECT(system("exit 0"), 0);
+    EXPECT(fetch(value), 1);
+  }
   return verdict();
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <thread>
 
+#include "../topics.h"
 #include "expect.h"
 
 __global__ void append(int* digits, int digit) { *digits = *digits * 10 + digit; }
@@ -313,13 +314,13 @@ int main() {
   digits = device_array<int>(1);
   OK(cudaStreamCreate(&stream));
   OK(cudaStreamCreate(&side));
-  explicit_nodes();
-  other_nodes();
-  graph_memory();
-  conditional_nodes();
-  nodes_of_any_kind();
-  user_objects();
-  mixed_capture();
-  capture_rules();
+  TOPIC(explicit_nodes) explicit_nodes();
+  TOPIC(other_nodes) other_nodes();
+  TOPIC(graph_memory) graph_memory();
+  TOPIC(conditional_nodes) conditional_nodes();
+  TOPIC(nodes_of_any_kind) nodes_of_any_kind();
+  TOPIC(user_objects) user_objects();
+  TOPIC(mixed_capture) mixed_capture();
+  TOPIC(capture_rules) capture_rules();
   return verdict();
 }

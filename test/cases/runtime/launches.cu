@@ -2,6 +2,7 @@
 // Launches of every form, their limits, and what can be asked about kernels and the device.
 #include <cstring>
 
+#include "../topics.h"
 #include "expect.h"
 
 struct alignas(16) Wide {
@@ -139,11 +140,11 @@ static void services() {
 }
 
 int main() {
-  forms();
-  refusals();
-  shared_memory();
-  occupancy();
-  device_facts();
-  services();
+  TOPIC(forms) forms();
+  TOPIC(refusals) refusals();
+  TOPIC(shared_memory) shared_memory();
+  TOPIC(occupancy) occupancy();
+  TOPIC(device_facts) device_facts();
+  TOPIC(services) services();
   return verdict();
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "../topics.h"
 #include "expect.h"
 
 __device__ int table[4] = {1, 2, 3, 4};
@@ -280,16 +281,16 @@ static void clearing_a_pool() {
 }
 
 int main() {
-  clearing_a_pool();
-  device_memory();
-  large_copies();
-  bad_copies();
-  host_memory();
-  managed_memory();
-  symbols();
-  arrays();
-  linear_textures();
-  pools();
-  reset();
+  TOPIC(clearing_a_pool) clearing_a_pool();
+  TOPIC(device_memory) device_memory();
+  TOPIC(large_copies) large_copies();
+  TOPIC(bad_copies) bad_copies();
+  TOPIC(host_memory) host_memory();
+  TOPIC(managed_memory) managed_memory();
+  TOPIC(symbols) symbols();
+  TOPIC(arrays) arrays();
+  TOPIC(linear_textures) linear_textures();
+  TOPIC(pools) pools();
+  TOPIC(reset) reset();
   return verdict();
 }

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <thread>
 
+#include "../topics.h"
 #include "expect.h"
 
 __global__ void wait_for(volatile int* flag) {
@@ -196,12 +197,12 @@ int main() {
   OK(cudaFuncGetAttributes(&attributes, set));
   OK(cudaFuncGetAttributes(&attributes, append));
   OK(cudaFuncGetAttributes(&attributes, count));
-  asynchrony();
-  default_streams();
-  pageable_copies();
-  events();
-  host_functions();
-  properties();
-  crowd();
+  TOPIC(asynchrony) asynchrony();
+  TOPIC(default_streams) default_streams();
+  TOPIC(pageable_copies) pageable_copies();
+  TOPIC(events) events();
+  TOPIC(host_functions) host_functions();
+  TOPIC(properties) properties();
+  TOPIC(crowd) crowd();
   return verdict();
 }

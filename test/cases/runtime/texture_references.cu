@@ -3,6 +3,7 @@
 // Texture and surface references, as CUDA 10 had them. A launch sees them as they were when it was made.
 #include <unistd.h>
 
+#include "../topics.h"
 #include "expect.h"
 
 texture<int, 1, cudaReadModeElementType> numbers;
@@ -113,8 +114,8 @@ static void sampling() {
 
 int main() {
   CHECK(is_plain(Material{0}));
-  rebinding();
-  sampling();
+  TOPIC(rebinding) rebinding();
+  TOPIC(sampling) sampling();
   return verdict();
 }
 

@@ -1,4 +1,5 @@
 // nvcc: -lquadmath
+// only: x86-64
 // Source that sees g++'s macros may use g++'s own headers, intrinsics and built-in functions.
 #include <emmintrin.h>
 #include <quadmath.h>

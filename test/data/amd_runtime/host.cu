@@ -6,6 +6,7 @@
 
 #include <cooperative_groups.h>
 
+#include "../../cases/topics.h"
 #include "../runtime/peer_copies.h"
 
 #define EXPECT(condition) ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
@@ -212,13 +213,13 @@ int main(int argc, char**) {
     puts(cudaGetErrorName(cudaGetLastError()));
     return 0;
   }
-  properties();
-  two_devices();
-  EXPECT(!misordered_peer_copies(0) && !misordered_peer_copies(1));
-  order();
-  boxes();
-  graphs_and_libraries();
-  launch_kinds();
-  services();
+  TOPIC(properties) properties();
+  TOPIC(two_devices) two_devices();
+  TOPIC(peer_copies) EXPECT(!misordered_peer_copies(0) && !misordered_peer_copies(1));
+  TOPIC(order) order();
+  TOPIC(boxes) boxes();
+  TOPIC(graphs_and_libraries) graphs_and_libraries();
+  TOPIC(launch_kinds) launch_kinds();
+  TOPIC(services) services();
   late.memory = zeros(1);
 }

@@ -28,13 +28,18 @@
 #include <threads.h>
 #include <unistd.h>
 #include <wchar.h>
+#ifdef __x86_64__
 #include <x86intrin.h>
+#endif
 
 #include "check.cuh"
 
 int main() {
   char zeros[2] = {1, 1};
   HOLDS(read(open("/dev/zero", O_RDONLY), zeros, 2) == 2 && zeros[1] == 0);
-  HOLDS(wcslen(L"ab") == 2 && fegetround() == FE_TONEAREST && __rdtsc() > 0);
+  HOLDS(wcslen(L"ab") == 2 && fegetround() == FE_TONEAREST);
+#ifdef __x86_64__
+  HOLDS(__rdtsc() > 0);
+#endif
   return verdict();
 }

@@ -1,4 +1,5 @@
 // nvcc: --expt-relaxed-constexpr -D_GLIBCXX_USE_TBB_PAR_BACKEND=0 -Xcompiler -fopenmp,-msse3
+// only: x86-64
 #include <bits/stdc++.h>
 
 #include <execution>

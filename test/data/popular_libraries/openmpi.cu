@@ -1,4 +1,5 @@
 // nvcc: -I/usr/lib/x86_64-linux-gnu/openmpi/include -lmpi_cxx -lmpi
+// only: x86-64
 #include <mpi.h>
 
 #include "check.cuh"

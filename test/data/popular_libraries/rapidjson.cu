@@ -1,4 +1,5 @@
 // nvcc: -DRAPIDJSON_SSE42 -Xcompiler -msse4.2
+// only: x86-64
 #include <rapidjson/document.h>
 #include <rapidjson/writer.h>
 

@@ -1,4 +1,5 @@
 // nvcc: -Xcompiler -mavx2
+// only: x86-64
 #include <xsimd/xsimd.hpp>
 
 #include "check.cuh"
