@@ -12,6 +12,11 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "nvcc look-alike that builds CUDA projects
 set(CPACK_PACKAGING_INSTALL_PREFIX /opt/cuferry)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/PackageLinks.cmake")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+# CPack would ask dpkg, which answers for the machine that builds.
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE amd64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
+endif()
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils")
 if(CUFERRY_WITH_LLVM)

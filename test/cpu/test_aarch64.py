@@ -3,13 +3,13 @@
 qemu keeps this machine's memory order, so the instructions that Arm's weaker one needs are read, not run.
 """
 
-import platform
 import re
 
 import pytest
 from harness import (
     BUILD,
     CASES,
+    ON_ARM,
     ROOT,
     VERIFIED,
     assert_passes,
@@ -26,7 +26,7 @@ CROSS = ["-ccbin", "aarch64-linux-gnu-g++"]
 EARLY, LATE = "cortex-a72", "neoverse-n1"
 
 pytestmark = [
-    pytest.mark.skipif(platform.machine() == "aarch64", reason="the whole suite runs on Arm here"),
+    pytest.mark.skipif(ON_ARM, reason="the whole suite runs on Arm here"),
     pytest.mark.xdist_group("aarch64"),
 ]
 
@@ -86,6 +86,14 @@ def test_case_passes_on_aarch64(name, processor, libraries, tmp_path):
 def test_host_and_device_agree_on_aarch64_with_large_pages(libraries, tmp_path):
     app = build(DATA / "host_types.cu", libraries, tmp_path, "-rdc=true")
     assert_passes(*qemu(LATE, "-p", "65536"), app, env={"CUFERRY_CPU_DEVICES": "2"})
+
+
+def test_host_code_has_the_vectors_of_aarch64(libraries, tmp_path):
+    assert_passes(*qemu(LATE), build(DATA / "host_vectors.cu", libraries, tmp_path))
+
+
+def test_the_package_of_a_build_for_aarch64_says_so(libraries):
+    assert 'CPACK_DEBIAN_PACKAGE_ARCHITECTURE "arm64"' in (BUILD / "aarch64/CPackConfig.cmake").read_text()
 
 
 def test_an_early_aarch64_refuses_code_for_a_later_one(libraries, tmp_path):
