@@ -51,7 +51,10 @@ namespace wmma {
 template <class _Use, int _M, int _N, int _K, class _Tp, class _Layout = void>
 class fragment {
  public:
-  typedef __cuferry::FragmentLayout<_Use, _M, _N, _K, _Tp> __Layout;
+  // An accumulator of 8x32 is kept as that of the transposed product.
+  static constexpr bool __is_transposed = __is_same(_Use, accumulator) && _M < _N;
+  enum { __rows = __is_transposed ? _N : _M, __columns = __is_transposed ? _M : _N };
+  typedef __cuferry::FragmentLayout<_Use, __rows, __columns, _K, _Tp> __Layout;
   typedef _Tp element_type;
   typedef typename __cuferry::MatrixElement<_Tp>::Stored storage_element_type;
   enum {
@@ -82,14 +85,18 @@ template <int _M, int _N, int _K, class _Tp>
 __CUFERRY_DEVICE void load_matrix_sync(fragment<accumulator, _M, _N, _K, _Tp>& __fragment,
                                        const __cuferry::NotDeduced<_Tp>* __memory, unsigned __stride,
                                        layout_t __layout) {
-  __cuferry::load_sums<_M, _N, _K>(__fragment, __memory, __stride, __layout == mem_row_major);
+  typedef fragment<accumulator, _M, _N, _K, _Tp> _Sums;
+  __cuferry::load_sums<_Sums::__rows, _Sums::__columns, _K>(__fragment, __memory, __stride,
+                                                            (__layout == mem_row_major) != _Sums::__is_transposed);
 }
 
 template <int _M, int _N, int _K, class _Tp>
 __CUFERRY_DEVICE void store_matrix_sync(__cuferry::NotDeduced<_Tp>* __memory,
                                         const fragment<accumulator, _M, _N, _K, _Tp>& __fragment, unsigned __stride,
                                         layout_t __layout) {
-  __cuferry::store_sums<_M, _N, _K>(__fragment, __memory, __stride, __layout == mem_row_major);
+  typedef fragment<accumulator, _M, _N, _K, _Tp> _Sums;
+  __cuferry::store_sums<_Sums::__rows, _Sums::__columns, _K>(__fragment, __memory, __stride,
+                                                             (__layout == mem_row_major) != _Sums::__is_transposed);
 }
 
 // __d = __a * __b + __c
@@ -98,7 +105,11 @@ __CUFERRY_DEVICE void mma_sync(fragment<accumulator, _M, _N, _K, _Out>& __d,
                                const fragment<matrix_a, _M, _N, _K, _Tp, _LayoutA>& __a,
                                const fragment<matrix_b, _M, _N, _K, _Tp, _LayoutB>& __b,
                                const fragment<accumulator, _M, _N, _K, _In>& __c, bool __saturate = false) {
-  __cuferry::multiply_operands<_M, _N, _K>(static_cast<_Tp*>(nullptr), __d, __a, __b, __c, __saturate);
+  if constexpr (_M < _N) {
+    __cuferry::multiply_operands<_N, _M, _K>(static_cast<_Tp*>(nullptr), __d, __b, __a, __c, __saturate);
+  } else {
+    __cuferry::multiply_operands<_M, _N, _K>(static_cast<_Tp*>(nullptr), __d, __a, __b, __c, __saturate);
+  }
   if (!__saturate) return;
 #pragma unroll
   for (auto& __sum : __d.x) __cuferry::make_finite(__sum);

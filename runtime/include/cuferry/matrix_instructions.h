@@ -7,15 +7,23 @@ namespace __cuferry {
 // The optimiser cuts an integer into the elements that a program touches, and leaves a float whole.
 typedef float MatrixWord __attribute__((may_alias));
 
+// Where a fragment keeps a statement's register. Each register of A and B is one tile.
+template <class _Fragment, int _Register>
+struct WordOf {
+  enum { __index = _Fragment::__Layout::reordered(_Register % (sizeof _Fragment::x / 4)) };
+};
+
+#define __CUFERRY_SET(i) __to[WordOf<_Fragment, i>::__index] = __words[i]
 template <class _Fragment>
 __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const MatrixWord* __words) {
   constexpr unsigned __count = sizeof __fragment.x / 4;
   MatrixWord* __to = reinterpret_cast<MatrixWord*>(__fragment.x);
-  __to[0] = __words[0];
-  if (__count > 1) __to[1] = __words[1];
-  if (__count > 2) __to[2] = __words[2], __to[3] = __words[3];
-  if (__count > 4) __to[4] = __words[4], __to[5] = __words[5], __to[6] = __words[6], __to[7] = __words[7];
+  __CUFERRY_SET(0);
+  if (__count > 1) __CUFERRY_SET(1);
+  if (__count > 2) __CUFERRY_SET(2), __CUFERRY_SET(3);
+  if (__count > 4) __CUFERRY_SET(4), __CUFERRY_SET(5), __CUFERRY_SET(6), __CUFERRY_SET(7);
 }
+#undef __CUFERRY_SET
 
 template <class _Fragment>
 __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const double* __words) {
@@ -29,7 +37,7 @@ __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const double* __words) {
 #define __CUFERRY_NAMES_8(m) __CUFERRY_NAMES_4(m) ", %[" #m "4], %[" #m "5], %[" #m "6], %[" #m "7]"
 #define __CUFERRY_EACH(operand, m) \
   operand(m, 0), operand(m, 1), operand(m, 2), operand(m, 3), operand(m, 4), operand(m, 5), operand(m, 6), operand(m, 7)
-#define __CUFERRY_READ(m, i) [m##i] "f"(reinterpret_cast<const MatrixWord*>(m.x)[i % (sizeof m.x / 4)])
+#define __CUFERRY_READ(m, i) [m##i] "f"(reinterpret_cast<const MatrixWord*>(m.x)[WordOf<__remove_cvref(decltype(m)), i>::__index])
 #define __CUFERRY_WRITTEN(m, i) [m##i] "=f"(m[i])
 #define __CUFERRY_SHAPE ".m%[__m]n%[__n]k%[__k]"
 

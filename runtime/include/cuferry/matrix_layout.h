@@ -1,6 +1,6 @@
 // How a wmma fragment is spread over a warp. A part of mma.h.
 // A matrix is cut into tiles of eight lines. Four neighbouring lanes share a line, each with one run of elements.
-// For 16x16 accumulators this is NVIDIA's own layout, on which some programs rely.
+// A fragment's elements are where an H200 has them, since programs rely on that.
 #pragma once
 
 namespace __cuferry {
@@ -66,9 +66,19 @@ struct FragmentLayout {
   static constexpr int __stored_count = !__accumulates && __is_same(_Tp, __half) ? 16 : __distinct_count;
   static_assert(__distinct_count > 0, "wmma has no such shape for this type");
 
+  // Products take the tiles down one column of tiles, and then down the next. Fragments of A and B that are two tiles
+  // across keep some in another order. This gives a tile's place in either order from its place in the other.
+  static constexpr __host__ __device__ int reordered(int __tile) {
+    return __accumulates || __tiles_across != 2 ? __tile
+           : __tiles_down == 4                  ? __tile % 2 + (__tile & 2) * 2 + (__tile & 4) / 2
+           : __tiles_down == 2 && __is_same(_Use, nvcuda::wmma::matrix_b)
+               ? (__tile & 4) + __tile % 2 * 2 + (__tile & 2) / 2
+               : __tile;
+  }
+
   // Where this lane's element __i is in memory.
   __CUFERRY_DEVICE size_t offset_of(int __i, size_t __stride, bool __lines_are_contiguous) {
-    const unsigned __lane = __cuferry_lane_index() % 32, __tile = __i % __distinct_count / __run;
+    const unsigned __lane = __cuferry_lane_index() % 32, __tile = reordered(__i % __distinct_count / __run);
     const unsigned __line = __tile % __tiles_down * 8 + __lane / 4;
     const unsigned __along = (__tile / __tiles_down * 4 + __lane % 4) * __run + __i % __run;
     return __lines_are_contiguous ? __line * (__stride / __packed) + __along : __along * __stride + __line;

@@ -22,6 +22,7 @@ template <int _M, int _N, int _K, class _Tp, class _Out, class _Stored, class _I
 __CUFERRY_DEVICE void multiply_fragments(_Out* __d, const _Stored* __a, const _Stored* __b, const _In* __c,
                                          bool __saturate, _Product __product) {
   typedef FragmentLayout<nvcuda::wmma::matrix_a, _M, _N, _K, _Tp> _Layout;
+  typedef FragmentLayout<nvcuda::wmma::matrix_b, _M, _N, _K, _Tp> _LayoutOfB;
   constexpr int __row_tiles = _M / 8, __column_tiles = _N / 8, __count = 2 * __row_tiles * __column_tiles;
   struct _Run {
     _Stored __elements[_Layout::__run];
@@ -39,11 +40,11 @@ __CUFERRY_DEVICE void multiply_fragments(_Out* __d, const _Stored* __a, const _S
       _Run __rows[__row_tiles];
 #pragma unroll
       for (int __i = 0; __i < __row_tiles; __i++)
-        __rows[__i] = __run_from(__a, __depth * __row_tiles + __i, (__lane & ~3u) + __holder);
+        __rows[__i] = __run_from(__a, _Layout::reordered(__depth * __row_tiles + __i), (__lane & ~3u) + __holder);
 #pragma unroll
       for (int __j = 0; __j < 2 * __column_tiles; __j++) {
-        const _Run __column =
-            __run_from(__b, __depth * __column_tiles + __j / 2, (__lane % 4 * 2 + __j % 2) * 4 + __holder);
+        const _Run __column = __run_from(__b, _LayoutOfB::reordered(__depth * __column_tiles + __j / 2),
+                                         (__lane % 4 * 2 + __j % 2) * 4 + __holder);
 #pragma unroll
         for (int __i = 0; __i < __row_tiles; __i++) {
 #pragma unroll

@@ -64,7 +64,35 @@ __global__ void accumulator_layout(float* cells) {
   CHECK_EQUAL(__float_to_tf32(1 + cells[1] / 2048), 1 + 1.f / 1024);
 }
 
+struct Places {
+  int of[16];
+};
+
+// Each element is loaded with its row, and then with its column. `wanted` has 100 * row + column, as lane 13 of an H200 has.
+template <class Use, int M, int N, int K, class T, class Stored = T>
+__global__ void order_of_elements(Places wanted) {
+  constexpr bool accumulates = std::is_same_v<Use, accumulator>;
+  __shared__ __align__(32) Stored cells[32 * 32];
+  fragment<Use, M, N, K, T, std::conditional_t<accumulates, void, row_major>> f;
+#pragma nounroll
+  for (int is_column = 0; is_column < 2; is_column++) {
+    __syncwarp();
+    for (int row = 0; row < 32; row++) cells[row * 32 + threadIdx.x] = float(is_column ? threadIdx.x : row);
+    __syncwarp();
+    if constexpr (accumulates) load_matrix_sync(f, cells, 32, mem_row_major);
+    else load_matrix_sync(f, cells, 32);
+    bool agrees = true;
+    for (int i = 0; i < f.num_elements; i++) agrees &= float(f.x[i]) == (is_column ? wanted.of[i] % 100 : wanted.of[i] / 100);
+    CHECK(agrees || threadIdx.x != 13);
+  }
+}
+
 int main() {
+  order_of_elements<matrix_a, 32, 8, 16, half><<<1, 32>>>({{302, 303, 1102, 1103, 310, 311, 1110, 1111, 1902, 1903, 2702, 2703, 1910, 1911, 2710, 2711}});
+  order_of_elements<matrix_b, 16, 16, 16, half><<<1, 32>>>({{203, 303, 1003, 1103, 211, 311, 1011, 1111, 203, 303, 1003, 1103, 211, 311, 1011, 1111}});
+  order_of_elements<matrix_b, 8, 32, 16, nv_bfloat16><<<1, 32>>>({{203, 303, 211, 311, 1003, 1103, 1011, 1111, 219, 319, 227, 327, 1019, 1119, 1027, 1127}});
+  order_of_elements<matrix_b, 16, 16, 8, precision::tf32, float><<<1, 32>>>({{103, 503, 111, 511}});
+  order_of_elements<accumulator, 8, 32, 16, float><<<1, 32>>>({{203, 303, 211, 311, 219, 319, 227, 327}});
   check_product<16, 16, 16, half, row_major, col_major, half, float>(mem_row_major);
   check_product<32, 8, 16, half, col_major, row_major, half, half>(mem_col_major);
   check_product<8, 32, 16, nv_bfloat16, row_major, row_major, nv_bfloat16, float>(mem_row_major);
