@@ -118,6 +118,7 @@ constexpr Pass rows[] = {
     {"cpu-vector", "look-up-thread-indices", required},
     {"cpu-vector", "divide-warps", required},
     {"cpu-vector", "expand-for-lanes", required},
+    {"cpu-vector", "join-half-pairs", optimisation},
     {"cpu-vector", "widen-private-arrays", required},
     {"cpu-vector", "interleave-private-arrays", optimisation},
     {"cpu-vector", "flatten-indices", optimisation},

@@ -68,6 +68,8 @@ bool has_unflushed_arithmetic(const llvm::InlineAsm& assembly) {
   static const llvm::Regex unflushed(
       "(add|sub|mul|fma|mad|div|rcp|sqrt|min|max|setp|set|cvt|ex2|lg2|atom|red|mma)(\\.[a-z0-9]+)*\\.(f64|f32|bf16)");
   return llvm::any_of(llvm::split(assembly.getAsmString(), ';'), [](llvm::StringRef statement) {
+    // No half and no sum of their products is a denormal float, and PTX does not say what mma does with one in C.
+    if (statement.contains("mma.") && statement.contains(".f16.f16")) return false;
     return unflushed.match(statement) && (!statement.contains(".ftz") || statement.contains(".f64"));
   });
 }

@@ -115,3 +115,12 @@ def matrix_products(s):
     return with_operands(
         s, "U t = n;", f"for (U {i} = 0; {i} < {s.pick('1', 'n % 4')}; ++{i}) {braces(products)}", "r ^= t + x + y + z;"
     )
+
+
+@statement("ptx", 1)
+def pair_of_halves(s):
+    """The loop carries the two halves apart. Neither is a NaN, and the product negates the second."""
+    i = s.kernel.new_name("i")
+    product = ptx(s, "r = y ^ 0x80000000", "mul.f16x2 %0, %1, %2;", '"=r"(r) : "r"(y), "r"(0xbc003c00)', False)
+    body = braces("y = low | (U)high << 16;", product, "low = r >> 16, high = r & 0xbfff;")
+    return with_operands(s, "U16 low = x & 0xbfff, high = z & 0xbfff;", f"for (U {i} = 0; {i} < n % 5; ++{i}) {body}")

@@ -23,11 +23,12 @@ namespace {
 
 class HalfLowering {
  public:
-  HalfLowering(CallInst& call, HalfOperation operation)
+  HalfLowering(CallInst& call, HalfOperation operation, unsigned words_in_register)
       : call_(call),
         builder_(&call),
         operation_(operation),
         count_(call.getType()->getPrimitiveSizeInBits() / 16),
+        words_in_register_(words_in_register),
         has_pairs_(call.getType()->getScalarSizeInBits() == 32) {}
 
   Value* in_halves() {
@@ -48,7 +49,7 @@ class HalfLowering {
                     [&] { return with_one_nan(toward_exact(result)); });
     };
     // A product of bfloats is so short that it often ends in zeros.
-    return from_floats(operation_.is_bfloat ? if_inexact() : if_any(ends_in_zeros(result), result, if_inexact));
+    return from_floats(operation_.is_bfloat ? if_inexact() : if_any(some_end_in_zeros(result), result, if_inexact));
   }
 
  private:
@@ -99,8 +100,18 @@ class HalfLowering {
     return as(builder_.getFloatTy(), builder_.CreateSelect(builder_.CreateFCmpUNO(floats, floats), nan, words(floats)));
   }
 
-  Value* ends_in_zeros(Value* floats) {
-    return builder_.CreateIsNull(builder_.CreateAnd(words(floats), operation_.is_bfloat ? 0x7fff : 0xfff));
+  Value* last_bits(Value* floats) { return builder_.CreateAnd(words(floats), operation_.is_bfloat ? 0x7fff : 0xfff); }
+  Value* ends_in_zeros(Value* floats) { return builder_.CreateIsNull(last_bits(floats)); }
+
+  // As few conditions as a register holds, one of which is true if any of those above is.
+  Value* some_end_in_zeros(Value* floats) {
+    Value* least = last_bits(floats);
+    for (unsigned half = count_ / 2; half >= words_in_register_; half /= 2) {
+      Value* first = builder_.CreateShuffleVector(least, createSequentialMask(0, half, 0));
+      least = builder_.CreateBinaryIntrinsic(Intrinsic::umin, first,
+                                             builder_.CreateShuffleVector(least, createSequentialMask(half, half, 0)));
+    }
+    return builder_.CreateIsNull(least);
   }
 
   // Taking the larger term from the sum is exact, and gives the other only if the sum was exact.
@@ -150,6 +161,7 @@ class HalfLowering {
   IRBuilder<> builder_;
   const HalfOperation operation_;
   const unsigned count_;
+  const unsigned words_in_register_;
   const bool has_pairs_;
   SmallVector<Value*, 3> x_;
 };
@@ -160,7 +172,7 @@ void lower_half_arithmetic(Function& function, const Machine& machine) {
   for (CallInst* call : instructions_of<CallInst>(function)) {
     const std::optional<HalfOperation> operation = half_operation_of(*call);
     if (!operation) continue;
-    HalfLowering lowering(*call, *operation);
+    HalfLowering lowering(*call, *operation, register_bits(machine, function) / 32);
     const bool is_native = !operation->is_bfloat && computes_in_halves(machine, function);
     replace_instruction(*call, is_native ? lowering.in_halves() : lowering.through_floats());
   }

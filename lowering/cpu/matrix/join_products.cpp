@@ -84,7 +84,8 @@ class Joiner {
       if (form && has_matrix_routine(instruction)) products.push_back({cast<CallInst>(&instruction), *form, {}});
     }
     for (ProductCall& product : products) product.results = extract_results(*product.call);
-    for (const auto join : {&Joiner::in_depth, &Joiner::in_rows, &Joiner::in_columns, &Joiner::in_columns}) {
+    for (const auto join :
+         {&Joiner::in_depth, &Joiner::in_columns, &Joiner::in_rows, &Joiner::in_columns, &Joiner::in_rows}) {
       products.sort([](const auto& first, const auto& second) { return first.call->comesBefore(second.call); });
       for (auto first = products.begin(); first != products.end(); ++first) {
         auto second = std::next(first);

@@ -1,9 +1,11 @@
 // expand-for-lanes: this pass assumes the code of one thread. Block copies of a known size become loads and stores,
-// shared addresses and the lane index become arithmetic, and short vectors become their elements. It leaves no lifetime
-// marker or alias scope, since those speak of one thread.
+// but for those of 16 bytes between shared and global memory. Shared addresses and the lane index become arithmetic,
+// and short vectors become their elements. It leaves no lifetime marker or alias scope, since those speak of one
+// thread.
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/passes.hpp"
@@ -15,10 +17,22 @@ using namespace llvm;
 
 namespace {
 
+// A lane moves such a piece of a tile with one instruction. The two ends cannot overlap, so the lanes' order is free.
+bool copies_piece_of_tile(const MemCpyInst& copy, std::uint64_t length) {
+  const auto is_outside = [](const Value* pointer) {
+    return may_be_global(pointer) && comes_only_from(pointer, [](const Value* object) {
+             return isa<AllocaInst>(object) || is_global_object(object);
+           });
+  };
+  return length == 16 && ((is_shared(*copy.getRawDest()) && is_outside(copy.getRawSource())) ||
+                          (is_shared(*copy.getRawSource()) && is_outside(copy.getRawDest())));
+}
+
 void expand_block_operation(MemIntrinsic& operation) {
   const auto* length = dyn_cast<ConstantInt>(operation.getLength());
   if (!length || length->isZero() || isa<MemMoveInst>(operation)) return;
   auto* copy = dyn_cast<MemCpyInst>(&operation);
+  if (copy && copies_piece_of_tile(*copy, length->getZExtValue())) return;
   Align unit = commonAlignment(std::min(operation.getDestAlign().valueOrOne(), Align(8)), length->getZExtValue());
   if (copy) unit = std::min(unit, copy->getSourceAlign().valueOrOne());
   const std::uint64_t count = length->getZExtValue() / unit.value();

@@ -14,6 +14,7 @@ namespace cuferry::lowering::cpu {
 void look_up_thread_indices(llvm::Function& function);
 void divide_warps(llvm::Function& function, unsigned warp_size);
 void expand_for_lanes(llvm::Function& function, bool gangs_are_warps, unsigned warp_size, Machine& machine);
+void join_half_pairs(llvm::Function& function, Machine& machine);
 // Returns how many bytes of Gang::locals the arrays need.
 std::uint32_t widen_private_arrays(llvm::Function& function, unsigned width, passes::Runner& runner);
 void flatten_indices(llvm::Function& function);

@@ -62,6 +62,7 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   if (warps_divide) runner.run("divide-warps", function, [&](auto& unit) { divide_warps(unit, warp_size); });
   runner.run("expand-for-lanes", function,
              [&](auto& unit) { expand_for_lanes(unit, variant.facts.whole_warps, warp_size, machine); });
+  runner.run("join-half-pairs", function, [&](auto& unit) { join_half_pairs(unit, machine); });
   runner.run("widen-private-arrays", function,
              [&](auto& unit) { variant.facts.local_bytes = widen_private_arrays(unit, style.width, runner); });
   runner.run("flatten-indices", function, flatten_indices);

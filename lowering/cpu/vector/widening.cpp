@@ -169,9 +169,29 @@ Value* widen_directly(Lanes& lanes, Instruction& original) {
   return builder.CreateNAryOp(original.getOpcode(), operands);
 }
 
+// Where the pieces follow each other at both ends, a full gang copies them as one.
+Value* copy_pieces(Lanes& lanes, MemCpyInst& copy, std::int64_t length) {
+  Lanes::Builder& builder = lanes.builder;
+  Value* follow = lanes.all_active();
+  for (Value* end : {copy.getRawDest(), copy.getRawSource()}) {
+    if (!lanes.shape(end).is_linear() || lanes.shape(end).stride != length) return lanes.run_in_each_lane(copy);
+    follow = builder.CreateAnd(follow, lanes.emitted(end).valid);
+  }
+  const auto as_one = [&] {
+    return builder.CreateMemCpyInline(lanes.base(copy.getRawDest()), copy.getDestAlign(),
+                                      lanes.base(copy.getRawSource()), copy.getSourceAlign(),
+                                      builder.getInt64(length * lanes.width));
+  };
+  return lanes.either(follow, as_one, [&] { return lanes.run_in_each_lane(copy); });
+}
+
 }  // namespace
 
 Value* widen(Lanes& lanes, Instruction& original) {
+  // expand-for-lanes has left a copy of a known size only if its ends are in different kinds of memory.
+  auto* copy = dyn_cast<MemCpyInst>(&original);
+  if (const auto* length = copy ? dyn_cast<ConstantInt>(copy->getLength()) : nullptr; length && length->equalsInt(16))
+    return copy_pieces(lanes, *copy, length->getSExtValue());
   Value* result = widen_directly(lanes, original);
   return result ? result : lanes.run_in_each_lane(original);
 }
