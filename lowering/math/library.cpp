@@ -238,6 +238,11 @@ void link_library(llvm::Module& module, const Options& options) {
     if (function->isDeclaration()) choose_implementation(*function, *library, options);
   }
   link_needed(module, std::move(library));
+  if (llvm::Function* test = module.getFunction("__cuferry_is_constant"); test && test->arg_size() == 1) {
+    redirect(*test, *llvm::Intrinsic::getOrInsertDeclaration(&module, llvm::Intrinsic::is_constant,
+                                                             test->getArg(0)->getType()));
+    test->eraseFromParent();
+  }
   for (llvm::Function& function : module) {
     if (function.isDeclaration() && is_libm_function(function.getName())) describe_libm_function(function);
   }

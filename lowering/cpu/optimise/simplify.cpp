@@ -16,7 +16,7 @@ void rotate_loops(Function& function, Machine& machine) {
 void simplify_threads(Function& function, Machine& machine) {
   machine.run(
       "loop(loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
-      "loop-mssa(licm,loop-rotate),loop(loop-unroll-full),sroa,gvn<no-pre;no-load-pre>,dse,"
+      "loop-mssa(licm,loop-rotate),loop(loop-unroll-full),sroa,lower-constant-intrinsics,gvn<no-pre;no-load-pre>,dse,"
       "instcombine<no-verify-fixpoint>,adce,simplifycfg",
       function);
 }

@@ -2,6 +2,9 @@
 // of a vector run the same instructions.
 #include "lowering/math/library/exponential.hpp"
 
+// It becomes llvm.is.constant when the library is linked, so that it is answered after inlining.
+extern "C" [[gnu::const]] bool __cuferry_is_constant(double value);
+
 namespace cuferry::library {
 namespace {
 
@@ -111,7 +114,21 @@ double positive_power(double x, double y) {
 }
 
 template <class T>
+bool is_constant_root(T y) {
+  return __cuferry_is_constant(y) && (magnitude(y) == T{0.5} || y == T{1.5});
+}
+
+// Adding 0 drops the sign of a zero.
+template <class T>
+T constant_root(T x, T y) {
+  const T root = __builtin_elementwise_sqrt(x + T{0});
+  return y < 0 ? 1 / root : y < 1 ? root : magnitude(x) * root;
+}
+
+template <class T>
 T pow(T x, T y) {
+  if (is_constant_root(y)) return constant_root(select(x == -infinity<T>, -x, x), y);
+  if (__cuferry_is_constant(y) && (y == 3 || y == -1)) return y < 0 ? 1 / x : x * x * x;
   const T base = magnitude(x);
   const bool is_integer = __builtin_elementwise_trunc(y) == y;
   const bool is_odd = is_integer & (__builtin_elementwise_trunc(y / 2) != y / 2);
@@ -176,6 +193,49 @@ float erf(float x) {
   return with_sign_of(select(a < 1, near_zero, 1 - exponential(series<8, fit>(a - 1)).value()), x);
 }
 
+// A least-squares fit of -ln(erfc(a)) / a - 1 for a in [0, 5.93], weighted by its effect on erf.
+constexpr double erf_fit[] = {
+    0.12837916709551256,     0.6366197723675925,      0.1027726033012224,      -0.019128446991025942,
+    -0.00020919487853105468, 0.001696207850788543,    -0.0005901333212632365,  2.5907599243964594e-05,
+    6.441257084605304e-05,   -2.95605001265489e-05,   3.147302363046572e-06,   3.158683033859045e-06,
+    -2.0604855679333497e-06, 5.87366372521286e-07,    -2.1271122230304332e-08, -6.138616929084678e-08,
+    3.30186287906184e-08,    -1.0329844687757187e-08, 2.263174572933188e-09,   -3.5987714785962666e-10,
+    4.1047079080765796e-11,  -3.199091244167221e-12,  1.529634019674583e-13,   -3.388599802624228e-15};
+
+double erf(double x) {
+  const double a = clamp(magnitude(x), 0.0, 5.93);
+  const double p = polynomial<erf_fit>(a);
+  const double depth = fused(a, p, a);
+  const auto e = exponential(-depth, -fused(a, p, a - depth));
+  const double scale = from_bits<double>((bits_of(e.rounded) + Format<double>::bias) << Format<double>::fraction_bits);
+  return with_sign_of(fused(-scale, e.head + e.tail, 1 - scale), x);
+}
+
+// Least-squares fits of (1 + 2a) * exp(a^2) * erfc(a) - 1 in (a - 4) / (a + 4), up to where erfc underflows.
+constexpr double erfc_fit[] = {
+    0.2329951186255525,     -0.13962111684056286,    0.015379652102620623,   0.06809705425473364,
+    -0.10103906603633522,   0.09373283499691275,     -0.06633036581186974,   0.03716751556073061,
+    -0.01619773405624417,   0.0050319697701789535,   -0.000757773352842658,  -0.00019925557572679958,
+    0.0001506222598035301,  -2.4402972917373545e-05, -1.122475516386482e-05, 5.717553519490235e-06,
+    3.011892205594042e-07,  -8.348573704791621e-07,  6.293868527713536e-08,  1.1524120927205303e-07,
+    -7.842754810134111e-09, -1.3679683755163175e-08, -1.8096485649998294e-09};
+constexpr double short_erfc_fit[] = {
+    0.23299509424385145, -0.13962034555670128, 0.015382278638001214, 0.06806938216103592, -0.10109991237418836,
+    0.09397301776360893, -0.06578944759164852, 0.03664297838622931,  -0.0178798768867523, 0.004543182356792449};
+
+template <const auto& fit, int terms>
+double erfc(double x, double limit) {
+  const double a = clamp(magnitude(x), 0.0, limit);
+  const double p = polynomial<fit>(2 * a / (a + 4) - 1);
+  const double reciprocal = 1 / (1 + 2 * a);
+  const double quotient = fused(p, reciprocal, reciprocal);
+  const double scaled = fused(fused(-2 * a, quotient, 1.0) - quotient + p, reciprocal, quotient);
+  const double square = a * a;
+  const auto e = exponential<double, terms>(-square, fused(-a, a, square));
+  const double tail = e.scale(fused(scaled, e.head + e.tail, scaled));
+  return select(x < 0, 2 - tail, tail);
+}
+
 }  // namespace
 
 extern "C" {
@@ -194,6 +254,7 @@ float __cuferry_tanhf(float x) { return tanh(x); }
 float __cuferry_sinhf(float x) { return sinh(x); }
 float __cuferry_coshf(float x) { return cosh(x); }
 float __cuferry_erff(float x) { return erf(x); }
+float __cuferry_erfcf(float x) { return static_cast<float>(erfc<short_erfc_fit, 7>(x, 10.25)); }
 
 double __cuferry_exp(double x) { return exp(x); }
 double __cuferry_exp2(double x) { return exp2(x); }
@@ -206,6 +267,8 @@ double __cuferry_log1p(double x) { return log1p(x); }
 double __cuferry_pow(double x, double y) { return pow(x, y); }
 double __cuferry_cbrt(double x) { return cbrt(x); }
 double __cuferry_tanh(double x) { return tanh(x); }
+double __cuferry_erf(double x) { return erf(x); }
+double __cuferry_erfc(double x) { return erfc<erfc_fit, exponential_terms<double>>(x, 27.3); }
 
 // Less accuracy would save too little to be worth a second version.
 float __cuferry_fast_expf(float x) { return exp(x); }
@@ -216,7 +279,9 @@ float __cuferry_fast_log2f(float x) { return __cuferry_log2f(x); }
 float __cuferry_fast_log10f(float x) { return __cuferry_log10f(x); }
 float __cuferry_fast_tanhf(float x) { return tanh(x); }
 // As on a GPU, a negative base gives NaN.
-float __cuferry_fast_powf(float x, float y) { return exp2(y * __cuferry_log2f(x)); }
+float __cuferry_fast_powf(float x, float y) {
+  return is_constant_root(y) ? constant_root(x, y) : exp2(y * __cuferry_log2f(x));
+}
 
 }  // extern "C"
 

@@ -142,4 +142,10 @@ T series(T x) {
   }
 }
 
+// The sum of coefficients[n] * x^n.
+template <const auto& coefficients, class T>
+T polynomial(T x) {
+  return series<sizeof coefficients / sizeof *coefficients, [](int n) { return coefficients[n]; }>(x);
+}
+
 }  // namespace cuferry::library

@@ -1,4 +1,5 @@
-// Sine, cosine, tangent and their inverse. Only a huge angle takes a branch, to the C library.
+// Sine, cosine, tangent, their inverses, and remainders. Only a huge angle or quotient takes a branch, to the C
+// library.
 #include "lowering/math/library/format.hpp"
 
 extern "C" {
@@ -7,6 +8,8 @@ float cosf(float);
 float tanf(float);
 double sin(double);
 double cos(double);
+float fmodf(float, float);
+double fmod(double, double);
 }
 
 namespace cuferry::library {
@@ -76,7 +79,7 @@ struct QuickAngle {
 };
 
 // The angle of the point (x, y) is a number of eighths of a turn, plus or minus an angle of at most a sixteenth.
-template <class T, int terms = is_float<T> ? 8 : 20>
+template <class T>
 T arctangent(T y, T x) {
   const bool is_steep = magnitude(y) > magnitude(x);
   T small = select(is_steep, magnitude(x), magnitude(y));
@@ -90,7 +93,7 @@ T arctangent(T y, T x) {
   const T t = select(near_diagonal, scale * small - scale * large, small) /
               select(near_diagonal, scale * small + scale * large, large);
   const T z = -t * t;
-  T rest = t * z * series<terms, [](int n) { return 1.0 / (2 * n + 3); }>(z) + t;
+  T rest = t * z * series<is_float<T> ? 8 : 20, [](int n) { return 1.0 / (2 * n + 3); }>(z) + t;
   T quarters = select(near_diagonal, T{0.5}, T{0});
   quarters = select(is_steep, 1 - quarters, quarters);
   quarters = select(is_negative(x), 2 - quarters, quarters);
@@ -98,7 +101,47 @@ T arctangent(T y, T x) {
   return with_sign_of(fused(quarters, half_pi<T>.high, quarters * half_pi<T>.low + rest), y);
 }
 
-double other_leg(double leg) { return __builtin_sqrt(1 - leg * leg); }
+// Least-squares fits of (asin(s) / s - 1) / s^2 in s^2, for s up to a half.
+constexpr double arcsine_fit[] = {
+    0.1666666666666676,   0.07499999999970997,   0.04464285717430074,  0.030381942727400097, 0.022372214337083543,
+    0.017351624985759706, 0.013980653768760301,  0.011400344304443265, 0.010771949239035124, 0.0037385361067178388,
+    0.02162793503127558,  -0.020885187317128146, 0.03255682470243407};
+constexpr double short_arcsine_fit[] = {0.1666665996128015,   0.07500503585089678,  0.04451729918618333,
+                                        0.031803761834398855, 0.014456047610483627, 0.03748978349656358};
+
+// A steep angle is found from half of what it lacks to a quarter turn.
+template <class T>
+struct Arcsine {
+  explicit Arcsine(T x) : is_steep(magnitude(x) > T{0.5}) {
+    const T z = select(is_steep, (1 - magnitude(x)) / 2, x * x);
+    head = with_sign_of(select(is_steep, 2 * __builtin_elementwise_sqrt(z), x), x);
+    tail = head * z * (is_float<T> ? polynomial<short_arcsine_fit>(z) : polynomial<arcsine_fit>(z));
+  }
+
+  // So many quarter turns, less the reduced angle.
+  T taken_from(T quarters) const { return (quarters * half_pi<T>.high - head) - (tail - quarters * half_pi<T>.low); }
+
+  T angle() const { return select(is_steep, taken_from(with_sign_of(T{1}, head)), head + tail); }
+  T complement() const {
+    const T from_axis =
+        select(is_negative(head), (2 * half_pi<T>.high + head) + (tail + 2 * half_pi<T>.low), head + tail);
+    return select(is_steep, from_axis, taken_from(1));
+  }
+
+  bool is_steep;
+  T head;
+  T tail;
+};
+
+// The rounded quotient is at most one too large, and the remainder of either is exact.
+template <class T>
+T modulo(T x, T y, T (*in_general)(T, T)) {
+  const T divisor = magnitude(y);
+  const T quotient = __builtin_elementwise_trunc(magnitude(x) / divisor);
+  if (__builtin_expect(!((quotient < 1 / epsilon<T>)&(divisor < infinity<T>)), false)) return in_general(x, y);
+  const T rest = fused(-quotient, divisor, magnitude(x));
+  return with_sign_of(select(rest < 0, rest + divisor, rest), x);
+}
 
 }  // namespace
 
@@ -113,8 +156,9 @@ float __cuferry_cosf(float x) { return is_huge(x) ? cosf(x) : Angle(x).cosine();
 float __cuferry_tanf(float x) { return is_huge(x) ? tanf(x) : Angle(x).tangent(); }
 float __cuferry_atanf(float x) { return arctangent(x, 1.0F); }
 float __cuferry_atan2f(float y, float x) { return arctangent(y, x); }
-float __cuferry_asinf(float x) { return static_cast<float>(arctangent<double, 8>(x, other_leg(x))); }
-float __cuferry_acosf(float x) { return static_cast<float>(arctangent<double, 8>(other_leg(x), x)); }
+float __cuferry_asinf(float x) { return Arcsine(x).angle(); }
+float __cuferry_acosf(float x) { return Arcsine(x).complement(); }
+float __cuferry_fmodf(float x, float y) { return modulo(x, y, fmodf); }
 
 float __cuferry_hypotf(float x, float y) {
   const auto length = static_cast<float>(__builtin_sqrt(double{x} * x + double{y} * y));
@@ -123,6 +167,9 @@ float __cuferry_hypotf(float x, float y) {
 
 double __cuferry_sin(double x) { return is_huge(x) ? sin(x) : Angle(x).sine(); }
 double __cuferry_cos(double x) { return is_huge(x) ? cos(x) : Angle(x).cosine(); }
+double __cuferry_asin(double x) { return Arcsine(x).angle(); }
+double __cuferry_acos(double x) { return Arcsine(x).complement(); }
+double __cuferry_fmod(double x, double y) { return modulo(x, y, fmod); }
 double __cuferry_atan(double x) { return arctangent(x, 1.0); }
 double __cuferry_atan2(double y, double x) { return arctangent(y, x); }
 

@@ -88,7 +88,8 @@ void check(const char* name, double bound, void (*kernel)(T*, const T*, int), lo
   F(log2, 1, 1, (x)) F(log10, 2, 1, (x)) F(log1p, 1, 1, (x)) F(sin, 2, 2, (x)) F(cos, 2, 2, (x))              \
   F(tan, 4, 2, (x)) F(atan, 2, 2, (x)) F(atan2, 3, 2, (x, y)) F(pow, 4, 2, (x, y)) F(tanh, 2, 1, (x))         \
   F(erf, 2, 2, (x)) F(cbrt, 1, 1, (x)) F(sinh, 3, 2, (x)) F(asin, 2, 2, (x)) F(acos, 2, 2, (x))               \
-  F(hypot, 3, 2, (x, y)) F(cosh, 2, 2, (x)) F(round, 0, 0, (x)) F(rint, 0, 0, (x)) F(fmod, 0, 0, (x, y))
+  F(hypot, 3, 2, (x, y)) F(cosh, 2, 2, (x)) F(round, 0, 0, (x)) F(rint, 0, 0, (x)) F(fmod, 0, 0, (x, y))  \
+  F(erfc, 4, 4, (x))
 
 #define KERNEL(T, function, arguments)                                \
   __global__ void run_##function(T* first, const T* second, int n) {  \
@@ -107,9 +108,23 @@ FUNCTIONS(KERNELS)
     check<double>(#name, in_double, run_##name, exact);                                      \
   }
 
+// Some constant exponents have ways of their own.
+template <class T, int halves>
+__global__ void run_constant_power(T* first, const T*, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) first[i] = pow(first[i], T(halves / 2.0));
+}
+
+template <int... halves>
+void check_constant_powers() {
+  (check<float>("constant powf", 4, run_constant_power<float, halves>, [](long double x, long double) { return powl(x, halves / 2.0); }), ...);
+  (check<double>("constant pow", 2, run_constant_power<double, halves>, [](long double x, long double) { return powl(x, halves / 2.0); }), ...);
+}
+
 int main(int argc, char** argv) {
   if (argc > 1) samples = atoi(argv[1]), verbose = true;
   FUNCTIONS(CHECK)
+  check_constant_powers<-2, -1, 1, 3, 6>();
   puts(failures == 0 ? "PASSED" : "FAILED");
   return failures != 0;
 }
