@@ -151,7 +151,7 @@ struct Gang {
   char* frame;             // starts with the 32-bit number of the place to resume at, 0 at first
   char* callee_frame;
   char* frame_end;
-  char* locals;
+  char* locals;  // gangs that never wait all have the same, which is followed by room for each of the others
   Block* block;
 };
 

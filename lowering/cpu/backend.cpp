@@ -155,10 +155,18 @@ class Pipeline {
                   [&](auto& unit) { lower_primitives(unit, options_, role != Role::callee); });
       runner_.run("lower-privatised-atomics", *function, lower_privatised_atomics);
     }
+    SmallPtrSet<const Function*, 8> whole_blocks;
+    for (Kernel& kernel : kernels_) {
+      for (Variant* variant : kernel.variants()) {
+        if (variant != &kernel.scalar) form_regions(*variant, runner_);
+        if (variant->runs_whole_block) whole_blocks.insert(variant->function);
+      }
+    }
     const Effects effects(module_);
     DenseMap<const Function*, std::uint32_t> frames;
     on_each_function("make-resumable", [&](Function& unit) {
-      if (effects.of(unit) & effect_suspends) frames[&unit] = make_resumable(unit, roles[&unit], effects);
+      if ((effects.of(unit) & effect_suspends) && !whole_blocks.contains(&unit))
+        frames[&unit] = make_resumable(unit, roles[&unit], effects);
     });
     for (Kernel& kernel : kernels_) {
       for (Variant* variant : kernel.variants()) {

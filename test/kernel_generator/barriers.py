@@ -64,6 +64,20 @@ def block_exchange(s):
     return exchange_among(s, "__syncthreads();", "0", "size")
 
 
+@statement("barriers", 1.5, where=lambda s: s.whole_block and s.cell)
+def halving_tree(s):
+    """Fewer threads work after each barrier."""
+    d = s.kernel.new_name("d")
+
+    def write_body(cells):
+        step = f"if (t {s.pick('<', '<', '+ 1 <=')} {d}) {cells}[t] += t + {d} < size ? {cells}[t + {d}] : n;"
+        tree = f"for (U {d} = {s.pick('size / 2', 'n', '128')}; {d} > 0; {d} /= 2) " + braces(step, "__syncthreads();")
+        ending = "" if s.once else "__syncthreads();"
+        return braces(f"{cells}[t] = a;", "__syncthreads();", tree, absorb(s, f"{cells}[t / 2]"), ending)
+
+    return through_cells(s, "U", write_body)
+
+
 @statement("warps", 1, where=lambda s: s.mask == FULL_MASK and s.cell)
 def warp_exchange(s):
     return exchange_among(s, "__syncwarp();", "t / 32 * 32", "32")

@@ -87,6 +87,14 @@ def accumulating_grid_stride(s):
     return nest(s, lambda inner, source: absorb(s, source) + "\n" + block(inner))
 
 
+@statement("grid strides", 2)
+def block_stride(s):
+    """The threads of a block take turns along its row."""
+    i = s.kernel.new_name("i")
+    loop = f"for ({s.pick('int', 'U')} {i} = threadIdx.x; {i} < n * 7; {i} += {s.pick('blockDim.x', '64')})"
+    return f"{loop} {braces(absorb(s, f'in[blockIdx.x * 3 + {i}]'))}"
+
+
 def lone_grid_stride(s):
     """The whole body of a kernel whose iterations keep nothing in variables, so that a back end may reorder them."""
 

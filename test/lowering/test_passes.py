@@ -52,3 +52,21 @@ def test_a_build_reports_and_prints_passes(tmp_path):
 def test_bad_settings_are_refused(settings, reason, tmp_path):
     assert reason in compile_with(settings, tmp_path, status=None)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_kernel_gets_the_same_variants_wherever_it_stands(tmp_path):
+    def kernel(number):
+        work = "".join(f"  %v{i + 1} = mul i32 %v{i}, %v0\n" for i in range(300 + 7 * (number % 5)))
+        start = "  %v0 = call i32 @__cuferry_thread_index(i32 1)\n"
+        return f"define ptx_kernel void @k{number}() {{\n{start}{work}  ret void\n}}\n"
+
+    def variants(numbers):
+        head = 'target triple = "nvptx64-nvidia-cuda"\ndeclare i32 @__cuferry_thread_index(i32)\n'
+        (tmp_path / "many.ll").write_text(head + "".join(map(kernel, numbers)))
+        names = "annotate-primitives,pack-parameters,vectorise,variant-narrow,variant-extended"
+        report = run(LOWER, "passes", f"--run={names}", "--report", tmp_path / "many.ll", "-o", "-").stderr
+        return {line for line in report.splitlines() if line.startswith("fired variant-")}
+
+    forwards = variants(range(12))
+    assert 0 < len(forwards) < 2 * 12
+    assert variants(reversed(range(12))) == forwards

@@ -54,6 +54,12 @@ bool suspends_gang(const Instruction& instruction) {
          primitive == Primitive::grid_sync;
 }
 
+bool is_numbered_step(const Instruction& instruction) {
+  const auto* wait =
+      is_marker(instruction, Marker::suspend) ? dyn_cast<ConstantInt>(instruction.getOperand(0)) : nullptr;
+  return wait && wait->getZExtValue() >> abi::step_number_shift;
+}
+
 bool is_warp_step(const Instruction& instruction) {
   const Value* address = getLoadStorePointerOperand(&instruction);
   return address && instruction.isVolatile() && !instruction.isAtomic() &&

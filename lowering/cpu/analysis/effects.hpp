@@ -29,6 +29,9 @@ bool waits_at_barrier(const llvm::Instruction& instruction);
 // A barrier or a yield; warp operations do not suspend a vector gang.
 bool suspends_gang(const llvm::Instruction& instruction);
 
+// A suspension that keeps the gangs of a block in step.
+bool is_numbered_step(const llvm::Instruction& instruction);
+
 // A volatile access that other lanes of the warp can see.
 bool is_warp_step(const llvm::Instruction& instruction);
 

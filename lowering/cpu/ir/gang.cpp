@@ -14,7 +14,8 @@ using namespace llvm;
 namespace {
 
 StringRef name_of(Marker marker) {
-  constexpr std::array names{"cpu.gang", "cpu.lane", "cpu.suspend", "cpu.others_converge"};
+  constexpr std::array names{"cpu.gang",         "cpu.lane",      "cpu.suspend", "cpu.others_converge",
+                             "cpu.holds_in_all", "cpu.all_active"};
   return names[static_cast<std::size_t>(marker)];
 }
 
@@ -24,16 +25,15 @@ CallInst* emit_marker(IRBuilderBase& builder, Marker marker, ArrayRef<Value*> ar
   Module& module = *builder.GetInsertBlock()->getModule();
   Function* function = module.getFunction(name_of(marker));
   if (!function) {
-    const std::array<Type*, 4> results{builder.getPtrTy(), builder.getInt32Ty(), builder.getVoidTy(),
-                                       builder.getInt1Ty()};
+    const std::array<Type*, 6> results{builder.getPtrTy(),  builder.getInt32Ty(), builder.getVoidTy(),
+                                       builder.getInt1Ty(), builder.getInt1Ty(),  builder.getVoidTy()};
     const SmallVector<Type*> parameters(arguments.size(), builder.getInt32Ty());
     auto* type = FunctionType::get(results[static_cast<std::size_t>(marker)], parameters, false);
     function = Function::Create(type, GlobalValue::ExternalLinkage, name_of(marker), module);
     function->setDoesNotThrow();
-    if (marker == Marker::gang || marker == Marker::lane) {
-      function->setDoesNotAccessMemory();
-      function->setWillReturn();
-    }
+    if (marker != Marker::suspend && marker != Marker::others_converge) function->setDoesNotAccessMemory();
+    if (marker == Marker::gang || marker == Marker::lane) function->setWillReturn();
+    if (marker == Marker::holds_in_all || marker == Marker::all_active) function->setConvergent();
   }
   return builder.CreateCall(function, arguments);
 }
@@ -59,6 +59,15 @@ Value* load_fixed(IRBuilderBase& builder, Type* type, Value* record, std::size_t
   auto* load = cast<LoadInst>(load_field(builder, type, record, offset));
   load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
   return load;
+}
+
+std::optional<std::size_t> gang_field_in(const Value& value) {
+  const auto* load = dyn_cast<LoadInst>(&value);
+  if (!load) return std::nullopt;
+  APInt offset(load->getDataLayout().getIndexTypeSizeInBits(load->getPointerOperandType()), 0);
+  const Value* record =
+      load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(), offset, true);
+  return is_marker(*record, Marker::gang) ? std::optional(offset.getZExtValue()) : std::nullopt;
 }
 
 Value* current_block(IRBuilderBase& builder) {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "abi/cpu_module.h"
 #include "lowering/kernels.hpp"
@@ -20,6 +21,8 @@ enum class Marker {
   lane,             // i32(): the thread's place in its gang
   suspend,          // void(i32 wait): returns to the scheduler, and goes on from here
   others_converge,  // i1(i32 kind): whether lanes that are not active may come to such a warp operation
+  holds_in_all,     // i1(i32 condition): true only if the gang is full, and no lane's condition is 0
+  all_active,       // void(): at the start of a block that only a full gang enters
 };
 
 // An operand bundle: the call runs as this gang and not as the caller's.
@@ -34,6 +37,9 @@ void store_field(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* 
 
 // For a field that does not change while a variant runs.
 llvm::Value* load_fixed(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record, std::size_t offset);
+
+// The offset of the field, if the value is loaded from the record of the running gang.
+std::optional<std::size_t> gang_field_in(const llvm::Value& value);
 
 llvm::Value* current_block(llvm::IRBuilderBase& builder);
 

@@ -20,6 +20,10 @@ struct Variant {
   llvm::Function* function = nullptr;  // first the body, void(ptr parameters), and in the end Variant::run
   ::cuferry::cpu::Variant facts{};
   std::uint64_t traits = 0;
+  unsigned length = 0;            // of a thread's code, without the copies for full gangs
+  bool runs_whole_block = false;  // when its body is called for the first gang
+  bool has_inner_copy = false;    // from speculate-inner-block
+  bool may_lose_to_scalar = false;
 };
 
 struct Kernel {

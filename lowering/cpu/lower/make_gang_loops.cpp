@@ -2,6 +2,7 @@
 // runtime calls, abi::Variant::run. A body that waits is called for each gang in turn, pass after pass. One that never
 // waits goes through a strip of blocks a row of threads at a time, so that memory is read in a few long streams. The
 // runtime gives it a strip of one block where the blocks' rows would otherwise share their shared memory.
+// A body that form-regions has changed is called for the first gang alone.
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -62,9 +63,10 @@ class GangLoops {
     builder_.CreateRet(all_waits);
   }
 
-  void sweep_strip() {
+  void sweep_strip(bool runs_whole_block) {
     constexpr std::size_t index = offsetof(abi::Block, index);
-    Value* gangs_in_row = block_word(offsetof(abi::Block, gangs_in_row));
+    if (runs_whole_block) end_ = gang_after(first_, builder_.getInt32(1));
+    Value* gangs_in_row = runs_whole_block ? builder_.getInt32(1) : block_word(offsetof(abi::Block, gangs_in_row));
     Value* first_index = block_word(index);
     Value* end_index = builder_.CreateAdd(first_index, block_word(offsetof(abi::Block, strip_length)));
     row_ = open_loop(first_);
@@ -156,7 +158,7 @@ void make_gang_loops(Variant& variant, bool inline_body) {
   Function& body = *variant.function;
   body.setLinkage(GlobalValue::InternalLinkage);
   GangLoops loops(body);
-  variant.facts.frame_bytes ? loops.run_in_time_slices() : loops.sweep_strip();
+  variant.facts.frame_bytes ? loops.run_in_time_slices() : loops.sweep_strip(variant.runs_whole_block);
   variant.function = loops.function();
   if (inline_body && !body.getSubprogram()) loops.inline_body();
 }

@@ -6,7 +6,6 @@
 // again.
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -14,9 +13,9 @@
 #include <bit>
 
 #include "lowering/block_order.hpp"
+#include "lowering/cpu/ir/frame.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/lower/passes.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/diagnostics.hpp"
 
 namespace cuferry::lowering::cpu {
@@ -26,27 +25,14 @@ using abi::Gang;
 
 namespace {
 
-constexpr Align frame_alignment = Align::Constant<abi::frame_alignment>();
-
-// Whether at most `budget` cheap instructions give the value, anywhere in the function.
-bool is_recomputable(const Value* value, int& budget) {
-  const auto* instruction = dyn_cast<Instruction>(value);
-  if (!instruction || instruction->getParent()->isEntryBlock() || is_marker(*value, Marker::gang)) return true;
-  const bool is_cheap =
-      instruction->hasMetadata(LLVMContext::MD_invariant_load) ||
-      isa<GetElementPtrInst, CastInst, ICmpInst>(instruction) ||
-      (isa<BinaryOperator>(instruction) && !instruction->isIntDivRem() && instruction->getType()->isIntegerTy());
-  // The offset of a field is free.
-  const auto* address = dyn_cast<GetElementPtrInst>(instruction);
-  if (!address || !address->hasAllConstantIndices()) --budget;
-  return is_cheap && budget >= 0 &&
-         all_of(instruction->operands(), [&](const Value* operand) { return is_recomputable(operand, budget); });
-}
-
 class StateMachine {
  public:
   StateMachine(Function& function, Role role)
-      : function_(function), layout_(function.getDataLayout()), builder_(function.getContext()), role_(role) {}
+      : function_(function),
+        layout_(function.getDataLayout()),
+        builder_(function.getContext()),
+        role_(role),
+        slots_(function, sizeof(std::uint32_t), [this](IRBuilderBase&) { return frame_; }) {}
 
   std::uint32_t build(const Effects& effects) {
     // Numbered in the order in which a warp meets them: the scheduler lets the lowest go first.
@@ -64,8 +50,10 @@ class StateMachine {
     for (CallInst* point : points) {
       is_marker(*point, Marker::suspend) ? cut_at_suspension(*point) : cut_at_call(*point);
     }
-    keep_values();
-    const std::uint32_t size = alignTo(size_, frame_alignment);
+    const DominatorTree tree(function_);
+    slots_.keep_values([&](const Use& use) { return !tree.dominates(use.get(), use); },
+                       [](const Instruction& value) { return value.getParent()->isEntryBlock(); });
+    const std::uint32_t size = slots_.size();
     cast<Instruction>(callee_frame_)->setOperand(1, builder_.getInt64(size));
     if (role_ == Role::callee) check_depth(size);
     return size;
@@ -74,12 +62,6 @@ class StateMachine {
  private:
   BasicBlock* new_block() { return BasicBlock::Create(function_.getContext(), "", &function_); }
   Value* gang() { return emit_marker(builder_, Marker::gang); }
-
-  std::uint64_t reserve(std::uint64_t bytes, Align alignment) {
-    const std::uint64_t offset = alignTo(size_, std::min(alignment, frame_alignment));
-    size_ = offset + bytes;
-    return offset;
-  }
 
   void open_entry() {
     BasicBlock* start = &function_.getEntryBlock();
@@ -90,7 +72,7 @@ class StateMachine {
     builder_.SetCurrentDebugLocation({});
     frame_ = load_field(builder_, builder_.getPtrTy(), gang(),
                         role_ == Role::callee ? offsetof(Gang, callee_frame) : offsetof(Gang, frame));
-    callee_frame_ = builder_.CreatePtrAdd(frame_, builder_.getInt64(frame_alignment.value()));
+    callee_frame_ = builder_.CreatePtrAdd(frame_, builder_.getInt64(abi::frame_alignment));
     dispatch_ = builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), frame_), start);
     builder_.SetInsertPoint(dispatch_);
     for (AllocaInst* variable : allocas) {
@@ -120,7 +102,7 @@ class StateMachine {
     for (User* user : make_early_inc_range(variable.users())) {
       if (isa<LifetimeIntrinsic>(user)) cast<Instruction>(user)->eraseFromParent();
     }
-    const std::uint64_t offset = reserve(*variable.getAllocationSize(layout_), variable.getAlign());
+    const std::uint64_t offset = slots_.reserve(*variable.getAllocationSize(layout_), variable.getAlign());
     if (variable.isUsedByMetadata()) {
       if (!frame_for_debugger_) {
         frame_for_debugger_ = builder_.CreateAlloca(builder_.getPtrTy());
@@ -181,61 +163,6 @@ class StateMachine {
     leave(again, load_field(builder_, builder_.getInt64Ty(), gang(), offsetof(Gang, position)));
   }
 
-  Value* recompute(Value* value) {
-    auto* instruction = dyn_cast<Instruction>(value);
-    if (!instruction || instruction->getParent()->isEntryBlock()) return value;
-    Instruction* copy = instruction->clone();
-    for (Use& operand : copy->operands()) operand.set(recompute(operand));
-    return builder_.Insert(copy);
-  }
-
-  void keep_values() {
-    const DominatorTree tree(function_);
-    MDBuilder metadata(function_.getContext());
-    MDNode* slots = MDNode::get(function_.getContext(),
-                                metadata.createAnonymousAliasScope(metadata.createAnonymousAliasScopeDomain()));
-    const auto original = instructions_of(function_);
-    SmallVector<std::tuple<Instruction*, SmallVector<Use*>, bool>> lost;
-    for (Instruction* value : original) {
-      if (value->mayReadOrWriteMemory()) {
-        value->setMetadata(LLVMContext::MD_noalias,
-                           MDNode::concatenate(value->getMetadata(LLVMContext::MD_noalias), slots));
-      }
-      SmallVector<Use*> uses;
-      for (Use& use : value->uses()) {
-        if (!tree.dominates(value, use)) uses.push_back(&use);
-      }
-      int budget = cost::most_recomputed;
-      if (!uses.empty()) lost.emplace_back(value, std::move(uses), is_recomputable(value, budget));
-    }
-    // Made at the end, so that what is computed again is copied as it was.
-    SmallVector<std::pair<Use*, Value*>> changes;
-    for (const auto& [value, uses, recomputed] : lost) {
-      Type* type = value->getType();
-      const Align alignment = std::min(layout_.getPrefTypeAlign(type), frame_alignment);
-      const std::uint64_t offset = recomputed ? 0 : reserve(layout_.getTypeAllocSize(type), alignment);
-      const auto in_slot = [&](Instruction* access) {
-        access->setMetadata(LLVMContext::MD_alias_scope, slots);
-        return access;
-      };
-      if (!recomputed) {
-        builder_.SetInsertPoint(*value->getInsertionPointAfterDef());
-        in_slot(builder_.CreateAlignedStore(value, field_address(builder_, frame_, offset), alignment));
-      }
-      DenseMap<Instruction*, Value*> copies;
-      for (Use* use : uses) {
-        auto* phi = dyn_cast<PHINode>(use->getUser());
-        Instruction* place = phi ? phi->getIncomingBlock(*use)->getTerminator() : cast<Instruction>(use->getUser());
-        builder_.SetInsertPoint(place);
-        Value*& copy = copies[place];
-        if (!copy && recomputed) copy = recompute(value);
-        if (!copy) copy = in_slot(builder_.CreateAlignedLoad(type, field_address(builder_, frame_, offset), alignment));
-        changes.emplace_back(use, copy);
-      }
-    }
-    for (const auto& [use, copy] : changes) use->set(copy);
-  }
-
   void check_depth(std::uint32_t size) {
     BasicBlock* entry = dispatch_->getParent();
     BasicBlock* fits = entry->splitBasicBlock(dispatch_);
@@ -254,11 +181,11 @@ class StateMachine {
   const DataLayout& layout_;
   IRBuilder<> builder_;
   Role role_;
+  Frame slots_;
   Value* frame_ = nullptr;
   Value* callee_frame_ = nullptr;
   Value* frame_for_debugger_ = nullptr;
   SwitchInst* dispatch_ = nullptr;
-  std::uint64_t size_ = sizeof(std::uint32_t);
 };
 
 }  // namespace

@@ -6,9 +6,13 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "lowering/compat/lockstep.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
+#include "lowering/cpu/vector/plan.hpp"
 #include "lowering/kernels.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/warp_functions.hpp"
@@ -19,12 +23,21 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned little_work = 24;
-constexpr unsigned longest_counting_kernel = 150;
-constexpr unsigned instructions_for_an_access = 16;
+constexpr double expected_trips = 4;
+constexpr unsigned deepest_weighed_loop = 3;
+// These are in instructions. A count is cheap, but its elements are often bytes, of which a gang has too few.
+constexpr double change_of_gang = 13;
+constexpr double count_in_narrow_gang = 50;
+constexpr double global_access = 16;
+constexpr double scattered_access = 10;
+constexpr double least_overhead_for_wide_gangs = 0.25;
 constexpr unsigned short_kernel = 60;
 constexpr unsigned library_kernel = 250;
 constexpr unsigned long_kernel = 1000;
+
+double weight_of(const BasicBlock& block, const LoopInfo& loops) {
+  return std::pow(expected_trips, std::min(loops.getLoopDepth(&block), deepest_weighed_loop));
+}
 
 // As threadIdx.x / 16 does. Addresses follow each other only within such a row.
 bool makes_short_rows(const Instruction& instruction) {
@@ -38,35 +51,53 @@ bool makes_short_rows(const Instruction& instruction) {
 
 }  // namespace
 
-bool mostly_synchronises(Function& body) {
-  if (body.getInstructionCount() < little_work * count_if(instructions(body), waits_at_barrier)) return true;
+Profile::Profile(Function& body) {
   const DominatorTree tree(body);
   const LoopInfo loops(tree);
-  return any_of(loops.getLoopsInPreorder(), [&](const Loop* loop) {
-    std::size_t barriers = 0;
-    std::size_t size = 0;
-    for (const BasicBlock* block : loop->blocks()) {
-      barriers += count_if(*block, waits_at_barrier);
-      size += block->size();
+  has_loops = !loops.empty();
+  for (const BasicBlock& block : body) {
+    const double weight = weight_of(block, loops);
+    for (const Instruction& instruction : block) {
+      const Value* address = getLoadStorePointerOperand(&instruction);
+      const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+      work += weight;
+      if (address && may_be_global(address)) global_accesses += weight;
+      if (waits_at_barrier(instruction)) barriers += weight;
+      if (update && update->use_empty() && update->getSyncScopeID() == SyncScope::SingleThread) counts += weight;
     }
-    return loop->isInnermost() && size < 2 * little_work * barriers;
-  });
+  }
 }
 
-bool mostly_counts(Function& body) {
-  const auto counts_in_block = [](const AtomicRMWInst* update) {
-    return update->use_empty() && update->getSyncScopeID() == SyncScope::SingleThread;
-  };
-  return body.getInstructionCount() < longest_counting_kernel &&
-         any_of(instructions_of<AtomicRMWInst>(body), counts_in_block);
+// Four times the lanes pay a quarter of what each gang costs, but are more often partly idle.
+double gain_from_wide_gangs(const Profile& profile) {
+  const double overhead = change_of_gang * profile.barriers + count_in_narrow_gang * profile.counts;
+  const double share = overhead / (profile.work + overhead);
+  return share < least_overhead_for_wide_gangs ? 0 : 0.75 * share;
 }
 
-bool only_streams(Function& body) {
-  const std::size_t accesses = count_if(instructions(body), [](const Instruction& instruction) {
-    return isa<LoadInst, StoreInst>(instruction) && !instruction.hasMetadata(LLVMContext::MD_invariant_load);
-  });
-  return body.getInstructionCount() < instructions_for_an_access * accesses && !uses_shared_memory(body) &&
-         LoopInfo(DominatorTree(body)).empty();
+// Half of the processors have them, and only what is not bound by memory gains. On a Xeon, a kernel that streams took
+// up to twice as long with 64-byte accesses as with AVX2's.
+double gain_from_extensions(const Profile& profile) {
+  const double waiting = global_access * profile.global_accesses;
+  const bool only_streams = waiting > profile.work && !profile.has_loops && profile.barriers == 0;
+  return only_streams ? 0 : 0.2 * profile.work / (profile.work + waiting);
+}
+
+bool may_lose_to_scalar(const Plan& plan) {
+  double work = 0;
+  double scattered = 0;
+  for (const BasicBlock* block : plan.order.blocks) {
+    const Loop* loop = plan.order.loops[block];
+    if (loop && loop->isLoopExiting(block) && !plan.shapes.of(block->getTerminator()->getOperand(0)).is_linear())
+      return true;
+    const double weight = weight_of(*block, plan.order.loops);
+    for (const Instruction& instruction : *block) {
+      const Value* address = getLoadStorePointerOperand(&instruction);
+      work += weight;
+      if (address && !plan.shapes.of(address).is_linear()) scattered += weight;
+    }
+  }
+  return scattered_access * scattered > work;
 }
 
 bool is_for_one_row(Function& body, bool has_own_bound) {

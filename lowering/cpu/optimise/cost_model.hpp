@@ -9,6 +9,10 @@ namespace llvm {
 class Function;
 }
 
+namespace cuferry::lowering::cpu {
+class Plan;
+}
+
 namespace cuferry::lowering::cpu::cost {
 
 // Inlining: past the limit, a function takes in only small callees and those that only it calls.
@@ -36,10 +40,15 @@ inline constexpr unsigned wide_width = 64;
 
 // What a module may spend on variants that are only faster, in instructions times lanes. It is about a second.
 inline constexpr unsigned allowance_for_variants = 48'000;
+// A scalar variant takes as long to build as so many lanes of a vector one.
+inline constexpr unsigned scalar_price = 4;
 // From this many instructions times lanes, second copies of code for the usual case are not worth their build time.
 inline constexpr unsigned compact_from = 16'000;
 // Masks weigh most in a short kernel, where the speculative all-active version also costs least.
 inline constexpr unsigned longest_speculated_kernel = 250;
+// The longest loop that gets a copy for full gangs, and the longest arithmetic that its guard repeats for a branch.
+inline constexpr std::size_t longest_peeled_loop = 100;
+inline constexpr unsigned longest_foreseen_chain = 10;
 // Computing vectors only where they are needed keeps them off the usual path, but repeats code.
 inline constexpr unsigned longest_deferred_chain = 8;
 // The longest block that runs as scalar code for one lane, and how many branches back the reason may lie.
@@ -92,6 +101,11 @@ inline constexpr std::size_t most_checked_accesses = 6;
 // In a longer kernel, the search of the table is a small part of the work, so private bins gain nothing.
 inline constexpr unsigned longest_binned_kernel = 200;
 
+// Every gang passes each of the steps that only some need, and each takes an analysis of the kernel.
+inline constexpr std::size_t most_converged_steps = 16;
+// A region between barriers is searched for gangs that it may skip if it has at most so many basic blocks.
+inline constexpr std::size_t most_blocks_of_idle_region = 64;
+
 // A value that so few instructions give is computed again after a suspension, and not saved.
 inline constexpr int most_recomputed = 4;
 
@@ -101,14 +115,27 @@ inline constexpr std::size_t most_parts = 16;
 
 // The rest are about the body of a kernel.
 
-// It does so little between its barriers that changing gangs is most of its time, as in a tree of sums or a scan.
-bool mostly_synchronises(llvm::Function& body);
+// What a thread does, in instructions, of which those in loops count several times.
+struct Profile {
+  explicit Profile(llvm::Function& body);
 
-// It does little for each element but count it in shared memory, and its elements are often bytes.
-bool mostly_counts(llvm::Function& body);
+  double work = 0;
+  double global_accesses = 0;
+  double barriers = 0;
+  double counts = 0;  // atomic updates that are private to the core, and whose results are unused
+  bool has_loops = false;
+};
 
-// It is bound by memory. On a Xeon, such a kernel took up to twice as long with 64-byte accesses as with AVX2's.
-bool only_streams(llvm::Function& body);
+// The share of the kernel's time that a variant is expected to save, over the launches and processors that it may meet.
+// It is 0 if the variant is not worth making.
+double gain_from_wide_gangs(const Profile& profile);
+double gain_from_extensions(const Profile& profile);
+inline constexpr double gain_from_spanning_rows = 0.4;
+inline constexpr double gain_from_narrow_gangs = 0.06;
+inline constexpr double gain_from_scalar_variant = 0.1;
+
+// So few lanes may be at work, or so much is done lane by lane, that only a trial can tell which variant is faster.
+bool may_lose_to_scalar(const Plan& plan);
 
 // It is long and has its own launch bound, as a library's kernels do, and is hardly ever launched with several rows.
 bool is_for_one_row(llvm::Function& body, bool has_own_bound);

@@ -3,8 +3,10 @@
 
 #include <llvm/IR/Module.h>
 
+#include "lowering/cpu/ir/kernel.hpp"
 #include "lowering/machine.hpp"
 #include "lowering/options.hpp"
+#include "passes/runner.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -25,8 +27,10 @@ void privatise_atomics(llvm::Function& body);
 void privatise_bins(llvm::Function& body);
 void interchange_grid_stride(llvm::Function& body, Machine& machine);
 void pace_grid_strides(llvm::Function& function, unsigned width);
+void prefetch_rows(llvm::Function& function, unsigned width);
 
 // These run on finished gangs.
+void form_regions(Variant& variant, passes::Runner& runner);
 void unlock_atomics(llvm::Function& function);
 void simplify_gangs(llvm::Function& function, Machine& machine);
 

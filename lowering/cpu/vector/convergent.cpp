@@ -87,6 +87,14 @@ Value* in_first_lane(Lanes& lanes, Value* original) {
   return lanes.builder.CreateExtractElement(lanes.vector(original), first);
 }
 
+Value* holds_in_all(Lanes& lanes, Value* condition) {
+  Lanes::Builder& builder = lanes.builder;
+  if (!lanes.shape(condition).is_linear()) return builder.getFalse();
+  const Emitted known = lanes.emitted(condition);
+  Value* holds = builder.CreateFreeze(builder.CreateAnd(known.valid, builder.CreateIsNotNull(known.base)));
+  return builder.CreateAnd(holds, lanes.all_active());
+}
+
 std::uint32_t announce(Lanes& lanes, CallInst& call) {
   const auto primitive = called_primitive(call);
   if (!primitive) return cast<ConstantInt>(call.getArgOperand(0))->getZExtValue() & ~abi::wait_split;
@@ -124,6 +132,10 @@ bool emit_convergent(Lanes& lanes, CallInst& original, const Stage& stage) {
     lanes.define_uniform(&original, lanes.builder.getInt1(stage.converging & kind));
   } else if (has_matrix_routine(original)) {
     emit_matrix_call(lanes, original);
+  } else if (is_marker(original, Marker::holds_in_all)) {
+    lanes.define_uniform(&original, holds_in_all(lanes, original.getArgOperand(0)));
+  } else if (is_marker(original, Marker::all_active)) {
+    lanes.mask = Constant::getAllOnesValue(lanes.mask_type());
   } else if (calls_warp_function(original)) {
     emit_warp_call(lanes, original);
   } else if (primitive == Primitive::shuffle) {

@@ -262,6 +262,8 @@ class Emitter {
 
   void leave(unsigned position) {
     BasicBlock& block = *plan_.order.blocks[position];
+    // A marker may have told that all lanes are active.
+    places_[position].mask = lanes_.mask;
     auto* branch = dyn_cast<BranchInst>(block.getTerminator());
     if (!branch) {
       builder_.CreateRetVoid();

@@ -123,6 +123,9 @@ bool is_arithmetic(const llvm::Instruction& instruction);
 // The vector form of an instruction without effects (widening.cpp).
 llvm::Value* widen(Lanes& lanes, llvm::Instruction& original);
 
+// The vector of a quotient or remainder of integers, or null if they are too long (division.cpp).
+llvm::Value* emit_division(Lanes& lanes, llvm::Instruction& original);
+
 // The base and guards of an instruction with a linear shape that is not a load (linear.cpp).
 Emitted emit_linear(Lanes& lanes, llvm::Instruction& original);
 

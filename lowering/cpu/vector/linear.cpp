@@ -149,13 +149,14 @@ Value* count_off_lanes(Lanes& lanes, Value* original_condition) {
   Value* is_inside = builder.CreateICmpULT(distance, ConstantInt::get(distance->getType(), lanes.width));
   const auto bits = [&](std::int64_t value) { return ConstantInt::getSigned(lanes.mask_type(), value); };
   Value* at_bound = builder.CreateShl(bits(1), builder.CreateZExtOrTrunc(distance, lanes.mask_type()));
-  Value* some = at_bound;
-  Value* all_or_none = bits(0);
-  if (predicate != CmpInst::ICMP_EQ) {
-    some = builder.CreateSub(ICmpInst::isLT(predicate) ? at_bound : builder.CreateShl(at_bound, 1), bits(1));
-    all_or_none = builder.CreateSExt(builder.CreateICmp(predicate, first, bound), lanes.mask_type());
-  }
-  Value* result = builder.CreateSelect(is_inside, some, all_or_none);
+  const bool is_equality = predicate == CmpInst::ICMP_EQ;
+  Value* some = is_equality
+                    ? at_bound
+                    : builder.CreateSub(ICmpInst::isLT(predicate) ? at_bound : builder.CreateShl(at_bound, 1), bits(1));
+  Value* result = builder.CreateSelect(is_inside, some, bits(is_equality ? 0 : -1));
+  // skip-idle-gangs looks for this test.
+  Value* has_lanes = builder.CreateICmp(is_equality ? CmpInst::ICMP_ULE : predicate, first, bound);
+  result = builder.CreateSelect(has_lanes, result, bits(0));
   return is_inverse ? builder.CreateNot(result) : result;
 }
 

@@ -183,10 +183,13 @@ class AccessEmitter {
     const auto load_all = [&] { return builder_.CreateAlignedLoad(type, start, alignment_, original_.isVolatile()); };
     if (!store_) {
       if (is_ours()) return in_order(load_all());
-      if (has_masked_moves())
+      const auto load_some = [&]() -> Value* {
+        if (!has_masked_moves()) return scattered(original_);
         return in_order(builder_.CreateMaskedLoad(type, start, alignment_, active(), Constant::getNullValue(type)));
-      return lanes_.either(
-          lanes_.all_active(), [&] { return in_order(load_all()); }, [&] { return scattered(original_); });
+      };
+      // On Zen 3, a stream of AVX2's masked loads that miss the cache takes twice as long as plain ones.
+      if (lanes_.has_mask_registers || (has_masked_moves() && lanes_.plan.style.compact)) return load_some();
+      return lanes_.either(lanes_.all_active(), [&] { return in_order(load_all()); }, load_some);
     }
     Value* value = in_order(lanes_.vector(store_->getValueOperand()));
     const auto store_all = [&](Value* all) {

@@ -11,6 +11,8 @@
 
 namespace cuferry::lowering::cpu {
 
+struct Style;
+
 void look_up_thread_indices(llvm::Function& function);
 void divide_warps(llvm::Function& function, unsigned warp_size);
 void expand_for_lanes(llvm::Function& function, bool gangs_are_warps, unsigned warp_size, Machine& machine);
@@ -23,5 +25,9 @@ void expose_quotients(llvm::Function& function);
 void share_addresses(llvm::Function& function);
 void narrow_repeats(llvm::Function& function, unsigned width);
 void shape_control_flow(llvm::Function& function, Machine& machine);
+
+// These return whether they have changed the function.
+bool speculate_inner_block(llvm::Function& function, const Style& style);
+bool peel_full_iterations(llvm::Function& function, const Style& style);
 
 }  // namespace cuferry::lowering::cpu

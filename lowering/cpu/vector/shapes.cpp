@@ -283,6 +283,7 @@ Rule Shapes::rule_for(const Instruction& instruction) const {
     all_uniform &= shape.is_uniform();
     all_linear &= shape.is_linear() && can_be_linear(operand->getType());
   }
+  if (is_marker(instruction, Marker::holds_in_all)) return {uniform};
   if (is_marker(instruction, Marker::lane)) return {{Shape::linear, true, 64, 1}};
   if (const auto primitive = called_primitive(instruction)) {
     return {shape_of_primitive(*this, cast<CallInst>(instruction), *primitive, all_uniform)};

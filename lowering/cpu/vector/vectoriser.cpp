@@ -49,6 +49,22 @@ bool has_named_barrier(Function& body) {
   });
 }
 
+void add_copies_for_full_gangs(Variant& variant, const Style& style, const Context& context) {
+  Function& function = *variant.function;
+  if (variant.length < cost::longest_speculated_kernel) {
+    context.runner.run("speculate-inner-block", function, [&](auto& unit) {
+      variant.has_inner_copy = speculate_inner_block(unit, style);
+      if (!variant.has_inner_copy) return;
+      context.machine.run("instsimplify,simplifycfg,lower-switch", unit);
+      shape_control_flow(unit, context.machine);
+    });
+  }
+  if (variant.length * style.width > cost::compact_from) return;
+  context.runner.run("peel-full-iterations", function, [&](auto& unit) {
+    if (peel_full_iterations(unit, style)) shape_control_flow(unit, context.machine);
+  });
+}
+
 void prepare(Variant& variant, const Style& style, bool warps_divide, const Context& context) {
   const unsigned warp_size = context.options.warp_size;
   Machine& machine = context.machine;
@@ -69,17 +85,21 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   runner.run("canonicalise", function, [&](auto& unit) { canonicalise(unit, machine); });
   runner.run("expose-quotients", function, expose_quotients);
   runner.run("pace-grid-strides", function, [&](auto& unit) { pace_grid_strides(unit, style.width); });
+  runner.run("prefetch-rows", function, [&](auto& unit) { prefetch_rows(unit, style.width); });
   if (any_of(instructions(function), suspends_gang)) runner.run("share-addresses", function, share_addresses);
   runner.run("join-products", function, join_products);
   runner.run("keep-fragments-in-memory", function, [&](auto& unit) {
     variant.facts.local_bytes = keep_fragments_in_memory(unit, variant.facts.local_bytes);
   });
   runner.run("shape-control-flow", function, [&](auto& unit) { shape_control_flow(unit, machine); });
+  variant.length = function.getInstructionCount();
+  if (!warps_divide) add_copies_for_full_gangs(variant, style, context);
 }
 
 // False if `must_stay_whole`, and the lanes of a warp may have to wait for each other.
-bool plan_and_emit(Function& function, Style style, bool warps_divide, bool must_stay_whole, const Context& context) {
-  style.compact = function.getInstructionCount() * style.width > cost::compact_from;
+bool plan_and_emit(Variant& variant, Style style, bool warps_divide, bool must_stay_whole, const Context& context) {
+  Function& function = *variant.function;
+  style.compact = variant.length * style.width > cost::compact_from;
   const auto is_sound = [&](Plan& plan) {
     const bool splits = find_splits(plan, warps_divide);
     const bool converges = find_convergence(plan);
@@ -87,8 +107,9 @@ bool plan_and_emit(Function& function, Style style, bool warps_divide, bool must
   };
   Plan plan(function, style, false);
   if (!is_sound(plan)) return false;
+  variant.may_lose_to_scalar = cost::may_lose_to_scalar(plan);
   std::optional<Plan> speculative;
-  if (function.getInstructionCount() < cost::longest_speculated_kernel && !warps_divide && !style.is_full) {
+  if (variant.length < cost::longest_speculated_kernel && !warps_divide && !style.is_full && !variant.has_inner_copy) {
     speculative.emplace(function, style, true);
     if (!is_sound(*speculative) || !context.runner.choose("speculate-all-active", function)) speculative.reset();
   }
@@ -109,7 +130,7 @@ void add_vector_forms(const Variant& caller, const Style& callers_style, const C
     form.function = outline_vector_form(callee, style);
     form.facts.whole_warps = true;
     prepare(form, style, false, context);
-    plan_and_emit(*form.function, style, false, false, context);
+    plan_and_emit(form, style, false, false, context);
   }
 }
 
@@ -126,14 +147,15 @@ Expected<Variant> vectorise(Function& body, Variant variant, const Effects& effe
   for (const bool warps_divide : {false, true}) {
     if (warps_divide && has_named_barrier(body)) break;
     ValueToValueMapTy copies;
+    variant.has_inner_copy = false;
     variant.function = CloneFunction(&body, copies);
     variant.function->setName(body.getName() + ".lanes");
     prepare(variant, style, warps_divide, context);
     add_vector_forms(variant, style, context);
     const bool must_stay_whole = (effects.of(body) & effect_warp) && !warps_divide;
     bool is_sound = true;
-    context.runner.run("emit-lanes", *variant.function, [&](Function& unit) {
-      is_sound = plan_and_emit(unit, style, warps_divide, must_stay_whole, context);
+    context.runner.run("emit-lanes", *variant.function, [&](Function&) {
+      is_sound = plan_and_emit(variant, style, warps_divide, must_stay_whole, context);
     });
     if (is_sound) {
       context.runner.run("narrow-repeats", *variant.function, [&](auto& unit) { narrow_repeats(unit, style.width); });

@@ -17,30 +17,6 @@ bool has_only_elements(const Instruction& instruction) {
   return is_element(&instruction) && all_of(instruction.operands(), is_element);
 }
 
-// x86 has no vector division of integers, but a double holds the quotient of two 32-bit ones exactly enough.
-Value* divide(Lanes& lanes, Instruction& original) {
-  if (original.getType()->getIntegerBitWidth() > 32) return nullptr;
-  Lanes::Builder& builder = lanes.builder;
-  const auto operation = static_cast<Instruction::BinaryOps>(original.getOpcode());
-  Value* dividend = lanes.vector(original.getOperand(0));
-  Value* divisor = lanes.vector(original.getOperand(1));
-  const auto* known = dyn_cast<ConstantInt>(original.getOperand(1));
-  if (known && !known->isZero() && !known->isMinusOne()) return builder.CreateBinOp(operation, dividend, divisor);
-  const bool is_signed = operation == Instruction::SDiv || operation == Instruction::SRem;
-  Type* type = dividend->getType();
-  const auto to_double = [&](Value* value) {
-    return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
-                              lanes.vector_type(builder.getDoubleTy()));
-  };
-  Value* quotient = builder.CreateFDiv(to_double(dividend), to_double(divisor));
-  Value* result =
-      builder.CreateFreeze(builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, quotient, type));
-  if (operation == Instruction::SRem || operation == Instruction::URem) {
-    result = builder.CreateSub(dividend, builder.CreateMul(result, divisor));
-  }
-  return builder.CreateSelect(builder.CreateIsNull(divisor), Constant::getAllOnesValue(type), result);
-}
-
 // Functions such as sin would become a call for every lane, active or not.
 bool has_instructions(Intrinsic::ID id) {
   constexpr std::array calls{Intrinsic::sin,  Intrinsic::cos,    Intrinsic::tan,     Intrinsic::asin,  Intrinsic::acos,
@@ -142,7 +118,7 @@ Value* widen_directly(Lanes& lanes, Instruction& original) {
     return isa<BitCastInst>(original) ? reinterpret(lanes, cast<BitCastInst>(original)) : nullptr;
   }
   if (Value* field = isa<TruncInst>(original) ? take_field(lanes, cast<TruncInst>(original)) : nullptr) return field;
-  if (original.isIntDivRem()) return divide(lanes, original);
+  if (original.isIntDivRem()) return emit_division(lanes, original);
   if (original.getOpcode() == Instruction::FRem || isa<CallInst>(original)) return nullptr;
 
   // What is uniform stays scalar where LLVM allows it: a gather then finds its base.

@@ -8,8 +8,10 @@
 #include <memory>
 #include <optional>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "runtime/cpu/execution/contest.hpp"
 #include "runtime/cpu/execution/fault_guard.hpp"
 #include "runtime/cpu/execution/processor.hpp"
 #include "runtime/cpu/execution/resident_block.hpp"
@@ -42,7 +44,8 @@ std::unique_ptr<ResidentBlock> take_spare_block() {
 
 class Worker {
  public:
-  explicit Worker(Grid& grid) : grid_(grid), number_(grid.workers_started++) {}
+  explicit Worker(Grid& grid)
+      : grid_(grid), number_(grid.workers_started++), contest_(*grid.launch.kernel, grid.variant) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
@@ -84,6 +87,13 @@ class Worker {
     return *blocks_.back();
   }
 
+  bool change_variant(const Variant& variant) {
+    if (std::exchange(variant_, &variant) == &variant) return false;
+    running_->publish_sums();
+    running_->prepare(grid_.launch, variant, number_);
+    return true;
+  }
+
   // Takes blocks in runs that grow while they are quick, so that memory is read in long streams and the counter is
   // seldom touched, and that shrink towards the end of the share.
   void run_share(Share& share) {
@@ -95,9 +105,11 @@ class Worker {
       const std::uint64_t first = share.next.fetch_add(wanted);
       if (first >= share.end) return;
       const std::uint64_t end = std::min(first + wanted, share.end);
+      if (change_variant(contest_.next())) started = Clock::now();
       const bool in_iterations = running_->run_blocks(first, end - first);
       if (end == share.end) return;
       const Clock::time_point now = Clock::now();
+      contest_.record(now - started, end - first, share.end - end);
       wanted = now - started < long_enough ? 2 * wanted : wanted - wanted / 4;
       wanted = std::min(wanted, 1 + (share.end - end) / 3);
       // An iteration streams through memory only for as long as the run of blocks lasts.
@@ -182,6 +194,8 @@ class Worker {
 
   Grid& grid_;
   const unsigned number_;
+  Contest contest_;
+  const Variant* variant_ = &grid_.variant;  // for which the running block is prepared
   std::vector<std::unique_ptr<ResidentBlock>> blocks_;
   std::vector<ResidentBlock*> idle_;
   std::vector<Resident> residents_;
