@@ -7,20 +7,23 @@ endif()
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# -O3 makes the build slower and the tools no faster: their time is spent in LLVM.
-string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# The headers of LLVM, Boost, nlohmann_json and the C++ library take far longer to compile than our files do, so the
-# larger targets are unity builds.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 option(CUFERRY_TESTS "Build the unit tests (needs Catch2), and let ctest run the suite" OFF)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Warnings take time, and are of no use to someone who only installs cuferry.
+if(CUFERRY_TESTS)
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ gives these wrongly for what it inlines from clang's headers and from std::string.
+  add_compile_options(-Wno-nonnull -Wno-array-bounds -Wno-stringop-overflow)
+endif()
 include_directories("${PROJECT_SOURCE_DIR}")
 
+include(cmake/BuildTime.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/UnitTests.cmake)
@@ -32,6 +35,15 @@ if(CUFERRY_WITH_LLVM)
     add_subdirectory(${part})
   endforeach()
   add_dependencies(toolkits dialect_configuration)
+  set(passes cuferry_passes cuferry_dialect_ir cuferry_tuning cuferry_lowering_common cuferry_lowering_math
+    cuferry_lowering_portable cuferry_lowering_waves cuferry_lowering_amd cuferry_lowering_cpu cuferry-lower
+    cuferry-rewrite cuferry-hazards)
+  cuferry_precompile(llvm ${passes})
+  if(TARGET precompiled_llvm)
+    target_link_libraries(precompiled_llvm PRIVATE cuferry::llvm)
+    # The header fixes the visibility of LLVM's classes, and the plugins need them hidden.
+    set_target_properties(precompiled_llvm ${passes} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  endif()
 endif()
 add_subdirectory(api)
 add_subdirectory(runtime)

@@ -1,8 +1,7 @@
 # From arguments and configuration to a plan. It starts no process.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp parse/*.cpp config/*.cpp plan/*.cpp)
 add_library(cuferry_planning STATIC ${sources})
-set_source_files_properties(config/toolkit.cpp PROPERTIES
-  COMPILE_DEFINITIONS CUFERRY_LLVM_BINDIR="${CUFERRY_LLVM_bindir}")
+target_compile_definitions(cuferry_planning PRIVATE CUFERRY_LLVM_BINDIR="${CUFERRY_LLVM_bindir}")
 target_include_directories(cuferry_planning SYSTEM PRIVATE "${CUFERRY_XXHASH_INCLUDE}")
 target_link_libraries(cuferry_planning PUBLIC nlohmann_json::nlohmann_json)
 

@@ -9,7 +9,8 @@ add_subdirectory(nvvm)
 # The tuning passes read PTX too.
 add_library(cuferry_ptx_syntax STATIC ptx/lexer.cpp ptx/parser.cpp)
 target_include_directories(cuferry_ptx_syntax SYSTEM PUBLIC "${CUFERRY_LLVM_includedir}")
-set_target_properties(cuferry_ptx_syntax PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+set_target_properties(cuferry_ptx_syntax PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+  UNITY_BUILD ON)
 cuferry_unit_test(lowering_test FOLDER lowering LIBRARIES cuferry_ptx_syntax cuferry::llvm)
 
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS ptx/*.cpp link/*.cpp nvvm/*.cpp)
@@ -30,4 +31,5 @@ add_subdirectory(cpu)
 add_executable(cuferry-lower tool/arguments.cpp tool/main.cpp)
 target_link_libraries(cuferry-lower PRIVATE
   cuferry_dialect_ir cuferry_lowering_portable cuferry_lowering_amd cuferry_lowering_cpu)
+set_target_properties(cuferry-lower PROPERTIES UNITY_BUILD ON)
 cuferry_place_target(cuferry-lower "${CUFERRY_PRIVATE_DIR}")

@@ -18,4 +18,5 @@ cuferry_place_files(openmp_header include ${CUFERRY_PRIVATE_DIR}/openmp-include 
 add_library(cuferry_openmp STATIC teams.cpp loops.cpp tasks.cpp)
 set_target_properties(cuferry_openmp PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(cuferry_openmp PRIVATE -fno-exceptions)
+cuferry_optimise(cuferry_openmp)
 cuferry_place_target(cuferry_openmp ${CUFERRY_PRIVATE_DIR})

@@ -1,10 +1,7 @@
 # cuferry-rewrite: nvcc's dialect and inline PTX for vendors' compilers, as edits in an overlay of the user's files.
 
-# These work on the insides of the dialect's plugin, so they lie in its library. One batch reads clang's headers once.
-add_library(cuferry_edits OBJECT dialect/editor.cpp dialect/plugin.cpp dialect/spaces.cpp dialect/statements.cpp)
-target_link_libraries(cuferry_edits PRIVATE cuferry::clang)
-set_target_properties(cuferry_edits PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
-target_link_libraries(cuferry-dialect PRIVATE cuferry_edits)
+# These work on the insides of the dialect's plugin, so they lie in its library.
+target_sources(cuferry-dialect PRIVATE dialect/editor.cpp dialect/plugin.cpp dialect/spaces.cpp dialect/statements.cpp)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ptx/*.cpp)
 add_executable(cuferry-rewrite ${sources})

@@ -19,6 +19,9 @@ list(FILTER sources EXCLUDE REGEX platform/compiler.cpp$)
 add_library(cuferry_runtime_api OBJECT ${sources})
 cuferry_generated_source(cuferry_runtime_api runtime-entry-points.c)
 target_compile_definitions(cuferry_runtime_api PRIVATE __CUFERRY_BUILDING_RUNTIME)
+# It takes the type of each function of the API, and so must not see the overloads that other files include.
+set_source_files_properties(api/table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_library(cuferry_runtime_cpu OBJECT ${sources})
@@ -27,6 +30,7 @@ add_library(cuferry_runtime_amd OBJECT ${sources})
 set_target_properties(cuferry_runtime_api cuferry_runtime_cpu cuferry_runtime_amd cuferry_runtime_compiler
   PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
 add_subdirectory(cpu/execution)
+cuferry_optimise(cuferry_runtime_api cuferry_runtime_cpu cuferry_cpu_execution)
 add_subdirectory(profile)
 cuferry_runtime_libraries(cpu cuferry_runtime_api cuferry_runtime_compiler cuferry_runtime_cpu cuferry_cpu_execution
   cuferry_profile cuferry_profile_log)

@@ -8,6 +8,7 @@ find_library(CUFERRY_LLVM_DEMANGLE LLVMDemangle PATHS "${CUFERRY_LLVM_libdir}" N
 add_executable(cuferry-fix-ptx ptx/fix_up.cpp ptx/tool.cpp)
 target_link_libraries(cuferry-fix-ptx PRIVATE
   cuferry_ptx_syntax "${CUFERRY_LLVM_SUPPORT}" "${CUFERRY_LLVM_DEMANGLE}" Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(cuferry-fix-ptx PROPERTIES UNITY_BUILD ON)
 cuferry_place_target(cuferry-fix-ptx ${CUFERRY_PRIVATE_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -17,7 +18,5 @@ set_target_properties(cuferry_tuning PROPERTIES PREFIX "" OUTPUT_NAME cuferry-tu
   UNITY_BUILD ON)
 cuferry_place_target(cuferry_tuning ${CUFERRY_PRIVATE_DIR})
 
-add_library(cuferry-trust-casts MODULE frontend/trust_casts.cpp)
-target_link_libraries(cuferry-trust-casts PRIVATE cuferry::clang)
-set_target_properties(cuferry-trust-casts PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
-cuferry_place_target(cuferry-trust-casts ${CUFERRY_PRIVATE_DIR})
+# In the dialect's library, it shares one reading of clang's headers. It runs only where -add-plugin names it.
+target_sources(cuferry-dialect PRIVATE frontend/trust_casts.cpp)

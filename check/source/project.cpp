@@ -10,7 +10,7 @@
 namespace cuferry::check {
 namespace {
 
-std::optional<File::Kind> kind_of(const fs::path& path) {
+std::optional<File::Kind> file_kind(const fs::path& path) {
   const std::string name = llvm::StringRef(path.filename().native()).lower();
   const std::string extension = fs::path(name).extension();
   if (is_among(extension, {".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".inl",
@@ -61,7 +61,7 @@ Project::Project(const std::vector<std::string>& paths) {
     if (fs::is_directory(path, ignored)) {
       add_folder(path);
     } else {
-      add(path, kind_of(path).value_or(File::Kind::source));
+      add(path, file_kind(path).value_or(File::Kind::source));
     }
   }
 }
@@ -81,7 +81,7 @@ void Project::add_folder(const fs::path& folder) {
   for (const fs::directory_entry& entry : entries) {
     if (entry.is_directory(failure)) {
       if (!entry.is_symlink() && !is_generated(entry)) add_folder(entry);
-    } else if (const auto kind = kind_of(entry); kind && entry.is_regular_file(failure)) {
+    } else if (const auto kind = file_kind(entry); kind && entry.is_regular_file(failure)) {
       add(entry, *kind);
     }
   }

@@ -34,7 +34,7 @@ std::string outcomes(const std::vector<Target>& targets, const Option& option, c
          outcome(targets, option, value, Mapping::Kind::refused) + " |\n";
 }
 
-std::string rows_of(const std::vector<Target>& targets, const Option& option) {
+std::string page_rows(const std::vector<Target>& targets, const Option& option) {
   const std::string name = "| `--" + std::string(option.name);
   const std::string usual = outcomes(targets, option, "");
   std::string rows = name + "`, `-" + std::string(option.short_name) + "` | " + as_cell(option.help) + " | " + usual;
@@ -62,7 +62,7 @@ int options_command(const Home& home, Words words) {
       "every\n"
       "target that its row does not name. `cuferry explain OPTION` gives the flags that it becomes, or the reason.\n\n"
       "| option | meaning | needs no flag on | refused on |\n|---|---|---|---|\n";
-  for (const Option& option : option_table) page += rows_of(targets, option);
+  for (const Option& option : option_table) page += page_rows(targets, option);
   print(page);
   return 0;
 }

@@ -10,7 +10,7 @@ namespace cuferry::runtime {
 namespace {
 
 using std::size_t;
-using Nodes = const CUgraphNode*;
+using DriverNodes = const CUgraphNode*;
 
 template <class Launch>
 cudaKernelNodeParams runtime_launch(const Launch& l) {
@@ -105,7 +105,7 @@ void require_context(CUcontext context) { context ? void(find<Context>(context))
 
 }  // namespace
 
-void api::cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, Nodes after, size_t count,
+void api::cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, DriverNodes after, size_t count,
                                const CUDA_KERNEL_NODE_PARAMS* described) {
   const cudaKernelNodeParams launch = runtime_launch(given(described));
   api::cudaGraphAddKernelNode(node, graph, after, count, &launch);
@@ -138,7 +138,7 @@ void api::cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode nod
   api::cudaGraphExecKernelNodeSetParams(executable, node, &launch);
 }
 
-void api::cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, Nodes after, size_t count,
+void api::cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, DriverNodes after, size_t count,
                                const CUDA_MEMCPY3D* described, CUcontext context) {
   require_context(context);
   const cudaMemcpy3DParms copy = runtime_copy(given(described));
@@ -161,7 +161,7 @@ void api::cuGraphExecMemcpyNodeSetParams(CUgraphExec executable, CUgraphNode nod
   api::cudaGraphExecMemcpyNodeSetParams(executable, node, &copy);
 }
 
-void api::cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, Nodes after, size_t count,
+void api::cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, DriverNodes after, size_t count,
                                const CUDA_MEMSET_NODE_PARAMS* described, CUcontext context) {
   require_context(context);
   const auto fill = std::bit_cast<cudaMemsetParams>(given(described));
@@ -175,7 +175,8 @@ void api::cuGraphExecMemsetNodeSetParams(CUgraphExec executable, CUgraphNode nod
   api::cudaGraphExecMemsetNodeSetParams(executable, node, &fill);
 }
 
-void api::cuGraphAddNode(CUgraphNode* node, CUgraph graph, Nodes after, size_t count, CUgraphNodeParams* description) {
+void api::cuGraphAddNode(CUgraphNode* node, CUgraph graph, DriverNodes after, size_t count,
+                         CUgraphNodeParams* description) {
   if (const auto batch = batch_in(given(description)))
     return api::cuGraphAddBatchMemOpNode(node, graph, after, count, &*batch);
   cudaGraphNodeParams added = runtime_node(*description);
@@ -184,7 +185,7 @@ void api::cuGraphAddNode(CUgraphNode* node, CUgraph graph, Nodes after, size_t c
   if (added.type == cudaGraphNodeTypeConditional) description->conditional.phGraph_out = added.conditional.phGraph_out;
 }
 
-void api::cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, Nodes after, const CUgraphEdgeData*, size_t count,
+void api::cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, DriverNodes after, const CUgraphEdgeData*, size_t count,
                             CUgraphNodeParams* description) {
   api::cuGraphAddNode(node, graph, after, count, description);
 }

@@ -48,7 +48,7 @@ CopyOperation copy_3d(const CUDA_MEMCPY3D& c) {
                        extent, cudaMemcpyDefault);
 }
 
-CopyOperation copy_2d(const CUDA_MEMCPY2D& c) {
+CopyOperation copy_of_2d(const CUDA_MEMCPY2D& c) {
   return copy_3d(
       {c.srcXInBytes,  c.srcY,   0, 0, c.srcMemoryType, c.srcHost, c.srcDevice, c.srcArray, nullptr, c.srcPitch, 0,
        c.dstXInBytes,  c.dstY,   0, 0, c.dstMemoryType, c.dstHost, c.dstDevice, c.dstArray, nullptr, c.dstPitch, 0,
@@ -158,7 +158,7 @@ void api::cuMemcpyAtoA(CUarray to, size_t to_offset, CUarray from, size_t from_o
   copy(run_in(to, to_offset), run_in(from, from_offset), size, cudaMemcpyDeviceToDevice);
 }
 
-void api::cuMemcpy2D(const CUDA_MEMCPY2D* described) { transfer(copy_2d(given(described))); }
+void api::cuMemcpy2D(const CUDA_MEMCPY2D* described) { transfer(copy_of_2d(given(described))); }
 
 void api::cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* described) { api::cuMemcpy2D(described); }
 
@@ -171,7 +171,7 @@ void api::cuMemcpyPeerAsync(CUdeviceptr to, CUcontext, CUdeviceptr from, CUconte
 }
 
 void api::cuMemcpy2DAsync(const CUDA_MEMCPY2D* described, CUstream stream) {
-  transfer(copy_2d(given(described)), stream);
+  transfer(copy_of_2d(given(described)), stream);
 }
 
 void api::cuMemcpy3D(const CUDA_MEMCPY3D* described) { transfer(copy_3d(given(described))); }

@@ -31,12 +31,14 @@ std::shared_ptr<Physical> find_physical(CUmemGenericAllocationHandle handle) {
 
 void require_granules(std::size_t size) { require(size > 0 && size % mapping_granularity == 0); }
 
-void require_location(const CUmemLocation& location) {
+void require_backing(const CUmemLocation& location) {
   require(location.type >= CU_MEM_LOCATION_TYPE_DEVICE && location.type <= CU_MEM_LOCATION_TYPE_HOST_NUMA);
   if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) require_device(location.id);
 }
 
-int ordinal_of(const CUmemLocation& location) { return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : 0; }
+int backing_device(const CUmemLocation& location) {
+  return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : 0;
+}
 
 // The first of the reservations that cover the range without a gap.
 AddressRange& reservation_of(CUdeviceptr address, std::size_t size) {
@@ -67,7 +69,7 @@ std::vector<Allocation*> mappings_of(CUdeviceptr address, std::size_t size) {
 
 void api::cuMemGetAllocationGranularity(std::size_t* granularity, const CUmemAllocationProp* properties,
                                         CUmemAllocationGranularity_flags) {
-  require_location(given(properties).location);
+  require_backing(given(properties).location);
   given(granularity) = mapping_granularity;
 }
 
@@ -91,11 +93,11 @@ void api::cuMemCreate(CUmemGenericAllocationHandle* handle, std::size_t size, co
                       unsigned long long flags) {
   require_granules(size);
   require(handle && flags == 0 && given(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
-  require_location(properties->location);
+  require_backing(properties->location);
   const unsigned sharing = properties->requestedHandleTypes;
   require(sharing <= CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, cudaErrorNotSupported);
   const auto physical = std::make_shared<Physical>();
-  physical->memory = platform().create_physical(size, ordinal_of(properties->location), sharing != 0);
+  physical->memory = platform().create_physical(size, backing_device(properties->location), sharing != 0);
   physical->size = size;
   physical->properties = *properties;
   physical->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
@@ -150,7 +152,7 @@ void api::cuMemMap(CUdeviceptr address, std::size_t size, std::size_t offset, CU
   reservation_of(address, size);
   physical->memory->map(pointer_of(address), size);
   add_allocation({Allocation::Kind::mapped, pointer_of(address), size, physical});
-  allocation_at(pointer_of(address))->ordinal = ordinal_of(physical->properties.location);
+  allocation_at(pointer_of(address))->ordinal = backing_device(physical->properties.location);
 }
 
 void api::cuMemUnmap(CUdeviceptr address, std::size_t size) {
@@ -166,12 +168,12 @@ void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAcces
   require(list && count > 0);
   unsigned access = 0;
   for (const CUmemAccessDesc& entry : std::span(list, count)) {
-    require_location(entry.location);
+    require_backing(entry.location);
     access |= entry.flags;
   }
   require(access <= CU_MEM_ACCESS_FLAGS_PROT_READ || access == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
   std::map<int, unsigned> by_device;
-  for (const CUmemAccessDesc& entry : std::span(list, count)) by_device[ordinal_of(entry.location)] |= entry.flags;
+  for (const CUmemAccessDesc& entry : std::span(list, count)) by_device[backing_device(entry.location)] |= entry.flags;
   AddressRange& range = reservation_of(address, size);
   for (Allocation* mapping : mappings) {
     for (const auto& [ordinal, flags] : by_device) {
@@ -188,10 +190,10 @@ void api::cuMemSetAccess(CUdeviceptr address, std::size_t size, const CUmemAcces
 }
 
 void api::cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location, CUdeviceptr address) {
-  require_location(given(location));
+  require_backing(given(location));
   const Allocation* mapping = allocation_at(pointer_of(address));
   require(mapping && mapping->kind == Allocation::Kind::mapped);
-  const auto found = mapping->access.find(ordinal_of(*location));
+  const auto found = mapping->access.find(backing_device(*location));
   given(flags) = found == mapping->access.end() ? 0 : found->second;
 }
 

@@ -5,7 +5,8 @@ set(CUFERRY_DROP_PROBES -R .note.stapsdt -R .stapsdt.base)
 # optimising would help.
 function(cuferry_generated_source target file)
   target_sources(${target} PRIVATE "${CUFERRY_API_DIR}/${file}")
-  set_source_files_properties("${CUFERRY_API_DIR}/${file}" PROPERTIES GENERATED ON COMPILE_OPTIONS -O0)
+  set_source_files_properties("${CUFERRY_API_DIR}/${file}" PROPERTIES GENERATED ON COMPILE_OPTIONS -O0
+    SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # cuferry_named_library(PLATFORM PLACE SONAME OBJECT AFTER [LIBRARY...]): OBJECT, which the target AFTER makes, as a

@@ -123,14 +123,14 @@ void each_fact(const Device& device, cudaDeviceProp& properties, Row row) {
   each_image_fact(properties, row);
 }
 
-bool fits(dim3 size, unsigned x, unsigned y, unsigned z) {
+bool is_within(dim3 size, unsigned x, unsigned y, unsigned z) {
   return size.x && size.y && size.z && size.x <= x && size.y <= y && size.z <= z;
 }
 
 std::uint64_t volume(dim3 size) { return std::uint64_t{size.x} * size.y * size.z; }
 
 std::string demangled(const char* name) {
-  char* readable = name[0] == '_' ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr;
+  char* readable = name[0] == '_' ? ::abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr;
   std::string result = readable ? readable : name;
   std::free(readable);
   return result;
@@ -145,7 +145,8 @@ void settle_cluster(Geometry& geometry, dim3 fixed) {
   }
   if (!cluster.x) cluster = dim3{};
   const dim3 grid = geometry.grid;
-  require(fits(cluster, grid.x, grid.y, grid.z) && volume(cluster) <= max_cluster_blocks, cudaErrorInvalidClusterSize);
+  require(is_within(cluster, grid.x, grid.y, grid.z) && volume(cluster) <= max_cluster_blocks,
+          cudaErrorInvalidClusterSize);
   require(grid.x % cluster.x == 0 && grid.y % cluster.y == 0 && grid.z % cluster.z == 0, cudaErrorInvalidClusterSize);
 }
 
@@ -184,8 +185,9 @@ cudaDeviceProp Device::properties() const {
 
 void Device::admit(Geometry& geometry, const KernelBounds& kernel, const char* kernel_name,
                    std::size_t max_dynamic_shared) const {
-  require(fits(geometry.grid, INT_MAX, max_grid_height, max_grid_height), cudaErrorInvalidConfiguration);
-  require(fits(geometry.block, threads_per_block, threads_per_block, max_block_depth), cudaErrorInvalidConfiguration);
+  require(is_within(geometry.grid, INT_MAX, max_grid_height, max_grid_height), cudaErrorInvalidConfiguration);
+  require(is_within(geometry.block, threads_per_block, threads_per_block, max_block_depth),
+          cudaErrorInvalidConfiguration);
   const int threads = volume(geometry.block);
   require(threads <= threads_per_block, cudaErrorInvalidConfiguration);
   if (threads > max_threads(kernel) && kernel.threads_by_default) {

@@ -116,7 +116,7 @@ class TrustCasts : public PluginASTAction {
     return compiler.getLangOpts().CUDAIsDevice;
   }
 
-  ActionType getActionType() override { return AddBeforeMainAction; }
+  ActionType getActionType() override { return CmdlineBeforeMainAction; }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
     return std::make_unique<CastRewriter>(compiler.getASTContext());

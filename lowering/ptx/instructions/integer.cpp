@@ -10,7 +10,7 @@ Type integer_type(Emitter& e) { return e.take_type(Type::integers, 16); }
 
 // Applies `operation` to each element, which matters for .s16x2 and .u16x2.
 template <class Operation>
-void elementwise(Emitter& e, Type type, Operation operation) {
+void pairwise(Emitter& e, Type type, Operation operation) {
   Values a = e.split(e.read(1, type), type.count);
   const Values b = e.split(e.read(2, type), type.count);
   for (unsigned i = 0; i < type.count; ++i) a[i] = operation(a[i], b[i]);
@@ -36,7 +36,7 @@ Value* sum(Emitter& e, Value* a, Value* b, bool subtract = false) {
 }
 
 void add_or_subtract(Emitter& e) {
-  elementwise(e, integer_type(e), [&](Value* a, Value* b) { return sum(e, a, b, e.opcode().starts_with("sub")); });
+  pairwise(e, integer_type(e), [&](Value* a, Value* b) { return sum(e, a, b, e.opcode().starts_with("sub")); });
 }
 
 void multiply(Emitter& e) {
@@ -59,7 +59,7 @@ void divide(Emitter& e) {
   auto& ir = e.ir;
   const Type type = integer_type(e);
   const bool quotient = e.opcode() == "div";
-  elementwise(e, type, [&](Value* a, Value* b) {
+  pairwise(e, type, [&](Value* a, Value* b) {
     Value* by_zero = ir.CreateIsNull(b);
     Value* by_minus_one = type.is_signed() ? ir.CreateICmpEQ(b, constant(b, -1)) : ir.getFalse();
     b = ir.CreateSelect(ir.CreateOr(by_zero, by_minus_one), constant(b, 1), b);
@@ -72,7 +72,7 @@ void divide(Emitter& e) {
 void minimum_or_maximum(Emitter& e) {
   const bool relu = e.take("relu");
   const Type type = integer_type(e);
-  elementwise(e, type, [&](Value* a, Value* b) {
+  pairwise(e, type, [&](Value* a, Value* b) {
     Value* result = integer_extreme(e, e.opcode(), a, b, type.is_signed());
     return relu ? integer_extreme(e, "max", result, constant(a, 0), true) : result;
   });
@@ -87,7 +87,7 @@ void absolute_or_negate(Emitter& e) {
 
 void sum_of_absolute_difference(Emitter& e) {
   const Type type = integer_type(e);
-  elementwise(e, type, [&](Value* a, Value* b) {
+  pairwise(e, type, [&](Value* a, Value* b) {
     Value* larger = integer_extreme(e, "max", a, b, type.is_signed());
     Value* difference = e.ir.CreateSub(larger, integer_extreme(e, "min", a, b, type.is_signed()));
     return e.ir.CreateAdd(difference, e.read(3, type));

@@ -20,3 +20,4 @@ cuferry_library_objects(cuferry_openblas cpu/openblas.cpp)
 target_compile_definitions(cuferry_openblas PRIVATE CUFERRY_OPENBLAS="${CUFERRY_OPENBLAS}")
 cuferry_library(cublas BACKEND cpu OBJECTS cuferry_blas cuferry_openblas
   SOURCES cpu/backend.cpp cpu/elements.cpp cpu/matrices.cpp cpu/product.cpp cpu/vectors.cpp)
+cuferry_optimise(cuferry_cublas_cpu)

@@ -15,6 +15,7 @@ function(cuferry_library_objects target)
   add_library(${target} OBJECT ${ARGN})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  cuferry_precompile(standard ${target})
 endfunction()
 
 function(cuferry_write_file path text)

@@ -15,3 +15,4 @@ if(NOT CUFERRY_POCKETFFT_INCLUDE)
 endif()
 cuferry_library(cufft BACKEND cpu SOURCES cpu_transform.cpp OBJECTS cuferry_fft
   INCLUDES "${CUFERRY_POCKETFFT_INCLUDE}")
+cuferry_optimise(cuferry_cufft_cpu)

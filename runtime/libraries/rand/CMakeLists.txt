@@ -11,6 +11,7 @@ install(FILES ${jumps} DESTINATION ${CUFERRY_PRIVATE_DIR}/include/cuferry/rand)
 
 cuferry_library_objects(cuferry_rand curand.cpp pseudorandom.cpp sobol.cpp)
 set_target_properties(cuferry_rand PROPERTIES UNITY_BUILD ON)
+cuferry_optimise(cuferry_rand)
 target_include_directories(cuferry_rand PRIVATE "${tables}")
 target_link_libraries(cuferry_rand PRIVATE cuferry::boost)
 add_dependencies(cuferry_rand rand_jumps)

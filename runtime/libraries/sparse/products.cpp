@@ -33,7 +33,7 @@ bool takes_types(const Request& request) {
   return (a == sum || widens) && b == sum && c == sum;
 }
 
-Product checked(const cusparseContext& handle, const Request& request) {
+Product product_of(const cusparseContext& handle, const Request& request) {
   const auto& [a_operation, b_operation, alpha, a, b, beta, c, type, is_of_vectors] = request;
   check(alpha && a && b && beta && c);
   const auto [height, a_depth] = shape(*a, a_operation);
@@ -76,12 +76,12 @@ Sampling checked_sampling(const Handle& handle, cusparseOperation_t a_operation,
 }
 
 cusparseStatus_t size_buffer(cusparseHandle_t handle, const Request& request, size_t* size) {
-  return call(handle, [&] { give_size(size, backend::buffer_size(*handle, checked(*handle, request))); });
+  return call(handle, [&] { give_size(size, backend::buffer_size(*handle, product_of(*handle, request))); });
 }
 
 cusparseStatus_t multiply(cusparseHandle_t handle, const Request& request, void* buffer) {
   return call(handle, [&] {
-    Product product = checked(*handle, request);
+    Product product = product_of(*handle, request);
     if (product.c.height == 0 || product.c.width == 0) return;
     const Sparse& a = product.a;
     check(product.c.values && (a.count == 0 || (has_arrays(a) && product.b.values)));
@@ -106,7 +106,7 @@ cusparseStatus_t cusparseSpMV_preprocess(cusparseHandle_t handle, cusparseOperat
                                          void* buffer) {
   return call(handle, [&] {
     const Request request{operation, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, a, x, beta, y, type, true};
-    backend::preprocess(*handle, checked(*handle, request), buffer);
+    backend::preprocess(*handle, product_of(*handle, request), buffer);
   });
 }
 
@@ -130,7 +130,7 @@ cusparseStatus_t cusparseSpMM_preprocess(cusparseHandle_t handle, cusparseOperat
                                          cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta,
                                          cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t /*algorithm*/,
                                          void* /*buffer*/) {
-  return call(handle, [&] { checked(*handle, {a_operation, b_operation, alpha, a, b, beta, c, type, false}); });
+  return call(handle, [&] { product_of(*handle, {a_operation, b_operation, alpha, a, b, beta, c, type, false}); });
 }
 
 cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation,
