@@ -3,6 +3,9 @@
 // structure of any size. Such a structure gets a stand-in that clang passes as g++ passes the original. clang decides
 // once for each signature, so the decision for a signature is overwritten by that for the same one with stand-ins.
 // What no stand-in can mend is an error in a function that another file calls or defines.
+//
+// On Arm a structure of up to four like floats or vectors goes in vector registers. The compilers differ on whether it
+// still does with an array of length 0, or as a union with a bit-field of width 0, and stand-ins mend that too.
 #include "dialect/plugin/record_passing.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -113,6 +116,52 @@ class Classifier {
   const clang::ASTContext& context_;
 };
 
+// Whether one compiler takes a structure for what Arm calls a homogeneous aggregate.
+class Homogeneity {
+ public:
+  Homogeneity(const clang::ASTContext& context, clang::QualType type, bool is_gcc)
+      : context_(context), is_gcc_(is_gcc) {
+    const uint64_t found = count(type);
+    const bool fits = !is_mixed_ && found >= 1 && found <= 4;
+    if (fits && found * context.getTypeSize(element) == context.getTypeSize(type)) elements = found;
+  }
+
+  clang::QualType element;
+  uint64_t elements = 0;  // stays 0 if it is none
+
+ private:
+  uint64_t count(clang::QualType type) {
+    if (const clang::ConstantArrayType* array = context_.getAsConstantArrayType(type)) {
+      is_mixed_ |= array->isZeroSize() && !is_gcc_;
+      return array->getZExtSize() * count(array->getElementType());
+    }
+    if (const auto* complex = type->getAs<clang::ComplexType>()) return 2 * count(complex->getElementType());
+    if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl()) return count_members(*record);
+    const uint64_t bits = type->isIncompleteType() ? 0 : context_.getTypeSize(type);
+    if (element.isNull()) element = type.getUnqualifiedType();
+    is_mixed_ |= type->isVectorType() ? bits != 64 && bits != 128 : !type->isRealFloatingType();
+    is_mixed_ = is_mixed_ || type->isVectorType() != element->isVectorType() || bits != context_.getTypeSize(element);
+    return 1;
+  }
+
+  uint64_t count_members(const clang::CXXRecordDecl& record) {
+    uint64_t total = 0;
+    for (const clang::CXXBaseSpecifier& base : record.bases()) total += count(base.getType());
+    for (const clang::FieldDecl* field : record.fields()) {
+      if (field->isZeroLengthBitField() && !(is_gcc_ && record.isUnion())) continue;
+      const uint64_t own = count(field->getType());
+      total = record.isUnion() ? std::max(total, own) : total + own;
+    }
+    return total;
+  }
+
+  const clang::ASTContext& context_;
+  const bool is_gcc_;
+  bool is_mixed_ = false;
+};
+
+bool is_for_arm(const clang::ASTContext& context) { return context.getTargetInfo().getTriple().isAArch64(); }
+
 bool holds_nothing(clang::QualType type) {
   const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return record && llvm::all_of(record->bases(), [](const auto& base) { return holds_nothing(base.getType()); }) &&
@@ -217,6 +266,7 @@ class Signatures {
   bool is_beyond_mending(clang::QualType type, const clang::FunctionDecl& function) {
     const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
     if (record ? !record->canPassInRegisters() : !type->isVectorType()) return false;
+    if (is_for_arm(context_)) return function.isVariadic() && stand_in(type) != type;
     const uint64_t bits = context_.getTypeSize(type);
     if (bits <= 128 && has_lone_float(type)) return true;
     if (stand_in(type) != type) {
@@ -249,8 +299,18 @@ class Signatures {
     const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
     if (!record || record->isInvalidDecl() || !record->canPassInRegisters()) return type;
     const auto [known, is_new] = stand_ins_.try_emplace(record);
-    if (is_new) known->second = make_stand_in(type);
+    if (is_new) known->second = is_for_arm(context_) ? make_arm_stand_in(type) : make_stand_in(type);
     return known->second.isNull() ? type : known->second;
+  }
+
+  clang::QualType make_arm_stand_in(clang::QualType type) const {
+    const Homogeneity by_gcc(context_, type, true), by_clang(context_, type, false);
+    if (by_gcc.elements == by_clang.elements) return {};
+    // An integer of an element's size keeps the alignment, by which the first register is chosen.
+    const clang::QualType element =
+        by_gcc.elements ? by_gcc.element : context_.getIntTypeForBitwidth(context_.getTypeSize(by_clang.element), 0);
+    const std::vector members(std::max(by_gcc.elements, by_clang.elements), element);
+    return structure_of(members, context_.getTypeAlignInChars(type).getQuantity());
   }
 
   clang::QualType make_stand_in(clang::QualType type) const {
@@ -304,7 +364,8 @@ class Signatures {
 
 void pass_records_like_gcc(clang::ASTContext& context, clang::ASTConsumer& consumer) {
   clang::CodeGenerator* generator = find_generator(consumer);
-  if (!generator || context.getTargetInfo().getTriple().getArch() != llvm::Triple::x86_64) return;
+  if (!generator || (!is_for_arm(context) && context.getTargetInfo().getTriple().getArch() != llvm::Triple::x86_64))
+    return;
   Signatures signatures(context, generator->CGM());
   bool has_any = false;
   // Mending adds types.

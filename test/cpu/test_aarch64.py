@@ -92,6 +92,10 @@ def test_host_code_has_the_vectors_of_aarch64(libraries, tmp_path):
     assert_passes(*qemu(LATE), build(DATA / "host_vectors.cu", libraries, tmp_path))
 
 
+def test_structures_are_passed_as_gcc_passes_them_on_aarch64(libraries, tmp_path):
+    assert_passes(*qemu(EARLY), build(DATA / "records.cu", libraries, tmp_path, DATA / "records.cpp"))
+
+
 def test_the_package_of_a_build_for_aarch64_says_so(libraries):
     assert 'CPACK_DEBIAN_PACKAGE_ARCHITECTURE "arm64"' in (BUILD / "aarch64/CPackConfig.cmake").read_text()
 
