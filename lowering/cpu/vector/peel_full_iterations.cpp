@@ -36,7 +36,9 @@ bool is_foreseeable(const Value* value, const Loop& loop, unsigned& budget) {
   const auto* instruction = dyn_cast<Instruction>(value);
   if (!instruction || !loop.contains(instruction)) return true;
   if (isa<PHINode>(instruction)) return instruction->getParent() == loop.getHeader();
-  return budget-- > 0 && !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) &&
+  if (budget == 0) return false;
+  --budget;
+  return !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) &&
          all_of(instruction->operands(), [&](const Value* operand) { return is_foreseeable(operand, loop, budget); });
 }
 
