@@ -22,6 +22,8 @@ function(cuferry_optimise)
     foreach(target IN LISTS ARGN)
       target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
     endforeach()
+    # g++ 12 crashes on a header that was precompiled at another level.
+    set_target_properties(${ARGN} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
 
