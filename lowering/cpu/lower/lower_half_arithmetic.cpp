@@ -3,12 +3,14 @@
 //
 // That is right for a sum or a product, since a float has more than twice the precision. For a fused product it is
 // wrong only if the first rounding changed the result, and left it halfway between two short numbers. Such a float ends
-// in zeros, and so does every NaN that can arise. A gang that has one takes a slow path, which moves it by one unit
-// toward the exact result.
+// in zeros, and so does every NaN that can arise. A gang that has an inexact one takes a slow path, which moves it by
+// one unit toward the exact result.
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <algorithm>
 
 #include "lowering/cpu/ir/half_arithmetic.hpp"
 #include "lowering/cpu/lower/passes.hpp"
@@ -45,8 +47,7 @@ class HalfLowering {
     Value* result = compute(x_);
     if (x_.size() == 2) return from_floats(with_one_nan(result));
     const auto if_inexact = [&] {
-      return if_any(builder_.CreateAnd(ends_in_zeros(result), may_be_inexact(result)), result,
-                    [&] { return with_one_nan(toward_exact(result)); });
+      return if_any(doubts(result), result, [&] { return with_one_nan(toward_exact(result)); });
     };
     // A product of bfloats is so short that it often ends in zeros.
     return from_floats(operation_.is_bfloat ? if_inexact() : if_any(some_end_in_zeros(result), result, if_inexact));
@@ -100,7 +101,10 @@ class HalfLowering {
     return as(builder_.getFloatTy(), builder_.CreateSelect(builder_.CreateFCmpUNO(floats, floats), nan, words(floats)));
   }
 
-  Value* last_bits(Value* floats) { return builder_.CreateAnd(words(floats), operation_.is_bfloat ? 0x7fff : 0xfff); }
+  Value* last_bits(Value* floats) {
+    Value* bits = builder_.CreateBitCast(floats, floats->getType()->getWithNewType(builder_.getInt32Ty()));
+    return builder_.CreateAnd(bits, operation_.is_bfloat ? 0x7fff : 0xfff);
+  }
   Value* ends_in_zeros(Value* floats) { return builder_.CreateIsNull(last_bits(floats)); }
 
   // As few conditions as a register holds, one of which is true if any of those above is.
@@ -108,18 +112,36 @@ class HalfLowering {
     Value* least = last_bits(floats);
     for (unsigned half = count_ / 2; half >= words_in_register_; half /= 2) {
       Value* first = builder_.CreateShuffleVector(least, createSequentialMask(0, half, 0));
-      least = builder_.CreateBinaryIntrinsic(Intrinsic::umin, first,
-                                             builder_.CreateShuffleVector(least, createSequentialMask(half, half, 0)));
+      Value* second = builder_.CreateShuffleVector(least, createSequentialMask(half, half, 0));
+      least = builder_.CreateBinaryIntrinsic(Intrinsic::umin, first, second);
     }
     return builder_.CreateIsNull(least);
   }
 
   // Taking the larger term from the sum is exact, and gives the other only if the sum was exact.
-  Value* may_be_inexact(Value* sum) {
-    Value* product = builder_.CreateFMul(x_[0], x_[1]);
-    Value* differs = builder_.CreateFCmpUNE(builder_.CreateFSub(sum, product), x_[2]);
-    differs = builder_.CreateOr(differs, builder_.CreateFCmpUNE(builder_.CreateFSub(sum, x_[2]), product));
+  Value* may_be_inexact(Value* sum, Value* product, Value* term) {
+    Value* differs = builder_.CreateFCmpUNE(builder_.CreateFSub(sum, product), term);
+    differs = builder_.CreateOr(differs, builder_.CreateFCmpUNE(builder_.CreateFSub(sum, term), product));
     return operation_.is_bfloat ? builder_.CreateOr(differs, builder_.createIsFPClass(product, fcSubnormal)) : differs;
+  }
+
+  // Some condition is true if a sum may need the slow path. They are found a register at a time, since LLVM would pack
+  // a longer vector of them.
+  Value* doubts(Value* sums) {
+    const unsigned length = std::min(count_, words_in_register_);
+    Value* any = nullptr;
+    for (unsigned first = 0; first < count_; first += length) {
+      const auto part = [&](Value* whole) {
+        return builder_.CreateShuffleVector(whole, createSequentialMask(first, length, 0));
+      };
+      Value* sum = part(sums);
+      Value* factor = part(x_[0]);
+      Value* product = builder_.CreateFMul(factor, part(x_[1]));
+      Value* is_inexact = may_be_inexact(sum, product, part(x_[2]));
+      Value* doubt = builder_.CreateAnd(is_inexact, ends_in_zeros(sum));
+      any = any ? builder_.CreateOr(any, doubt) : doubt;
+    }
+    return any;
   }
 
   Value* toward_exact(Value* sum) {
