@@ -94,7 +94,7 @@ Declarations::Declarations(clang::Sema& sema, TokenFilter& tokens)
     : sema_(sema),
       tokens_(tokens),
       redeclarations_(sema, tokens),
-      prelude_names_(sema.Context),
+      prelude_names_(sema.Context, sema.PP),
       factory_(std::make_unique<clang::AttributeFactory>()),
       pool_(std::make_unique<clang::AttributePool>(*factory_)) {
   current = this;
@@ -158,6 +158,25 @@ void Declarations::finish_shared_object(clang::VarDecl& variable) {
   variable.addAttr(clang::CUDASharedAttr::Create(sema_.Context, variable.getLocation()));
 }
 
+bool Declarations::may_skip_body(const clang::FunctionDecl& function) {
+  // An empty constructor or destructor decides which variables are valid, and a virtual function where the table is.
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method && (method->isVirtual() || llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method)))
+    return false;
+  if (function.getParentFunctionOrMethod()) return false;
+  const Spaces spaces = declared_spaces(function);
+  return !spaces.on_host() && !(spaces.global && function.getFriendObjectKind()) && tokens_.note_skipped_body();
+}
+
+// A kernel needs some body to get the stub that launches it.
+void Declarations::finish_skipped_body(clang::FunctionDecl& function) {
+  const Spaces spaces = declared_spaces(*function.getMostRecentDecl());
+  misses_a_body_ |= spaces.on_host();
+  if (!spaces.global || function.isDependentContext()) return;
+  function.setHasSkippedBody(false);
+  function.setBody(clang::CompoundStmt::Create(sema_.Context, {}, {}, function.getEndLoc(), function.getEndLoc()));
+}
+
 void Declarations::finish() {
   llvm::SetVector<clang::FunctionDecl*> functions;
   const auto collect = [&](clang::Decl& declaration) {
@@ -176,6 +195,9 @@ void Declarations::finish() {
     }
   }
   for (clang::Decl* declaration : prelude_names_.lent()) for_each_declaration(*declaration, collect);
+  for (clang::FunctionDecl* function : functions) {
+    if (function->hasSkippedBody()) finish_skipped_body(*function);
+  }
   check_calls_like_nvcc(sema_, functions.getArrayRef(), unchecked_);
   forget_uses_by_lent_hosts(sema_.Context);
 }

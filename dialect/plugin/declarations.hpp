@@ -28,6 +28,10 @@ class Declarations {
   void see_variable(clang::VarDecl& variable);
   void make_shared(clang::VarDecl& variable, clang::SourceRange keyword);
   void disable_next_call_check() { next_is_unchecked_ = true; }
+  // Whether the host pass can do without the body that the parser has reached. The device pass checks that body.
+  bool may_skip_body(const clang::FunctionDecl& function);
+  // Whether a later declaration has given such a function to the host after all. It is known after `finish`.
+  bool misses_a_body() const { return misses_a_body_; }
   // To be called once everything is parsed and instantiated.
   void finish();
 
@@ -38,9 +42,10 @@ class Declarations {
 
  private:
   void finish_shared_object(clang::VarDecl& variable);
+  void finish_skipped_body(clang::FunctionDecl& function);
 
   clang::Sema& sema_;
-  const TokenFilter& tokens_;
+  TokenFilter& tokens_;
   Redeclarations redeclarations_;
   PreludeNames prelude_names_;
   std::unique_ptr<clang::AttributeFactory> factory_;
@@ -48,6 +53,7 @@ class Declarations {
   llvm::DenseMap<clang::SourceLocation, const clang::Decl*> by_name_;
   llvm::DenseMap<clang::DeclarationName, llvm::SmallVector<clang::FunctionDecl*, 1>> kernels_;
   bool next_is_unchecked_ = false;
+  bool misses_a_body_ = false;
   UncheckedFunctions unchecked_;
 };
 

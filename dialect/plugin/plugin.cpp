@@ -36,6 +36,7 @@ constexpr int attempt_limit = 12;
 struct Attempt {
   Repairs repairs;
   int number = 1;
+  bool skips_device_bodies = true;
 };
 
 // Set by one attempt for the next, whose plugin clang creates.
@@ -55,7 +56,10 @@ class Compilation : public clang::MultiplexConsumer {
         compiler_(compiler),
         invocation_(std::move(invocation)),
         attempt_(std::exchange(next_attempt, {})),
-        tokens_(compiler.getPreprocessor(), compiler.getLangOpts(), attempt_.repairs) {}
+        tokens_(compiler.getPreprocessor(), compiler.getLangOpts(), attempt_.repairs) {
+    compiler.getFrontendOpts().SkipFunctionBodies =
+        attempt_.skips_device_bodies && !compiler.getLangOpts().CUDAIsDevice && !parse_observer;
+  }
 
   // The wrapped consumers are being initialized already.
   void Initialize(clang::ASTContext&) override {}
@@ -64,7 +68,7 @@ class Compilation : public clang::MultiplexConsumer {
     MultiplexConsumer::InitializeSema(sema);
     const auto severity = parse_observer ? clang::diag::Severity::Remark : clang::diag::Severity::Ignored;
     for (const unsigned error : recovered_errors) sema.Diags.setSeverity(error, severity, {});
-    recorder_.emplace(sema);
+    recorder_.emplace(sema, tokens_);
     declarations_.emplace(sema, tokens_);
     if (compiler_.getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) {
       defer_errors_about_sides(sema, [this, &sema] {
@@ -77,6 +81,11 @@ class Compilation : public clang::MultiplexConsumer {
     add_pragma_handlers(compiler_.getPreprocessor(), [this] { declarations_->disable_next_call_check(); });
     answer_closure_traits(sema);
     if (!sema.getLangOpts().CUDAIsDevice) function_options_.emplace(compiler_);
+  }
+
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    return function && declarations_->may_skip_body(*function);
   }
 
   // Waiting also lets clang know, before it names a static __device__ variable, whether the host uses it.
@@ -104,13 +113,15 @@ class Compilation : public clang::MultiplexConsumer {
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (declarations_->misses_a_body()) compile_again({attempt_.repairs, attempt_.number, false});
     // Repairs reach into the prelude. The driver starts a failed pass again without the precompiled one.
     const bool can_repair =
         attempt_.number < attempt_limit && compiler_.getPreprocessorOpts().ImplicitPCHInclude.empty();
     if (compiler_.getDiagnostics().hasErrorOccurred() && can_repair) {
       Repairs repairs =
           find_repairs(attempt_.repairs, recorder_->recorded(), compiler_.getSema(), tokens_, *declarations_);
-      if (repairs != attempt_.repairs) compile_again({std::move(repairs), attempt_.number + 1});
+      if (repairs != attempt_.repairs)
+        compile_again({std::move(repairs), attempt_.number + 1, attempt_.skips_device_bodies});
     }
     recorder_->replay();
     if (!compiler_.getDiagnostics().hasErrorOccurred()) {

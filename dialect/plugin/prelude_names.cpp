@@ -5,7 +5,9 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/Lex/Token.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <utility>
 
 #include "dialect/plugin/spaces.hpp"
 #include "dialect/plugin/traversal.hpp"
@@ -29,9 +31,16 @@ llvm::SmallVector<clang::NamedDecl*> prelude_functions_named(clang::ASTContext& 
 
 }  // namespace
 
+// To place a token is costly, and the answer changes only with the file.
+bool PreludeNames::is_past_prelude(const clang::Token& token) {
+  if (is_past_prelude_) return true;
+  const clang::PreprocessorLexer* lexer = preprocessor_.getCurrentFileLexer();
+  if (lexer && std::exchange(file_, lexer->getFileID()) == lexer->getFileID()) return false;
+  return is_past_prelude_ = !is_in_prelude(context_.getSourceManager(), token.getLocation());
+}
+
 void PreludeNames::see_identifier(const clang::Token& token) {
-  is_past_prelude_ = is_past_prelude_ || !is_in_prelude(context_.getSourceManager(), token.getLocation());
-  if (!is_past_prelude_ || !seen_.insert(token.getIdentifierInfo()).second) return;
+  if (!is_past_prelude(token) || !seen_.insert(token.getIdentifierInfo()).second) return;
   const llvm::SmallVector<clang::NamedDecl*> named = prelude_functions_named(context_, token.getIdentifierInfo());
   bool some_lack_host = false;
   bool some_lack_device = false;

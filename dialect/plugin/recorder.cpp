@@ -8,6 +8,7 @@
 #include <array>
 
 #include "dialect/plugin/spaces.hpp"
+#include "dialect/plugin/token_filter.hpp"
 #include "dialect/plugin/traversal.hpp"
 
 namespace cuferry::dialect {
@@ -62,8 +63,8 @@ const clang::Decl* subject_of(const clang::Diagnostic& diagnostic, const clang::
 
 }  // namespace
 
-Recorder::Recorder(clang::Sema& sema)
-    : sema_(sema), original_(sema.Diags.getClient()), owned_original_(sema.Diags.takeClient()) {
+Recorder::Recorder(clang::Sema& sema, TokenFilter& tokens)
+    : sema_(sema), tokens_(tokens), original_(sema.Diags.getClient()), owned_original_(sema.Diags.takeClient()) {
   sema.Diags.setClient(this, /*ShouldOwnClient=*/false);
   sema.Diags.setErrorLimit(recorded_error_limit);
 }
@@ -79,8 +80,18 @@ bool Recorder::is_wanted_warning(const clang::Diagnostic& diagnostic) const {
   if (!subject) return true;
   const auto* function = llvm::dyn_cast<clang::FunctionDecl>(subject);
   if (group == "unused-function" && function && function->isInlined()) return false;
+  if ((group == "unused-function" || group == "unused-variable") && !device_pass && may_be_used_by_device(diagnostic))
+    return false;
   const Spaces spaces = declared_spaces(*subject);
   return device_pass ? spaces.on_device() : spaces.on_host();
+}
+
+// The host pass does not parse the bodies of device functions, and so does not see what they use.
+bool Recorder::may_be_used_by_device(const clang::Diagnostic& diagnostic) const {
+  const auto* unused = llvm::cast_or_null<clang::NamedDecl>(subject_of(diagnostic, nullptr));
+  if (!unused || unused->getParentFunctionOrMethod()) return false;
+  if (const clang::IdentifierInfo* name = unused->getIdentifier()) return tokens_.is_named_in_skipped_body(name);
+  return declared_spaces(*unused).on_device();
 }
 
 void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {

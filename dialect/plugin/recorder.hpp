@@ -13,6 +13,8 @@ class Sema;
 
 namespace cuferry::dialect {
 
+class TokenFilter;
+
 struct RecordedDiagnostic {
   clang::StoredDiagnostic diagnostic;
   std::vector<clang::StoredDiagnostic> notes;
@@ -26,7 +28,7 @@ struct RecordedDiagnostic {
 class Recorder : public clang::DiagnosticConsumer {
  public:
   // Takes the place of the engine's consumer.
-  explicit Recorder(clang::Sema& sema);
+  Recorder(clang::Sema& sema, TokenFilter& tokens);
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
 
@@ -36,9 +38,11 @@ class Recorder : public clang::DiagnosticConsumer {
 
  private:
   bool is_wanted_warning(const clang::Diagnostic& diagnostic) const;
+  bool may_be_used_by_device(const clang::Diagnostic& diagnostic) const;
   void drop_late_device_warnings();
 
   clang::Sema& sema_;
+  TokenFilter& tokens_;
   clang::DiagnosticConsumer* original_;
   std::unique_ptr<clang::DiagnosticConsumer> owned_original_;
   std::vector<RecordedDiagnostic> recorded_;

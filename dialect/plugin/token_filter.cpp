@@ -4,6 +4,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "dialect/rewrite/rules.hpp"
 
@@ -49,13 +50,36 @@ std::optional<Position> TokenFilter::position_before(clang::SourceLocation locat
 }
 
 tok::TokenKind TokenFilter::kind_after(clang::SourceLocation location) {
+  // The token is nearly always one of the latest, and an index of all is costly.
+  const auto latest = llvm::ArrayRef(seen_).take_back(4096);
+  for (size_t after = latest.size(); after > 0; --after) {
+    if (latest[after - 1].location == location) return after < latest.size() ? latest[after].kind : tok::unknown;
+  }
   const std::optional<Position> position = position_of(location);
   return position && *position + 1 < seen_.size() ? seen_[*position + 1].kind : tok::unknown;
 }
 
+bool TokenFilter::note_skipped_body() {
+  if (seen_.empty() || seen_.back().kind != tok::l_brace) return false;
+  skipped_bodies_.push_back(seen_.size() - 1);
+  return true;
+}
+
+bool TokenFilter::is_named_in_skipped_body(const clang::IdentifierInfo* name) {
+  for (const Position open : std::exchange(skipped_bodies_, {})) {
+    int depth = 1;
+    for (Position at = open + 1; at < seen_.size() && depth > 0; ++at) {
+      depth += nesting_change(seen_[at].kind);
+      if (seen_[at].identifier) skipped_names_.insert(seen_[at].identifier);
+    }
+  }
+  return skipped_names_.contains(name);
+}
+
 void TokenFilter::watch(clang::Token& token) {
   const Position position = seen_.size();
-  seen_.push_back({token.getLocation(), token.getKind()});
+  seen_.push_back(
+      {token.getLocation(), token.getKind(), token.is(tok::identifier) ? token.getIdentifierInfo() : nullptr});
   if (token.is(tok::identifier) && identifier_watcher_) identifier_watcher_(token);
   if (token.is(tok::lesslessless) && position > 0) launched_.insert(seen_[position - 1].location);
   if (repairing_) {

@@ -25,6 +25,7 @@ class TokenFilter {
   struct Seen {
     clang::SourceLocation location;
     clang::tok::TokenKind kind;
+    const clang::IdentifierInfo* identifier;
   };
 
   TokenFilter(clang::Preprocessor& preprocessor, clang::LangOptions& language, const Repairs& repairs);
@@ -39,6 +40,9 @@ class TokenFilter {
   clang::tok::TokenKind kind_after(clang::SourceLocation location);
   bool is_visible_on_both_sides(clang::SourceLocation name) const { return both_sides_.contains(name); }
   bool is_launched(clang::SourceLocation name) const { return launched_.contains(name); }
+  // Notes that the parser skips the body that the latest token opens. False if that token opens none.
+  bool note_skipped_body();
+  bool is_named_in_skipped_body(const clang::IdentifierInfo* name);
   // `watcher` sees each identifier before the parser does.
   void watch_identifiers(std::function<void(const clang::Token&)> watcher) { identifier_watcher_ = std::move(watcher); }
 
@@ -66,6 +70,9 @@ class TokenFilter {
   // Filled from `seen_` only when an error asks for a position.
   llvm::DenseMap<clang::SourceLocation, Position> positions_;
   Position indexed_ = 0;
+  // The bodies become names only when a warning asks.
+  std::vector<Position> skipped_bodies_;
+  llvm::DenseSet<const clang::IdentifierInfo*> skipped_names_;
 };
 
 }  // namespace cuferry::dialect

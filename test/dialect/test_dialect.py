@@ -94,9 +94,36 @@ def test_warnings_that_only_clang_has_do_not_stop_a_build(tmp_path, target):
         }
         __global__ void k(int unused, unsigned n) { for (int i = 0; i < n; ++i) {} }
         int h(int x) { x = x; return [x] { return 1; }(); }
+        static int only_measured[3];
+        static __constant__ int only_read[2];
+        static __host__ __device__ int only_called(int) { return 1; }
+        static __host__ __device__ int operator-(const Kept&) { return 2; }
+        template <class T> __global__ void uses(T* out) {
+            *out = only_called(*out) + -Kept() + only_read[0] + sizeof only_measured;
+        }
+        void start() { uses<int><<<1, 1>>>(nullptr); }
     """
     flags = ["-Werror", "all-warnings", "-Xcompiler", "-Wall,-Wextra,-Werror"]
     assert compile_source(tmp_path, source, *flags, target=target) == ""
+
+
+def test_what_no_device_function_names_is_unused(tmp_path):
+    source = "static int idle;\nstatic int lazy() { return 1; }\n__global__ void k(int* i) {}\nvoid h() { int i; }"
+    messages = compile_source(tmp_path, source, "-Xcompiler", "-Wall")
+    assert sorted(re.findall(r"warning: unused \w+ '(\w+)'", messages)) == ["i", "idle", "lazy"]
+
+
+def test_a_device_function_that_a_later_declaration_gives_to_the_host_runs_there(tmp_path):
+    source = """
+        __device__ int seven() { return 7; }
+        template <class T> __device__ T twice(T x) { return 2 * x; }
+        __host__ __device__ int seven();
+        template <class T> __host__ __device__ T twice(T x);
+        int main() { return twice(seven()); }
+    """
+    compile_source(tmp_path, source)
+    nvcc("cpu", "a.o", cwd=tmp_path)
+    run(tmp_path / "a.out", status=14)
 
 
 def test_shared_warnings_stop_a_build_unless_suppressed(tmp_path):
