@@ -2,11 +2,10 @@
 
 #include <dlfcn.h>
 
-#include <cstdint>
 #include <cstdlib>
 #include <map>
 
-#include "abi/amd_bundle.h"
+#include "abi/offload_bundle.hpp"
 #include "driver/support/error.hpp"
 
 namespace cuferry::driver {
@@ -43,21 +42,6 @@ class HipRtc {
  private:
   void* library_ = nullptr;
 };
-
-std::string offload_bundle(const std::map<std::string, std::string>& entries) {
-  constexpr std::size_t page = 4096;
-  std::string table(amd::bundle_magic), contents;
-  const auto add = [&](std::uint64_t number) { table.append(reinterpret_cast<const char*>(&number), sizeof number); };
-  add(entries.size());
-  for (const auto& [name, code] : entries) {
-    contents.resize((contents.size() + page - 1) / page * page);
-    for (const std::size_t number : {page + contents.size(), code.size(), name.size()}) add(number);
-    table += name;
-    contents += code;
-  }
-  table.resize(page);
-  return table + contents;
-}
 
 }  // namespace
 
@@ -104,7 +88,8 @@ int compile_with_hiprtc(const fs::path& libraries, const std::string& input, con
     }
     entries[amd::code_object_prefix + architecture.substr(architecture.find('=') + 1)] = hiprtc.fetch("Code", program);
   }
-  write_file(output, offload_bundle(entries));
+  constexpr std::size_t page = 4096;
+  write_file(output, amd::offload_bundle({entries.begin(), entries.end()}, page));
   write_file(output + ".names", names);
   return 0;
 }

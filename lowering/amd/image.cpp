@@ -4,6 +4,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "abi/offload_bundle.hpp"
+
 namespace cuferry::lowering::amd {
 namespace {
 
@@ -11,11 +13,6 @@ template <class Record>
 void put(std::string& bytes, const Record& record) {
   static_assert(std::has_unique_object_representations_v<Record>, "padding would differ from run to run");
   bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
-}
-
-std::uint64_t aligned(std::uint64_t offset) {
-  constexpr std::uint64_t alignment = 64;
-  return (offset + alignment - 1) / alignment * alignment;
 }
 
 }  // namespace
@@ -50,25 +47,12 @@ std::string describe(const Contents& contents) {
 }
 
 std::string bundle(const std::string& description, const std::vector<CodeObject>& objects, const std::string& ir) {
-  std::vector<std::pair<std::string, const std::string*>> entries{{abi::description_entry, &description}};
+  abi::BundleEntries entries{{abi::description_entry, description}};
   for (const CodeObject& object : objects)
-    entries.emplace_back(abi::code_object_prefix + object.architecture, &object.bytes);
-  if (!ir.empty()) entries.emplace_back(abi::ir_entry, &ir);
-
-  std::string image = abi::bundle_magic;
-  put<std::uint64_t>(image, entries.size());
-  std::uint64_t end = image.size();
-  for (const auto& [name, bytes] : entries) end += 3 * sizeof(std::uint64_t) + name.size();
-  for (const auto& [name, bytes] : entries) {
-    for (const std::uint64_t field : {aligned(end), bytes->size(), name.size()}) put(image, field);
-    image += name;
-    end = aligned(end) + bytes->size();
-  }
-  for (const auto& [name, bytes] : entries) {
-    image.resize(aligned(image.size()));
-    image += *bytes;
-  }
-  return image;
+    entries.emplace_back(abi::code_object_prefix + object.architecture, object.bytes);
+  if (!ir.empty()) entries.emplace_back(abi::ir_entry, ir);
+  constexpr std::uint64_t cache_line = 64;
+  return abi::offload_bundle(entries, cache_line);
 }
 
 }  // namespace cuferry::lowering::amd
