@@ -3,8 +3,6 @@
 // name, or would have found a header in a folder, another is made with the flag.
 #include "driver/cache/precompiled_pass.hpp"
 
-#include <unistd.h>
-
 #include <array>
 
 #include "driver/cache/store.hpp"
@@ -85,11 +83,7 @@ std::string key_of(const Words& command) {
                 Words{CUFERRY_VERSION, tool_identity(find_program(command.front()).value_or(""))};
   for (const std::string& word : command) {
     if (word.starts_with("--config=")) parts.push_back(read_file(word.substr(word.find('=') + 1)));
-    if (!word.ends_with("=native")) continue;
-    // Machines with different processors may share a home folder.
-    std::array<char, 256> machine{};
-    gethostname(machine.data(), machine.size() - 1);
-    parts.emplace_back(machine.data());
+    if (word.ends_with("=native")) parts.push_back(meaning_of_native());
   }
   return checksum(parts);
 }
@@ -115,19 +109,23 @@ std::optional<Prelude> provide_prelude(const PreludeStore& store, const PassComm
   }
 }
 
+/// Neither the pass's rule nor its observations have that.
+void add_what_was_read(const Prelude& prelude, const PassCommand& pass) {
+  if (!pass.rule_file.empty()) write_file(pass.rule_file, rule_after_prelude(prelude.rule, read_file(pass.rule_file)));
+  if (const std::string observed = pass.output + ".observed"; is_present(observed))
+    write_file(observed, read_file(observed) + prelude.observations.records());
+}
+
 }  // namespace
 
 bool run_with_precompiled_prelude(const PassCommand& pass, const std::string& empty_source) try {
   const std::optional<PreludeStore> store = PreludeStore::open();
   if (!store || std::ranges::any_of(pass.flags, is_opaque)) return false;
   const std::optional<Prelude> prelude = provide_prelude(*store, pass, empty_source);
-  if (!prelude) return false;
-  const Captured result = capture(pass.words() + Words{"-include-pch", prelude->header.path()}, ProcessGroup::ours);
+  const Words shortcut = prelude ? Words{"-include-pch", prelude->header.path()} : Words{"-D__CUFERRY_LEAN_PRELUDE__"};
+  const Captured result = capture(pass.words() + shortcut, ProcessGroup::ours);
   if (!result.succeeded) return false;
-  if (!pass.rule_file.empty()) write_file(pass.rule_file, rule_after_prelude(prelude->rule, read_file(pass.rule_file)));
-  // A pass that is observed does not see what its prelude has read.
-  if (const std::string observed = pass.output + ".observed"; is_present(observed))
-    write_file(observed, read_file(observed) + prelude->observations.records());
+  if (prelude) add_what_was_read(*prelude, pass);
   print(result.output);
   print_error(result.errors);
   return true;

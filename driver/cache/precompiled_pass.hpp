@@ -1,4 +1,5 @@
-// Runs one of clang's passes with a precompiled prelude, where that gives what the plain command would.
+// Runs one of clang's passes with a precompiled prelude, or else with one that lacks what few files need, where that
+// gives what the plain command would.
 #pragma once
 
 #include "driver/plan/pass_command.hpp"

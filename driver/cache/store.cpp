@@ -1,6 +1,6 @@
 // An entry is two files. KEY.pch is clang's. KEY.index has a checksum, the Make rule and the observations; the
 // checksum covers both files and the state of all that was observed, so one comparison finds every reason not to use
-// it.
+// it. An empty index alone says that the prelude has been wanted once.
 #include "driver/cache/store.hpp"
 
 #include <fcntl.h>
@@ -77,6 +77,11 @@ std::optional<Prelude> PreludeStore::find(const fs::path& entry) const {
 std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker& make) const {
   const fs::path entry = folder_ / (key + ".index");
   if (auto found = find(entry)) return found;
+  // To make a prelude and use it takes longer than a plain compilation, so it must be likely to serve again.
+  if (Descriptor(::open(entry.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)).number() >= 0) {
+    shrink_cache(folder_, limit_);
+    return std::nullopt;
+  }
   const std::optional<Descriptor> lock = lock_key(folder_, key);
   if (!lock) return std::nullopt;
   if (auto found = find(entry)) return found;
@@ -85,7 +90,8 @@ std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker
   const TemporaryFolder scratch;
   const std::string made = scratch.path() / "prelude";
   std::error_code failure;
-  fs::remove(entry, failure);
+  // The index stays, so that others wait for this prelude.
+  fs::resize_file(entry, 0, failure);
   fs::remove(header_of(entry), failure);
   const auto start = std::chrono::system_clock::now();
   if (!make(made)) return std::nullopt;
@@ -99,7 +105,7 @@ std::optional<Prelude> PreludeStore::provide(const std::string& key, const Maker
     // The header goes first: if a kill leaves it alone, it still counts towards the limit, and is removed in its turn.
     for (const auto& [from, to] : {std::pair{made, header_of(entry)}, {index, entry}}) {
       fs::permissions(from, fs::perms::owner_read | fs::perms::owner_write);
-      fs::copy_file(from, to);
+      fs::copy_file(from, to, fs::copy_options::overwrite_existing);
     }
     shrink_cache(folder_, limit_);
   } catch (const std::exception&) {

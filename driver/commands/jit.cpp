@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "driver/cache/results.hpp"
+#include "driver/cache/store.hpp"
 #include "driver/commands/commands.hpp"
 #include "driver/jit/job.hpp"
 #include "driver/run/runner.hpp"
@@ -35,10 +36,7 @@ std::string compiler_state(const Home& home, const Toolkit& toolkit) {
     append(state, {file, std::to_string(status.st_size), std::to_string(status.st_ctim.tv_sec),
                    std::to_string(status.st_ctim.tv_nsec)});
   }
-  if (contains(toolkit.architectures, "native")) {
-    // Machines with different processors may share a home folder.
-    state.push_back(read_file("/proc/sys/kernel/hostname"));
-  }
+  if (contains(toolkit.architectures, "native")) state.push_back(meaning_of_native());
   return checksum(state);
 }
 

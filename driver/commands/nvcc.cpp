@@ -96,6 +96,10 @@ int build(const Home& home, const Toolkit& toolkit, Invocation invocation, Words
   // They are in the invocation already, and a vendor's nvcc would add them again.
   const StepVariable prepended("NVCC_PREPEND_FLAGS", "");
   const StepVariable appended("NVCC_APPEND_FLAGS", "");
+  // A compiler's heap only grows, and in huge pages it costs far fewer faults. The user's own settings come last and
+  // win.
+  const StepVariable heap("GLIBC_TUNABLES",
+                          "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:" + environment("GLIBC_TUNABLES"));
   Context context = survey(home, toolkit, invocation);
   std::list<StepVariable> settings;
   for (const auto& [name, value] : context.toolchain.jobs.environment) {

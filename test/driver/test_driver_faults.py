@@ -138,7 +138,9 @@ def test_a_full_disk(full, folder):
         "--tmpfs",
         folder / full,
     ]
-    script = '"$0" -c k.cu -o output/k.o; status=$?; find output temporary cache -type f; exit $status'
+    # The second build makes a prelude, and the empty index only says that it is wanted.
+    script = '"$0" -c k.cu -o output/k.o && ' * (full == "cache") + '"$0" -c k.cu -o output/k.o; status=$?; '
+    script += "find output temporary cache -type f ! '(' -name '*.index' -empty ')'; exit $status"
     env = {"TMPDIR": str(folder / "temporary"), "XDG_CACHE_HOME": str(folder / "cache")}
     result = run(*small, "sh", "-c", script, toolkit("cpu") / "bin/nvcc", env=env, status=None)
     left = [name for name in result.stdout.split() if full == "cache" or not name.startswith("cache/")]

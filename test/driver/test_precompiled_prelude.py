@@ -28,11 +28,20 @@ int main() {
 def build(tmp_path):
     write(tmp_path, {"a.cu": SOURCE})
 
-    def call(*arguments, target="cpu", status=0, **variables):
+    def call(*arguments, target="cpu", status=0, once=False, **variables):
+        """Builds again after a build that has wanted a prelude for the first time."""
         env = {"XDG_CACHE_HOME": str(tmp_path / "cache"), **variables}
-        return nvcc(target, *arguments, cwd=tmp_path, env=env, status=status)
+        while True:
+            before = wanted(tmp_path)
+            result = nvcc(target, *arguments, cwd=tmp_path, env=env, status=status)
+            if once or wanted(tmp_path) <= before:
+                return result
 
     return call
+
+
+def wanted(tmp_path):
+    return {index for index in (tmp_path / "cache/cuferry").glob("*.index") if not index.with_suffix(".pch").exists()}
 
 
 def headers(tmp_path):
@@ -43,11 +52,19 @@ def headers(tmp_path):
 @pytest.mark.parametrize("flags", ["-O3 -rdc=true -MMD", "-g -G -MD"])
 def test_output_is_the_same_with_and_without(build, tmp_path, target, flags):
     results = []
-    for size in ("0", "512", "512"):
-        build(*flags.split(), "-c", "a.cu", target=target, CUFERRY_CACHE_SIZE=size)
-        assert len(headers(tmp_path)) == (0 if size == "0" else 2)
+    # A prelude is made when it is wanted a second time.
+    for size, count in (("0", 0), ("512", 0), ("512", 2), ("512", 2)):
+        build(*flags.split(), "-c", "a.cu", target=target, once=True, CUFERRY_CACHE_SIZE=size)
+        assert len(headers(tmp_path)) == count
         results.append([(tmp_path / name).read_bytes() for name in ("a.o", "a.d")])
-    assert results[0] == results[1] == results[2]
+    assert results[0] == results[1] == results[2] == results[3]
+
+
+@pytest.mark.parametrize("target", [NVIDIA])
+def test_the_first_build_has_textures_too(build, tmp_path, target):
+    write(tmp_path, {"a.cu": "__global__ void k(cudaTextureObject_t t, float* x) { *x = tex1D<float>(t, *x); }"})
+    assert build("-ptx", "a.cu", target=target, once=True).stderr == ""
+    assert "tex.1d.v4.f32.f32" in (tmp_path / "a.ptx").read_text()
 
 
 def test_only_flags_that_touch_the_prelude_make_another(build, tmp_path):
@@ -123,7 +140,7 @@ def test_a_header_that_was_only_asked_for_is_seen_to_come_and_go(build, tmp_path
 
 def test_parallel_builds_share_a_cold_cache_and_survive_damage(build, tmp_path):
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda n: build("a.cu", "-o", f"program{n}"), range(4)))
+        list(pool.map(lambda n: build("a.cu", "-o", f"program{n}", once=True), range(4)))
     assert len(headers(tmp_path)) == 2
     assert all(path.stat().st_mode & 0o077 == 0 for path in (tmp_path / "cache").rglob("*"))
     whole = [header.read_bytes() for header in headers(tmp_path)]
@@ -147,9 +164,11 @@ def test_the_cache_is_bounded_and_dispensable(build, tmp_path):
     assert headers(tmp_path) == before
 
 
-def test_a_build_that_is_killed_while_it_makes_a_prelude_leaves_no_entry(tmp_path):
+def test_a_build_that_is_killed_while_it_makes_a_prelude_leaves_no_entry(build, tmp_path):
+    write(tmp_path, {"scratch/.keep": "", "own/cuda_runtime.h": "#error\n"})
+    build("-c", "a.cu", f"-I{tmp_path}/own", once=True, status=None)
     # A prelude that reads this header waits there for good.
-    write(tmp_path, {"a.cu": SOURCE, "scratch/.keep": "", "own/.keep": ""})
+    (tmp_path / "own/cuda_runtime.h").unlink()
     os.mkfifo(tmp_path / "own/cuda_runtime.h")
     variables = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "TMPDIR": str(tmp_path / "scratch")}
     command = [toolkit("cpu") / "bin/nvcc", "-c", "a.cu", f"-I{tmp_path}/own"]
@@ -159,4 +178,4 @@ def test_a_build_that_is_killed_while_it_makes_a_prelude_leaves_no_entry(tmp_pat
             time.sleep(0.01)
         process.terminate()
     assert process.returncode == -signal.SIGTERM
-    assert sorted(path.name for path in (tmp_path / "cache/cuferry").iterdir()) == ["answers", "lock"]
+    assert [path.name for path in (tmp_path / "cache/cuferry").iterdir() if path.stat().st_size] == ["answers"]
