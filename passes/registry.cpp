@@ -160,6 +160,7 @@ constexpr Pass rows[] = {
     {"amd", "use-dot-products", optimisation},
     {"amd", "use-matrix-units", optimisation},
     {"amd", "optimise-amdgpu", optimisation},
+    {"amd", "inline-slow-products", optimisation},
     {"amd", "inline-device-libraries", required},
     {"amd", "use-saturating-conversions", optimisation},
     {"amd", "keep-lone-atomics-simple", optimisation},

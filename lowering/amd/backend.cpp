@@ -70,6 +70,8 @@ std::string lower(Module& module, const Context& context) {
   if (options.debug ||
       !runner.run("optimise-amdgpu", module, [&](auto& unit) { optimise_amdgpu(unit, library, machine); })) {
     runner.run("inline-device-libraries", module, [&](auto& unit) { inline_device_libraries(unit, library, machine); });
+  } else {
+    runner.run("inline-slow-products", module, [&](auto& unit) { inline_slow_products(unit, options, machine); });
   }
   if (!options.debug) {
     on_each_function("use-saturating-conversions", use_saturating_conversions);

@@ -33,6 +33,7 @@ void use_matrix_units(llvm::Module& module, Functions& library, const Options& o
 void simplify_amdgpu(llvm::Module& module, Functions& library, Machine& machine);
 void inline_device_libraries(llvm::Module& module, const Functions& library, Machine& machine);
 void optimise_amdgpu(llvm::Module& module, const Functions& library, Machine& machine);
+void inline_slow_products(llvm::Module& module, const Options& options, Machine& machine);
 void use_saturating_conversions(llvm::Function& function);
 void keep_lone_atomics_simple(llvm::Function& function);
 void keep_lanes_in_step(llvm::Function& function);

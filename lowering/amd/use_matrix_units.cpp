@@ -1,6 +1,6 @@
 // use-matrix-units: matrix primitives become MFMA or WMMA instructions. This pass assumes a module that is linked with
 // its libraries, and simplifies it first, so that fragments are values. Products that the architecture has no
-// instruction for are left to be inlined. The others stay calls only where the warps of a wave are apart.
+// instruction for stay calls, for inline-slow-products. The others do only where the warps of a wave are apart.
 //
 // In matrix/, regions finds where a wave is whole, groups fits products to the hardware's shape, and rewriter replaces
 // them, with loads and lanes to bring each element to the place that units gives it.
@@ -118,8 +118,10 @@ void use_matrix_units(Module& module, Functions& library, const Options& options
       function->setLinkage(GlobalValue::ExternalLinkage);
       function->addFnAttr(Attribute::NoInline);
       kept.push_back(function);
-    } else if (is_warp_function(*function)) {
+    } else if (load_in(*function)) {
       always_inline(*function);
+    } else if (is_warp_function(*function)) {
+      function->addFnAttr(Attribute::NoInline);
     }
   }
   if (!uses_units) return;

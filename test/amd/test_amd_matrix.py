@@ -81,6 +81,27 @@ def test_loops_of_wmma_are_as_short_as_those_of_built_in_functions():
     assert max(map(float, ratios)) <= 1.5
 
 
+MANY_PRODUCTS = """
+extern "C" __global__ void many(int* words) {
+  int* x = words + 4 * threadIdx.x;
+  int a = x[0], b = x[1], c = 0, d = 0;
+#pragma unroll
+  for (int i = 0; i < 400; ++i) {
+    asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+r"(c), "+r"(d) : "r"(a + i), "r"(b ^ i));
+  }
+  x[0] = c, x[1] = d;
+}
+"""
+
+
+def test_many_products_with_no_matrix_unit_stay_calls(tmp_path):
+    write(tmp_path, {"a.cu": MANY_PRODUCTS})
+    nvcc("amd", "-fatbin", "-arch=gfx906", "a.cu", cwd=tmp_path)
+    kernel = kernels(entries((tmp_path / "a.fatbin").read_bytes())["gfx906"])["many"]
+    assert (kernel.count("s_swappc"), kernel.count("ds_bpermute")) == (400, 0)
+
+
 PACKED = """
 #include <cuda_fp16.h>
 #include <cuda/std/semaphore>
