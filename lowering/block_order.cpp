@@ -8,12 +8,35 @@ namespace cuferry::lowering {
 
 using namespace llvm;
 
+namespace {
+
+using Children = DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>>;
+
+// In a long chain of `else if` or of early returns, lanes would be left waiting at every link while the rest of the
+// chain runs. So a short side goes before a far longer one.
+void put_short_sides_first(Children& children, ArrayRef<BasicBlock*> parents_first) {
+  constexpr unsigned far_longer = 64;
+  DenseMap<const BasicBlock*, unsigned> sizes;
+  for (BasicBlock* block : reverse(parents_first)) {
+    auto& own = children[block];
+    unsigned size = 1;
+    for (const BasicBlock* child : own) size += sizes.lookup(child);
+    sizes[block] = size;
+    const auto is_side = [&](const BasicBlock* child) { return child->getSinglePredecessor() == block; };
+    if (own.size() >= 2 && is_side(own[0]) && is_side(own[1]) && sizes[own[0]] > far_longer * sizes[own[1]])
+      std::swap(own[0], own[1]);
+  }
+}
+
+}  // namespace
+
 BlockOrder::BlockOrder(Function& function) : dominators(function), loops(dominators) {
   BasicBlock* entry = &function.getEntryBlock();
   const auto dominator_of = [&](const BasicBlock* block) { return dominators[block]->getIDom()->getBlock(); };
-  DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>> children;
+  Children children;
   SmallVector<BasicBlock*> empty_returns;
-  for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
+  const ReversePostOrderTraversal traversal(&function);
+  for (BasicBlock* block : traversal) {
     if (block == entry) continue;
     // It comes last even if an endless loop does not lead to it.
     if (isa<ReturnInst>(block->front())) {
@@ -26,6 +49,7 @@ BlockOrder::BlockOrder(Function& function) : dominators(function), loops(dominat
     }
     children[parent].push_back(block);
   }
+  put_short_sides_first(children, to_vector(traversal));
   children[entry].append(empty_returns);
 
   SmallVector<std::pair<BasicBlock*, unsigned>> stack{{entry, 0}};

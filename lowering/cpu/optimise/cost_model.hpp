@@ -109,6 +109,11 @@ inline constexpr std::size_t most_blocks_of_idle_region = 64;
 // A value that so few instructions give is computed again after a suspension, and not saved.
 inline constexpr int most_recomputed = 4;
 
+// LLVM learns nothing from branches on a value that so many of them test.
+inline constexpr unsigned much_tested = 200;
+// Nor does it look through a `freeze` in a function whose dominator tree is so deep.
+inline constexpr unsigned many_dominators = 400;
+
 // Code generation on several cores. Each part reads every declaration, so their number must not grow with the module.
 inline constexpr std::size_t instructions_worth_a_thread = 3000;
 inline constexpr std::size_t most_parts = 16;

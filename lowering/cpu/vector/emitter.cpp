@@ -1,6 +1,6 @@
 // emit-lanes: replaces the code of one thread by the code of a gang. It assumes the form that shape-control-flow
 // leaves, and a plan of the lanes' way through it. This file has the control flow. A block runs only if it has lanes,
-// so what is uniform in it is always safe to run once. Masks and phis are left as variables in memory, for mem2reg.
+// so what is uniform in it is always safe to run once. Masks and phis are variables in memory until the end.
 //
 // speculate-all-active: a second copy of the code is for full gangs. Until it has had an effect, it takes a condition
 // such as i < n to be the same in all lanes. A guard checks that, and if it fails the gang starts again in the first
@@ -8,6 +8,8 @@
 #include "lowering/cpu/vector/emitter.hpp"
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
@@ -295,6 +297,19 @@ class Emitter {
   BasicBlock* fallback_ = nullptr;
 };
 
+// There are as many variables as blocks. mem2reg would go through the whole function for each, and this goes only from
+// its loads back to its stores.
+void promote_variables(Function& function) {
+  for (AllocaInst* variable : instructions_of<AllocaInst>(function)) {
+    if (!isAllocaPromotable(variable)) continue;
+    new StoreInst(UndefValue::get(variable->getAllocatedType()), variable, std::next(variable->getIterator()));
+    const auto accesses = map_to_vector(variable->users(), [](User* user) { return cast<Instruction>(user); });
+    SSAUpdater updater;
+    LoadAndStorePromoter(accesses, updater).run(accesses);
+    variable->eraseFromParent();
+  }
+}
+
 }  // namespace
 
 void emit_lanes(Function& function, const Plan& plan, const Plan* speculative, passes::Runner& runner) {
@@ -307,6 +322,7 @@ void emit_lanes(Function& function, const Plan& plan, const Plan* speculative, p
   }
   for (BasicBlock* block : plan.order.blocks) block->dropAllReferences();
   for (BasicBlock* block : plan.order.blocks) block->eraseFromParent();
+  promote_variables(function);
 }
 
 }  // namespace cuferry::lowering::cpu

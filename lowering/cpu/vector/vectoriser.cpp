@@ -14,6 +14,7 @@
 #include "lowering/cpu/matrix/passes.hpp"
 #include "lowering/cpu/matrix/routines.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/optimise/linear_time.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
 #include "lowering/cpu/vector/passes.hpp"
@@ -115,7 +116,8 @@ bool plan_and_emit(Variant& variant, Style style, bool warps_divide, bool must_s
   }
   emit_lanes(function, plan, speculative ? &*speculative : nullptr, context.runner);
   // In closed form, what a loop leaves for after a barrier is saved once and not in every iteration.
-  context.machine.run("mem2reg,instsimplify,adce,lcssa", function);
+  run_in_linear_time(context.machine, "instsimplify,adce", function);
+  context.machine.run("lcssa", function);
   return true;
 }
 
