@@ -57,22 +57,33 @@ constexpr std::pair<StringLiteral, FunctionTransform*> transforms[] = {
     {"flatten-branches", flatten_branches},
     {"fold-double-halves", fold_double_halves},
     {"fuse-signs", fuse_signs},
+    {"grant-registers", grant_registers},
+    {"hoist-loads", hoist_loads},
     {"inline-math", inline_math},
+    {"join-slices", join_slices},
     {"mark-global-pointers", mark_global_pointers},
     {"mark-plain-atomics", mark_plain_atomics},
     {"mark-read-only-loads", mark_read_only_loads},
     {"orient-back-edges", orient_back_edges},
+    {"predicate-doubles", predicate_doubles},
+    {"read-block-size-first", read_block_size_first},
     {"relax-assembly", relax_assembly},
     {"release-locks", release_locks},
+    {"rematerialise", rematerialise},
     {"resolve-address-spaces", resolve_address_spaces},
     {"select-atomics", select_atomics},
     {"select-conversions", select_conversions},
+    {"select-permutations", select_permutations},
+    {"separate-atomics", separate_atomics},
     {"share-addresses", share_addresses},
+    {"simplify-guards", simplify_guards},
     {"sink-into-branches", sink_into_branches},
     {"step-pointers", step_pointers},
+    {"sum-steps", sum_steps},
     {"thread-jumps", thread_jumps},
     {"unroll-fully", unroll_fully},
     {"unroll-partially", unroll_partially},
+    {"unswitch-loops", unswitch_loops},
 };
 
 void register_names(PassBuilder& builder) {
@@ -117,6 +128,8 @@ FunctionPassManager after_inlining(PassBuilder& builder) {
              "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<allowspeculation>),"
              "loop(indvars,loop-deletion),sroa,gvn,sccp,bdce,instcombine<no-verify-fixpoint>,adce,dse,"
              "loop-mssa(licm<allowspeculation>),simplifycfg,instcombine<no-verify-fixpoint>"));
+  passes.addPass(TransformPass(unswitch_loops, parsed(builder, "simplifycfg,instcombine<no-verify-fixpoint>"),
+                               cost::unswitch_rounds));
   return passes;
 }
 
@@ -133,6 +146,9 @@ void extend_pipeline(PassBuilder& builder) {
     passes.addPass(ModuleTransformPass{{}, hold_math});
     add(passes, parsed(builder, "mark-plain-atomics,expand-video,relax-assembly,resolve-address-spaces,thread-jumps"));
   });
+  // Inlining brings new atomics, and this point comes between it and the merging.
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager& passes, auto) { passes.addPass(TransformPass(separate_atomics)); });
   builder.registerOptimizerEarlyEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
     add(passes, after_inlining(builder));
@@ -141,13 +157,16 @@ void extend_pipeline(PassBuilder& builder) {
   builder.registerVectorizerStartEPCallback([&](FunctionPassManager& passes, auto level) {
     if (level != OptimizationLevel::O0)
       passes.addPass(
-          parsed(builder, "align-variables,flatten-branches,loop-simplify,step-pointers,dce,unroll-partially"));
+          parsed(builder,
+                 "join-slices,adce,align-variables,flatten-branches,loop-simplify,step-pointers,dce,unroll-partially"));
   });
   builder.registerOptimizerLastEPCallback([&, add](ModulePassManager& passes, auto level, auto) {
     if (level == OptimizationLevel::O0) return;
-    add(passes, parsed(builder,
-                       "select-conversions,fuse-signs,mark-read-only-loads,release-locks,select-atomics,"
-                       "share-addresses,dce,sink-into-branches,orient-back-edges"));
+    add(passes,
+        parsed(builder,
+               "select-conversions,fuse-signs,mark-read-only-loads,release-locks,select-atomics,"
+               "select-permutations,simplify-guards,sum-steps,share-addresses,dce,sink-into-branches,"
+               "rematerialise,hoist-loads,grant-registers,predicate-doubles,read-block-size-first,orient-back-edges"));
   });
 }
 

@@ -35,9 +35,8 @@ class Stepper {
 
   bool run(const DominatorTree& dominators) {
     for (BasicBlock* block : loop_.blocks()) {
-      // A thread that skips an access would still pay for the step.
-      if (!dominators.dominates(block, loop_.getLoopLatch())) continue;
-      for (Instruction& instruction : *block) collect(instruction);
+      const bool is_conditional = !dominators.dominates(block, loop_.getLoopLatch());
+      for (Instruction& instruction : *block) collect(instruction, is_conditional);
     }
     if (walks_.empty() || walks_.size() > cost::most_stepped_pointers) return false;
     SCEVExpander expander(evolution_, "walk");
@@ -58,7 +57,7 @@ class Stepper {
  private:
   using Access = std::pair<Use*, uint64_t>;
 
-  void collect(Instruction& instruction) {
+  void collect(Instruction& instruction, bool is_conditional) {
     Value* pointer = getLoadStorePointerOperand(&instruction);
     if (!pointer || pointer->getType()->getPointerAddressSpace() != NVPTXAS::ADDRESS_SPACE_GLOBAL) return;
     const LinearAddress address = decompose(pointer, 64, instruction.getDataLayout());
@@ -69,7 +68,8 @@ class Stepper {
       if (!index) return;
       offset = sum(offset, scaled(*index, evolution_.getConstant(wide_, term.scale)));
     }
-    if (offset.step->isZero()) return;
+    // A thread that skips an access still pays for the step, but unrolled copies share a constant one.
+    if (offset.step->isZero() || (is_conditional && !isa<SCEVConstant>(offset.step))) return;
     walks_[{address.base, offset.start, offset.step}].emplace_back(
         &instruction.getOperandUse(isa<StoreInst>(instruction) ? StoreInst::getPointerOperandIndex() : 0),
         address.constant);

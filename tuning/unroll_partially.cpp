@@ -20,16 +20,6 @@ using namespace llvm;
 
 namespace {
 
-// With a remainder loop, threads whose trip counts differ would wait at different copies of a barrier.
-bool synchronises(const Loop& loop) {
-  return any_of(loop.blocks(), [](const BasicBlock* block) {
-    return any_of(*block, [](const Instruction& instruction) {
-      const auto* call = dyn_cast<CallBase>(&instruction);
-      return call && call->isConvergent();
-    });
-  });
-}
-
 bool has_part(const SCEV* expression, function_ref<bool(const SCEV*)> test) {
   return !isa<SCEVCouldNotCompute>(expression) && SCEVExprContains(expression, test);
 }
@@ -115,6 +105,7 @@ bool unroll_partially(Function& function, FunctionAnalysisManager& analyses) {
     }
     if (count < 2 || loop_size(*loop) * count > cost::pragma_unroll_limit) continue;
     const bool remainder = trip_multiple % count != 0;
+    // With a remainder loop, threads whose trip counts differ would wait at different copies of a barrier.
     if (remainder && synchronises(*loop)) continue;
     const bool is_final = asked || is_shared_by_threads(unroller.evolution().getSymbolicMaxBackedgeTakenCount(loop));
     if (!unroller.unroll(*loop, count, remainder)) continue;

@@ -68,6 +68,15 @@ uint64_t loop_size(const Loop& loop) {
   return size;
 }
 
+bool synchronises(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) {
+    return any_of(*block, [](const Instruction& instruction) {
+      const auto* call = dyn_cast<CallBase>(&instruction);
+      return call && call->isConvergent();
+    });
+  });
+}
+
 Unroller::Unroller(Function& function, FunctionAnalysisManager& analyses)
     : function_(function),
       analyses_(analyses),

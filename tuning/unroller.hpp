@@ -1,4 +1,4 @@
-// What the two unrolling passes share: the measure of a loop's size, and the call of LLVM's unroller.
+// What the passes that copy loops share: the measure of a loop's size, and the call of LLVM's unroller.
 #pragma once
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -9,6 +9,9 @@ namespace cuferry::tuning {
 
 // Roughly the number of PTX instructions in one iteration.
 uint64_t loop_size(const llvm::Loop& loop);
+
+// Whether it holds a barrier, a warp operation or anything else that is convergent.
+bool synchronises(const llvm::Loop& loop);
 
 class Unroller {
  public:

@@ -94,10 +94,22 @@ class PtxasRoute final : public ClangRoute {
   Product ptx(Unit& unit, Capability source, const std::string& output) {
     if (unit.input.kind == Input::Kind::ptx) return unit.text;
     const std::string raw = unit.prefix + ".compute_" + source.text() + ".s";
-    const StepId pass = device_pass(unit, source, {"-S", "-o", raw});
+    const StepId pass = device_pass(unit, source, register_flags() + Words{"-S", "-o", raw});
     const Words command{draft_.context.home.private_folder() / "cuferry-fix-ptx", raw, "sm_" + source.text(), "-o",
                         output};
     return {output, {draft_.plan.add({"fix-up of PTX", command, {pass}})}};
+  }
+
+  /// A limit in the PTX would override the user's, given here or to whatever assembles the output of -ptx.
+  Words register_flags() const {
+    const auto chooses_registers = [](const std::string& flag) {
+      return std::ranges::any_of(Words{"maxrregcount", "maxntid", "minnctapersm", "register-usage", "regUsage"},
+                                 [&](const std::string& name) { return flag.find(name) != std::string::npos; });
+    };
+    if (draft_.invocation.phase() != Phase::ptx &&
+        std::ranges::none_of(draft_.translation["assemble"], chooses_registers))
+      return {};
+    return {"-Xclang", "-default-function-attr", "-Xclang", "cuferry-registers-chosen"};
   }
 
   StepId ptxas(const Product& ptx, const Image& image, const Words& action) {

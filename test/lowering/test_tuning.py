@@ -95,7 +95,9 @@ def ptx(source, folder, *flags):
         ("large_callee", r"fma\.rn\.f32", r"call|\.local"),
         ("long_row", r"(?s)(ld\.global.*){5}", r"\.local"),
         ("packed_bytes", r"xor\.b32", r"vadd4|vsub4|vset4"),
+        ("packed_halves", r"mov\.b32\s+%r\d+, \{%rs", r"shl\.b32\s+%r\d+, %r\d+, 16"),
         ("shared_offsets", r"ld\.shared.*\+564\]", r"\.local"),
+        ("split_count", r"(?s)(atom\.global\.add.*){3}", r"selp\.b64"),
         ("struct_copy", r"ld\.global\S*\.v[24]", r"\.b8\s+%|\.local"),
         ("tensor_tile", r"wmma\.load\.a\S*\.shared", r"wmma\.(load|store)(?!\S*\.(shared|global))"),
         ("written_parameter", r"st\.local\.b32", r"\.local\.b8\s+\[|st\.local\.v"),
@@ -125,6 +127,18 @@ def test_narrow_stores_in_asm_go_through_a_move(tmp_path):
 def test_loaded_pointers_are_global_only_in_a_whole_program(tmp_path, flags, store):
     (tmp_path / "rows.cu").write_text("__global__ void k(int** rows) { **rows = 1; }")
     assert store in ptx(tmp_path / "rows.cu", tmp_path, *flags)
+
+
+@needs_cuda
+@pytest.mark.parametrize(
+    ("flags", "granted"),
+    [(["-cubin"], True), (["-cubin", "-Xptxas=-maxrregcount=32"], False), (["-ptx"], False)],
+    ids=["default", "limited", "ptx"],
+)
+def test_registers_are_granted_unless_the_user_may_limit_them(tmp_path, flags, granted):
+    (tmp_path / "k.cu").write_text("__global__ void k(int* out) { *out = 1; }")
+    nvcc("nvidia", "-arch=sm_90", *flags, "--keep", "k.cu", cwd=tmp_path)
+    assert (".maxnreg 64" in (tmp_path / "k.ptx").read_text()) == granted
 
 
 @needs_cuda

@@ -98,3 +98,24 @@ merge:
   %x = phi i32 [ 0, %head ], [ %lanes, %arm ]
   ret i32 %x
 }
+
+; CHECK-LABEL: @cases(
+; CHECK: [[ONE:%.*]] = icmp eq i32 %x, 1
+; CHECK-NEXT: [[FIRST:%.*]] = select i1 [[ONE]], i32 %up, i32 %a
+; CHECK-NEXT: [[TWO:%.*]] = icmp eq i32 %x, 2
+; CHECK-NEXT: select i1 [[TWO]], i32 %down, i32 [[FIRST]]
+define i32 @cases(i32 %x, i32 %a) {
+head:
+  switch i32 %x, label %merge [ i32 1, label %adds
+                                i32 2, label %subtracts
+                                i32 3, label %merge ]
+adds:
+  %up = add i32 %a, 1
+  br label %merge
+subtracts:
+  %down = sub i32 %a, 1
+  br label %merge
+merge:
+  %y = phi i32 [ %a, %head ], [ %a, %head ], [ %up, %adds ], [ %down, %subtracts ]
+  ret i32 %y
+}
