@@ -64,8 +64,36 @@ __CUFERRY_HOST_DEVICE int apply_to_part(int __a, int __b) {
   }
 }
 
+// Sums and differences need not take the word apart: the top bit of each part is kept out of the carries.
+template <bool _Subtracts, bool _Saturates, class _Part>
+__CUFERRY_HOST_DEVICE unsigned add_parts(unsigned __a, unsigned __b) {
+  constexpr unsigned __below = 8 * sizeof(_Part) - 1, __top = ~0U / BitsOf<_Part>(-1) << __below;
+  const unsigned __term = _Subtracts ? ~__b : __b;
+  const unsigned __low = _Subtracts ? (__a | __top) - (__b & ~__top) : (__a & ~__top) + (__b & ~__top);
+  const unsigned __sum = __low ^ ((__a ^ __term) & __top);
+  if (!_Saturates) return __sum;
+  const unsigned __carries = (__a & __term) | ((__a | __term) & ~__sum);
+  const unsigned __overflows = __top & (_Part(-1) < 0 ? ~(__a ^ __term) & (__a ^ __sum)
+                                        : _Subtracts  ? ~__carries
+                                                      : __carries);
+  const unsigned __limit = _Part(-1) < 0 ? ~__top + ((__a & __top) >> __below) : _Subtracts ? 0 : ~0U;
+  return __sum ^ ((__sum ^ __limit) & ((__overflows << 1) - (__overflows >> __below)));
+}
+
+template <class _Part>
+__CUFERRY_HOST_DEVICE unsigned nonzero_parts(unsigned __x) {
+  constexpr unsigned __below = 8 * sizeof(_Part) - 1, __top = ~0U / BitsOf<_Part>(-1) << __below;
+  return ((((__x & ~__top) + ~__top) | __x) & __top) >> __below;
+}
+
 template <PartOperation _Op, class _Part>
 __CUFERRY_HOST_DEVICE unsigned apply_to_parts(unsigned __a, unsigned __b) {
+  constexpr bool __subtracts = _Op == PartOperation::__subtract || _Op == PartOperation::__subtract_saturating;
+  constexpr bool __saturates = _Op == PartOperation::__add_saturating || _Op == PartOperation::__subtract_saturating;
+  if (_Op == PartOperation::__add || __subtracts || __saturates)
+    return add_parts<__subtracts, __saturates, _Part>(__a, __b);
+  if (_Op == PartOperation::__ne) return nonzero_parts<_Part>(__a ^ __b);
+  if (_Op == PartOperation::__eq) return nonzero_parts<_Part>(__a ^ __b) ^ nonzero_parts<_Part>(~0U);
   unsigned __result = 0;
 #pragma unroll
   for (unsigned __shift = 0; __shift < 32; __shift += 8 * sizeof(_Part)) {
