@@ -37,6 +37,7 @@ class LinearEmitter {
   Value* last(unsigned operand) { return builder_.CreateAdd(first(operand), number(operand, span(operand))); }
 
   Value* compute_base() {
+    if (rule_.guard == Guard::choice) return first(rule_.bits);
     const auto* either = dyn_cast<PossiblyDisjointInst>(&original_);
     if (either && either->isDisjoint()) return builder_.CreateAdd(first(0), first(1));
     if (const auto* cast = dyn_cast<CastInst>(&original_)) {
@@ -94,9 +95,10 @@ class LinearEmitter {
     if (!extreme) return rule_.bits == 1 ? first(0) : builder_.CreateNot(first(0));
     const unsigned taken = rule_.bits;
     const CmpInst::Predicate wins = CmpInst::getNonStrictPredicate(extreme->getPredicate());
-    Value* at_first = builder_.CreateICmp(wins, first(taken), first(1 - taken));
-    Value* at_both = builder_.CreateAnd(at_first, builder_.CreateICmp(wins, last(taken), first(1 - taken)));
-    return builder_.CreateAnd(at_both, stays_in_range(taken, extreme->isSigned()));
+    // Lanes that do not wrap are in order, so the one nearest to the bound speaks for all.
+    const bool is_last = (span(taken) > 0) == ICmpInst::isLE(wins);
+    Value* at_nearest = builder_.CreateICmp(wins, is_last ? last(taken) : first(taken), first(1 - taken));
+    return builder_.CreateAnd(at_nearest, stays_in_range(taken, extreme->isSigned()));
   }
 
   Value* guard() {

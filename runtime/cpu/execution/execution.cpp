@@ -4,6 +4,7 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <memory>
 #include <span>
@@ -37,20 +38,23 @@ const Variant& choose_variant(const Launch& launch) {
   return has_whole_warp_rows(launch, vector) || !vector.whole_warps ? vector : launch.kernel->scalar;
 }
 
-// Joins blocks whose rows are shorter than a gang, as far as that fills the gangs and leaves blocks for every worker.
-// A row's length must divide a gang's, so that the threads of a warp stay in step.
-Launch with_full_gangs(Launch launch) {
+// Joins blocks along x: to fill the gangs, if every worker still has a block, and then for long rows, which cost less
+// to go through, if it has many. A row's length must be a power of two, so that the threads of a warp stay in one gang.
+Launch with_merged_blocks(Launch launch) {
+  constexpr std::uint32_t long_row = 256, many_blocks = 32;
   const Kernel& kernel = *launch.kernel;
   const std::uint32_t row = launch.block[0], width = kernel.vector.width;
-  if (!kernel.blocks_merge || !kernel.vector.run || row == 0 || row >= width || width % row != 0) return launch;
+  if (!kernel.blocks_merge || !kernel.vector.run || !std::has_single_bit(row)) return launch;
   if (std::uint64_t{launch.grid[0]} * row > INT32_MAX) return launch;
-  const std::uint64_t blocks = std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];
+  const std::uint64_t for_each = std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2] / worker_count();
   const std::uint64_t most =
-      std::min<std::uint64_t>({launch.grid[0], blocks / worker_count(), kernel.module->max_threads_per_block / row,
+      std::min<std::uint64_t>({launch.grid[0], for_each, std::min(long_row, kernel.module->max_threads_per_block) / row,
                                most_threads / (row * launch.block[1] * launch.block[2])});
   const auto gangs = [&](std::uint32_t count) { return launch.grid[0] / count * ((count * row + width - 1) / width); };
-  for (std::uint32_t count = 2; count <= most && launch.merged * row % width != 0; ++count) {
-    if (launch.grid[0] % count == 0 && gangs(count) < gangs(launch.merged)) launch.merged = count;
+  for (std::uint32_t count = 2; count <= most; ++count) {
+    if (launch.grid[0] % count != 0) continue;
+    const bool may_grow = kernel.vector.frame_bytes == 0 && count * many_blocks <= for_each;
+    if (gangs(count) < gangs(launch.merged) + may_grow) launch.merged = count;
   }
   launch.grid[0] /= launch.merged;
   launch.block[0] *= launch.merged;
@@ -85,7 +89,7 @@ const char* describe(Fault fault) {
 }  // namespace
 
 Outcome run_grid(const Launch& request) {
-  const Launch launch = with_full_gangs(request);
+  const Launch launch = with_merged_blocks(request);
   Grid grid{launch, choose_variant(launch), std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]};
   if (grid.block_count == 0) return {};
   // Only a module that an earlier release built can lack the variant for a launch.
