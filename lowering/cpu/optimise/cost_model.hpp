@@ -87,6 +87,7 @@ inline constexpr unsigned fragment_reach = 400;
 inline constexpr unsigned cache_line = 64;
 inline constexpr std::uint64_t most_prefetched = 512;
 inline constexpr unsigned tile_prefetch_distance = 256;
+inline constexpr unsigned stream_prefetch_distance = 4096;
 // Strides are often powers of two, so the lines of this time slice and of the next must fit in one set of a cache.
 inline constexpr unsigned iterations_in_a_time_slice = 4;
 

@@ -2,7 +2,7 @@
 // arrays of structs, the gang loads windows of 16 bytes and shuffles them. A cluster is the loads of one basic block
 // that have the same bases, with no write between; they share their windows and their guard. The guard is that every
 // lane that can come here has come, and that no index wraps. Its fallback is one loop over the lanes for the whole
-// cluster.
+// cluster, which copies their bytes to a buffer of the same layout, or else makes the vectors.
 //
 // A window lies between bytes that the lanes read, less than a page apart, so it touches no page that they do not.
 // Stores write only their own bytes, in the order of the lanes.
@@ -17,6 +17,7 @@
 #include <numeric>
 #include <set>
 
+#include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/primitives.hpp"
@@ -61,6 +62,18 @@ bool may_cluster(const Lanes& lanes, const Instruction& access) {
   if (shape.is_linear() && (!shape.stride || std::abs(shape.stride) == access_bytes(access))) return false;
   return lanes.offsets.of(pointer) && lanes.offsets.possible_lanes(*access.getParent()) &&
          all_of(address_pattern(lanes, access).terms, [](Term term) { return isIntN(offset_bits, term.offset); });
+}
+
+// Whether arithmetic on blockIdx.x gives the value, so that other blocks are likely to read other memory.
+bool moves_with_block(const Value* value, unsigned depth = cost::longest_recomputed_chain / 2) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !depth) return false;
+  if (called_primitive(*instruction) == Primitive::block_index) {
+    const auto* axis = dyn_cast<ConstantInt>(instruction->getOperand(0));
+    return axis && axis->isZero();
+  }
+  return is_arithmetic(*instruction) &&
+         any_of(instruction->operands(), [&](const Value* operand) { return moves_with_block(operand, depth - 1); });
 }
 
 // The scalars behind the symbols of some accesses, and the guard under which they are right.
@@ -173,7 +186,12 @@ class ClusterEmitter {
   }
 
   void emit() {
-    Value* all = lanes_.either(bases_.guard(loads_), [&] { return together(); }, [&] { return lane_by_lane(); });
+    Value* guard = bases_.guard(loads_);
+    const auto in_place = [&] {
+      prefetch_stream();
+      return together();
+    };
+    Value* all = may_stage() ? staged(guard) : lanes_.either(guard, in_place, [&] { return lane_by_lane(); });
     for (const auto [index, read] : enumerate(reads_)) {
       Value* whole = builder_.CreateExtractValue(all, index);
       for (const auto& [load, byte] : read.parts) {
@@ -289,12 +307,85 @@ class ClusterEmitter {
     });
   }
 
+  // Warps that share a row of blocks take turns at it, in pieces that the processor does not follow.
+  void prefetch_stream() {
+    const Instruction& load = *loads_.front();
+    const auto [first, last] = std::pair(touched_.begin()->first, touched_.rbegin()->first);
+    std::int64_t bytes = 0;
+    for (const std::int64_t size : make_second_range(touched_)) bytes += size;
+    const bool is_dense =
+        first.first == last.first && bytes >= 2 * cost::cache_line && last.second - first.second < 2 * bytes;
+    if (!is_dense || !lanes_.plan.order.loops[load.getParent()] || is_shared(*load.getOperand(0)) ||
+        !moves_with_block(load.getOperand(0)) || !lanes_.choose("prefetch-tiles")) {
+      return;
+    }
+    for (std::int64_t offset = first.second; offset <= last.second; offset += cost::cache_line)
+      emit_prefetch(builder_, bases_.address({first.first, offset}), cost::stream_prefetch_distance);
+  }
+
+  std::int64_t lowest() const { return touched_.begin()->first.second; }
+  std::int64_t span() const { return touched_.rbegin()->first.second - lowest() + window_bytes; }
+
+  // Whether the lanes' bytes fit side by side in a buffer, even if an index has wrapped in some lanes and not in
+  // others.
+  bool may_stage() const {
+    if (touched_.begin()->first.first != touched_.rbegin()->first.first || span() > smallest_page / 2) return false;
+    const ArrayRef<Instruction*> guards = address_pattern(lanes_, *loads_.front()).unwrapped;
+    if (guards.size() > 1 || !all_of(guards, IsaPred<CastInst>)) return false;
+    SmallVector<std::optional<Term>> indices(span());  // of the lanes that read each byte
+    for (const Instruction* load : loads_) {
+      const Pattern& pattern = address_pattern(lanes_, *load);
+      if (pattern.needs_whole_rows || !pattern.linear.empty() || !equal(pattern.unwrapped, guards)) return false;
+      for (const unsigned lane : bases_.possible()) {
+        const Term own = guards.empty() ? Term{} : lanes_.offsets.of(guards[0]->getOperand(0))->terms[lane];
+        for (auto& index : MutableArrayRef(indices).slice(pattern.terms[lane].offset - lowest(), access_bytes(*load))) {
+          if (index.value_or(own) != own) return false;
+          index = own;
+        }
+      }
+    }
+    return true;
+  }
+
+  // Only an address comes out of the branch, so the code generator is free to load each window where it is used.
+  Value* staged(Value* guard) {
+    const auto in_place = [&] {
+      prefetch_stream();
+      return builder_.CreateAddrSpaceCast(bases_.address({touched_.begin()->first.first, lowest()}),
+                                          builder_.getPtrTy());
+    };
+    const auto copied = [&] {
+      Value* buffer = nullptr;
+      lanes_.each_lane(builder_.getVoidTy(), [&](Lanes::Lane& lane) {
+        lane.recomputes = true;
+        buffer = lanes_.scratch(ArrayType::get(builder_.getInt8Ty(), span()));
+        for (Instruction* load : loads_) {
+          const std::int64_t first = place_of(*load, bases_.possible()[0]).second;
+          SmallVector<std::uint16_t> distances(lanes_.width);
+          for (const unsigned one : bases_.possible()) distances[one] = place_of(*load, one).second - first;
+          Value* distance =
+              builder_.CreateExtractElement(ConstantDataVector::get(builder_.getContext(), distances), lane.index);
+          Value* place =
+              builder_.CreateGEP(builder_.getInt8Ty(), field_address(builder_, buffer, first - lowest()), distance);
+          builder_.CreateAlignedStore(lane.run(*load), place, Align(1));
+        }
+        return nullptr;
+      });
+      return buffer;
+    };
+    stage_ = lanes_.either(guard, in_place, copied);
+    for (Read& read : reads_) read.run = read.hoped_run;
+    return together();
+  }
+
   Value* together() {
     return collect([&](unsigned i) { return spread(load_distinct(reads_[i]), reads_[i].hoped_run, reads_[i].run); });
   }
 
   Value* load_at(Type* type, Place place) {
-    return builder_.CreateAlignedLoad(type, bases_.address({place.first, place.second}), Align(1));
+    Value* address = stage_ ? builder_.CreatePtrAdd(stage_, builder_.getInt64(place.second - lowest()))
+                            : bases_.address({place.first, place.second});
+    return builder_.CreateAlignedLoad(type, address, Align(1));
   }
 
   // The longest window over the element that stays between bytes that are read.
@@ -350,24 +441,11 @@ class ClusterEmitter {
   }
 
   Value* load_elements(const Read& read) {
-    // x86 fills a register with a word as it loads it, and blends more quickly than it inserts.
-    const bool blends = read.size == word_bytes;
-    const unsigned length = blends ? 2 * window_bytes / word_bytes : read.places.size();
-    SmallVector<Value*> registers;
-    for (unsigned first = 0; first < read.places.size(); first += length) {
-      Value* vector = PoisonValue::get(FixedVectorType::get(read.type, length));
-      const auto places = ArrayRef(read.places).slice(first, length);
-      for (const auto [index, place] : enumerate(places)) {
-        if (!place || (blends && is_contained(places.take_front(index), place))) continue;
-        Value* element = load_at(read.type, *place);
-        SmallVector<int> mask;
-        for (const auto [at, other] : enumerate(places)) mask.push_back(other == place ? at + length : at);
-        vector = blends ? builder_.CreateShuffleVector(vector, builder_.CreateVectorSplat(length, element), mask)
-                        : builder_.CreateInsertElement(vector, element, index);
-      }
-      registers.push_back(vector);
+    Value* vector = PoisonValue::get(FixedVectorType::get(read.type, read.places.size()));
+    for (const auto [index, place] : enumerate(read.places)) {
+      if (place) vector = builder_.CreateInsertElement(vector, load_at(read.type, *place), index);
     }
-    return registers.size() == 1 ? registers[0] : concatenateVectors(builder_, registers);
+    return vector;
   }
 
   // Each 16 bytes of the result come from a few windows. Row n has the nth window of each, in the same place, so that
@@ -440,6 +518,7 @@ class ClusterEmitter {
   SmallVector<Read, 4> reads_;
   std::map<Place, std::int64_t> touched_;  // how many bytes are read at each
   std::map<Window, Value*> windows_;
+  Value* stage_ = nullptr;  // the lowest byte that is read, or its copy
 };
 
 // Moves the arithmetic that a value needs to before `place`, in the same block. False if it needs anything else.

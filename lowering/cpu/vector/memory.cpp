@@ -7,6 +7,7 @@
 // coalesce-runs: where rows are shorter than the gang, a guard looks for runs of lanes with consecutive addresses.
 //
 // prefetch-tiles: a kernel that works on tiles prefetches for the blocks beside its own, which is right anywhere.
+// So does a loop over a row of packed blocks (clusters.cpp).
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "lowering/cpu/analysis/effects.hpp"

@@ -123,12 +123,22 @@ class RepeatNarrower {
   void replace(Instruction& original) {
     Instruction* narrow = copies_[&original];
     IRBuilder<> builder(narrow->getParent(), *narrow->getInsertionPointAfterDef());
-    for (User* user : make_early_inc_range(original.users())) {
-      if (isa<BitCastInst>(user) && user->getType()->isIntegerTy(width_))
-        replace_instruction(*cast<Instruction>(user), to_bits(builder, narrow, form_of(&original)));
+    const auto spread = [&] {
+      return builder.CreateShuffleVector(narrow, Runs(width_, 1).shuffle_from(form_of(&original)));
+    };
+    Value* everywhere = spread();
+    for (Use& use : make_early_inc_range(original.uses())) {
+      auto* user = cast<Instruction>(use.getUser());
+      if (isa<PHINode>(user) || copies_.contains(user)) continue;
+      // Beside its user, which may be in a fallback.
+      builder.SetInsertPoint(user);
+      if (isa<BitCastInst>(user) && user->getType()->isIntegerTy(width_)) {
+        replace_instruction(*user, to_bits(builder, narrow, form_of(&original)));
+      } else {
+        use.set(spread());
+      }
     }
-    replace_instruction(original,
-                        builder.CreateShuffleVector(narrow, Runs(width_, 1).shuffle_from(form_of(&original))));
+    replace_instruction(original, everywhere);
   }
 
   const unsigned width_;
