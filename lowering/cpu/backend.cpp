@@ -56,6 +56,7 @@ class Pipeline {
     on_each_function("realign-allocas", realign_allocas);
     // A debugger would leave the function at each step of a warp.
     if (!options_.debug) specialise(!options_.sanitize_address && !is_switched_on("scalar"));
+    on_each_function("lower-byte-permutes", [&](auto& unit) { lower_byte_permutes(unit, machine_); });
     on_each_function("lower-dot-products", [&](auto& unit) { lower_dot_products(unit, machine_); });
     on_each_function("lower-half-arithmetic", [&](auto& unit) { lower_half_arithmetic(unit, machine_); });
     runner_.run("place-shared-variables", module_,
@@ -75,6 +76,7 @@ class Pipeline {
     runner_.run("merge-dynamic-shared", module_, [](auto& unit) { merge_dynamic_shared(unit); });
     runner_.run("expose-variables", module_, expose_variables);
     runner_.run("pack-parameters", module_, [&](auto& unit) { kernels_ = pack_parameters(unit, options_); });
+    on_each_function("keep-byte-permutes", keep_byte_permutes);
     on_each_function("keep-dot-products", keep_dot_products);
     on_each_function("keep-half-arithmetic", keep_half_arithmetic);
     on_each_function("clamp-shifts", clamp_shifts);

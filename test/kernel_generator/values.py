@@ -53,6 +53,7 @@ def integer(s, x, y):
         f"fold((U64){x} * {y})",
         f"fold((S64)(int){x} * (int){y} >> 7)",
         f"(U)(__popc({x}) + __clz({y}) + __dp4a((U)({x}), (U)({y}), 0U))",
+        f"__byte_perm({x}, {y}, {s.pick('a', 'b >> 3', '0x6420')})",
         f"({condition(s, 0)} ? {x} : {y})",
     )
 

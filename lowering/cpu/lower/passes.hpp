@@ -18,6 +18,7 @@ std::vector<Kernel> pack_parameters(llvm::Module& module, const Options& options
 void expand_conversions(llvm::Function& function);
 void keep_half_arithmetic(llvm::Function& function);
 void lower_half_arithmetic(llvm::Function& function, const Machine& machine);
+void lower_byte_permutes(llvm::Function& function, const Machine& machine);
 void lower_dot_products(llvm::Function& function, const Machine& machine);
 void realign_allocas(llvm::Function& function);
 void insert_yields(llvm::Function& function, const Effects& effects, Machine& machine, bool is_debug);

@@ -86,6 +86,11 @@ bool is_slow_on_early_arm(const Instruction& instruction) {
   return instruction.getType()->getScalarType()->isHalfTy() && isa<BinaryOperator, CallInst>(instruction);
 }
 
+// Or in the vector, if it is shorter.
+unsigned words_in_register(const Machine& machine, const IRBuilderBase& builder, const FixedVectorType& vector) {
+  return std::min(vector.getNumElements(), register_bits(machine, *builder.GetInsertBlock()->getParent()) / 32);
+}
+
 // Applies `operation` to each register's worth of two vectors of words.
 Value* by_registers(IRBuilderBase& builder, Value* a, Value* b, unsigned words,
                     function_ref<Value*(Value*, Value*)> operation) {
@@ -268,12 +273,25 @@ Value* products_of_pairs(const Machine& machine, IRBuilderBase& builder, Value* 
   return X86DotProducts(builder, a->getType(), words).multiply_halves(a, b);
 }
 
+bool has_byte_shuffles(const Machine& machine) { return !is_arm(machine) && machine.has("ssse3"); }
+
+Value* shuffle_bytes(const Machine& machine, IRBuilderBase& builder, Value* words, Value* indices) {
+  const unsigned count = words_in_register(machine, builder, *cast<FixedVectorType>(words->getType()));
+  const Intrinsic::ID shuffle = Intrinsic::lookupIntrinsicID(count == 16  ? "llvm.x86.avx512.pshuf.b.512"
+                                                             : count == 8 ? "llvm.x86.avx2.pshuf.b"
+                                                                          : "llvm.x86.ssse3.pshuf.b.128");
+  Type* bytes = FixedVectorType::get(builder.getInt8Ty(), 4 * count);
+  return by_registers(builder, words, indices, count, [&](Value* table, Value* picks) {
+    return builder.CreateIntrinsic(shuffle, {builder.CreateBitCast(table, bytes), builder.CreateBitCast(picks, bytes)});
+  });
+}
+
 Value* native_dot_products(const Machine& machine, IRBuilderBase& builder, ArrayRef<CallInst*> calls, Value* factor) {
   auto* type = dyn_cast<FixedVectorType>(calls[0]->getType());
   if (!type || type->getNumElements() < 4) return nullptr;
-  const bool is_extended = has_extensions(*builder.GetInsertBlock()->getParent());
   const auto signs = [](const CallInst* call) { return *signs_of_dot_product(*call); };
   if (is_arm(machine)) {
+    const bool is_extended = has_extensions(*builder.GetInsertBlock()->getParent());
     const auto is_mixed = [&](const CallInst* call) { return signs(call).a != signs(call).b; };
     if (!(is_extended || machine.has("dotprod")) || any_of(calls, is_mixed)) return nullptr;
     Value* sum = Constant::getNullValue(type);
@@ -283,8 +301,7 @@ Value* native_dot_products(const Machine& machine, IRBuilderBase& builder, Array
     return factor ? builder.CreateMul(sum, factor) : sum;
   }
   if (!machine.has("ssse3")) return nullptr;
-  const unsigned words = is_extended || machine.has("avx512bw") ? 16 : machine.has("avx2") ? 8 : 4;
-  X86DotProducts sum(builder, type, std::min(words, type->getNumElements()));
+  X86DotProducts sum(builder, type, words_in_register(machine, builder, *type));
   for (const CallInst* call : calls) sum.add(call->getArgOperand(0), call->getArgOperand(1), signs(call));
   return sum.finish(factor);
 }

@@ -42,6 +42,11 @@ bool multiplies_pairs(const Machine& machine);
 // That instruction, on vectors of words that fill whole registers.
 llvm::Value* products_of_pairs(const Machine& machine, llvm::IRBuilderBase& builder, llvm::Value* a, llvm::Value* b);
 
+// Gives a vector of bytes, each picked by its index from the 16 in which it lies. Both operands are vectors of words.
+bool has_byte_shuffles(const Machine& machine);
+llvm::Value* shuffle_bytes(const Machine& machine, llvm::IRBuilderBase& builder, llvm::Value* words,
+                           llvm::Value* indices);
+
 // The sum of some calls of dp4a on vectors, times `factor` unless that is null. Null if the function that is being
 // built has no instruction for them.
 llvm::Value* native_dot_products(const Machine& machine, llvm::IRBuilderBase& builder,

@@ -17,6 +17,7 @@ void inline_calls(llvm::Module& module, Machine& machine, bool tidy_all);
 void rotate_loops(llvm::Function& function, Machine& machine);
 void limit_unrolling(llvm::Function& function);
 void simplify_threads(llvm::Function& function, Machine& machine);
+void keep_byte_permutes(llvm::Function& function);
 void keep_dot_products(llvm::Function& function);
 void narrow_atomic_scopes(llvm::Function& function);
 

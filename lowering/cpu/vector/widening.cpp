@@ -2,6 +2,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "lowering/cpu/ir/byte_permutes.hpp"
 #include "lowering/cpu/ir/dot_products.hpp"
 #include "lowering/cpu/ir/half_arithmetic.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
@@ -104,6 +105,10 @@ Value* widen_directly(Lanes& lanes, Instruction& original) {
   if (isa<ExtractValueInst, InsertValueInst, ExtractElementInst, InsertElementInst>(original))
     return move_parts(lanes, original);
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&original)) return call_intrinsic(lanes, *intrinsic);
+  if (is_byte_permute(original)) {
+    const auto operand = [&](unsigned index) { return lanes.vector(original.getOperand(index)); };
+    return emit_byte_permute(builder, {operand(0), operand(1), operand(2)});
+  }
   if (const std::optional<Signs> signs = signs_of_dot_product(original)) {
     Value* left = lanes.vector(original.getOperand(0));
     return emit_dot_product(builder, left, lanes.vector(original.getOperand(1)), *signs);

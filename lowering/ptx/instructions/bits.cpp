@@ -1,6 +1,7 @@
 // Logic, shifts, bit fields and byte permutations.
 #include <llvm/ADT/StringSwitch.h>
 
+#include "lowering/byte_permutes.hpp"
 #include "lowering/ptx/instructions/numbers.hpp"
 
 namespace cuferry::lowering::ptx {
@@ -162,15 +163,7 @@ void permute(Emitter& e) {
   }
   Value* a = e.read(1, u32);
   Value* b = e.read(2, u32);
-  Values bytes;
-  for (unsigned i = 0; i < 4; ++i) {
-    Value* selector = ir.CreateLShr(selectors, 4 * i);
-    Value* word = ir.CreateSelect(ir.CreateIsNull(ir.CreateAnd(selector, 4)), a, b);
-    Value* byte = e.resize(ir.CreateLShr(word, ir.CreateShl(ir.CreateAnd(selector, 3), 3)), 8);
-    Value* sign = ir.CreateAShr(byte, 7);
-    bytes.push_back(ir.CreateSelect(ir.CreateIsNull(ir.CreateAnd(selector, 8)), byte, sign));
-  }
-  e.write(0, e.join(bytes), u32);
+  e.write(0, expand_byte_permute(ir, {a, b, selectors}), u32);
 }
 
 }  // namespace

@@ -81,6 +81,22 @@ THREAD(dot_products, const unsigned* w = (const unsigned*)p + t; const unsigned 
               unsigned(dot(a & 0x7f7f7f7f, b) + dot(c & 0x07070707, b)) * 3 ^ unsigned(dot(a, b) * scale) ^
               unsigned(dot(b, c)) * std::uint16_t(a););
 
+__host__ __device__ unsigned permute(unsigned a, unsigned b, unsigned selectors) {
+  unsigned result = 0;
+#ifdef __CUDA_ARCH__
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(selectors));
+#else
+  for (int i = 0; i < 4; ++i, selectors >>= 4) {
+    const auto byte = std::int8_t((selectors & 4 ? b : a) >> (selectors & 3) * 8);
+    result |= unsigned(std::uint8_t(selectors & 8 ? byte >> 7 : byte)) << 8 * i;
+  }
+#endif
+  return result;
+}
+
+THREAD(byte_permutes, const unsigned* w = (const unsigned*)p + t;
+       return permute(w[0], w[64], w[128]) + 3 * permute(w[0], x, w[128] >> 16 & 0x7777););
+
 namespace {
 
 const std::size_t page = sysconf(_SC_PAGESIZE);
@@ -164,6 +180,7 @@ int main() {
     expect("number_cells", wanted);
   }
 
+  compare<byte_permutes>(start, 0, 64, 0x12f45678);
   compare<dot_products>(start, 0, 64, 0);
   const unsigned extremes[] = {0x80808080, 0x7f7f7f7f, 0xffffffff, 0x80ff807f};
   for (int i = 0; i < 192; ++i) reinterpret_cast<unsigned*>(start)[i] = extremes[i >> i / 64 * 2 & 3];

@@ -54,6 +54,11 @@ template <class T> T min(T a, T b) { return a < b ? a : b; }
 template <class T> T max(T a, T b) { return a < b ? b : a; }
 inline int __popc(U x) { return __builtin_popcount(x); }
 inline U __dp4a(U a, U b, U sum) { return a ? __dp4a(a >> 8, b >> 8, sum + (a & 255) * (b & 255)) : sum; }
+inline U __byte_perm(U x, U y, U selectors) {
+  U result = 0;
+  for (int i = 0; i < 4; ++i) result |= U(((U64)y << 32 | x) >> 8 * (selectors >> 4 * i & 7) & 255) << 8 * i;
+  return result;
+}
 inline int __clz(U x) { return x ? __builtin_clz(x) : 32; }
 inline int __ffs(U x) { return __builtin_ffs(x); }
 inline U __float_as_uint(float x) { return __builtin_bit_cast(U, x); }
