@@ -1,4 +1,4 @@
-// The names of all the passes of the dialect and the lowering. docs/lowering.md says how to use them.
+// The names of all the passes of the dialect and the lowering. docs/internals/lowering.md says how to use them.
 #pragma once
 
 #include <span>

@@ -16,9 +16,9 @@ Files make_headers(const Table& table);
 Files make_symbols(const Table& table);
 /// The names that `cuferry check` must not take for present: over HIP's headers, or on `cpu` and `amd`.
 std::string make_stub_list(const Table& table, bool over_hipcc);
-/// The headers that give CUDA's names a vendor's meaning. docs/vendors.md describes the file of rules.
+/// The headers that give CUDA's names a vendor's meaning. docs/internals/architecture.md describes the file of rules.
 Files make_vendor_names(const Table& table, const fs::path& rules);
-/// docs/api.md
+/// docs/reference/api.md
 std::string make_page(const Table& table);
 
 }  // namespace cuferry::api

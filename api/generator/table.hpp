@@ -1,4 +1,4 @@
-// The table of CUDA's API, as read from api/*.api. docs/api-table.md describes the rows.
+// The table of CUDA's API, as read from api/*.api. docs/internals/api-table.md describes the rows.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// What each nvcc option becomes for one compiler. docs/configuration.md describes the file.
+// What each nvcc option becomes for one compiler. docs/reference/configuration.md describes the file.
 #pragma once
 
 #include "driver/config/catalog.hpp"

@@ -1,4 +1,4 @@
-// How to build for one target. docs/configuration.md describes the file.
+// How to build for one target. docs/reference/configuration.md describes the file.
 #pragma once
 
 #include "driver/config/flag_map.hpp"

@@ -1,4 +1,4 @@
-// The passes of the back end, in order. docs/cpu-target.md describes the variants that it makes.
+// The passes of the back end, in order. docs/internals/back-ends.md describes the variants that it makes.
 #include "lowering/cpu/backend.hpp"
 
 #include <llvm/ADT/SmallString.h>
