@@ -59,6 +59,9 @@ std::array<unsigned, 3> sizes_in(llvm::StringRef shape);
 // wmma's operands of halves always have this many registers.
 constexpr unsigned half_registers = 8;
 
+// Turns the registers of wmma's A or B from NVIDIA's order into that of lowering/matrices.hpp, or back.
+void reorder_tiles(llvm::MutableArrayRef<Value*> tiles, unsigned line_tiles, bool is_b);
+
 // mma, and the wmma.mma of a shape with these sizes (products.cpp).
 void multiply_accumulate(Emitter& e);
 void multiply_whole(Emitter& e, std::array<unsigned, 3> sizes);

@@ -1,6 +1,8 @@
 // The instructions that move matrices between memory and a warp's lanes.
 #include <llvm/ADT/SmallVectorExtras.h>
 
+#include <algorithm>
+
 #include "lowering/ptx/instructions/across_warp.hpp"
 
 namespace cuferry::lowering::ptx {
@@ -65,20 +67,22 @@ void move_transposed(Emitter& e) {
   e.write(0, warp.transpose(e.read(1, u32)), u32);
 }
 
-// The lines of A, C and D are their rows, and those of B its columns. Elements below a byte move as whole words.
+// The lines of B and of sums of 8 x 32 are their columns, and all other lines are rows. Elements below a byte move as
+// whole words.
 void move_whole(Emitter& e, std::array<unsigned, 3> sizes, bool loads) {
   auto& ir = e.ir;
   const llvm::StringRef which = loads ? e.require_any({"a", "b", "c"}) : e.require_any({"d"});
-  const bool lines_are_contiguous = (e.require_any({"row", "col"}) == "row") == (which != "b");
-  const Type type = e.take_type(Type::numbers, 1);
   const bool is_sum = which == "c" || which == "d";
+  const bool has_columns = which == "b" || (is_sum && sizes[0] < sizes[1]);
+  const bool lines_are_contiguous = (e.require_any({"row", "col"}) == "col") == has_columns;
+  const Type type = e.take_type(Type::numbers, 1);
   const unsigned packed = type.width < 8 ? 32 / type.width : 1;
   const Type unit{Type::untyped, type.width * packed};
   const Type held = type.width == 64 ? u64 : u32;
   const unsigned per_register = held.width / unit.width;
   const unsigned run = is_sum ? 2 : per_register;
-  const unsigned lines = sizes[which == "b" ? 1 : 0];
-  const unsigned length = sizes[is_sum ? 1 : 2];
+  const unsigned lines = sizes[has_columns ? 1 : 0];
+  const unsigned length = sizes[!is_sum ? 2 : has_columns ? 0 : 1];
   const unsigned distinct = lines / 8 * (length / (4 * run * packed)) * run;
   if (distinct == 0 || type.count > 1 || (is_sum && type.width < 16) || (packed > 1 && !lines_are_contiguous)) {
     throw Error("this shape and layout are not supported with this type");
@@ -121,6 +125,7 @@ void move_whole(Emitter& e, std::array<unsigned, 3> sizes, bool loads) {
   Values registers =
       move_in_step(e, operands, e.type(held), loads ? distinct / per_register : 0, expand, description, true);
   if (!loads) return;
+  if (!is_sum) reorder_tiles(registers, lines / 8, which == "b");
   for (unsigned r = 0; registers.size() < count; ++r) registers.push_back(registers[r]);
   e.write_vector(0, registers, held);
 }
@@ -134,6 +139,11 @@ void whole_matrix(Emitter& e) {
 }
 
 }  // namespace
+
+void reorder_tiles(llvm::MutableArrayRef<Value*> tiles, unsigned line_tiles, bool is_b) {
+  if (line_tiles == 4 && tiles.size() == 8) std::swap_ranges(&tiles[2], &tiles[4], &tiles[4]);
+  if (line_tiles == 2 && tiles.size() == 4 && is_b) std::swap(tiles[1], tiles[2]);
+}
 
 void add_matrix_instructions(Table& table) {
   table.add({"ldmatrix", "stmatrix"}, load_or_store);

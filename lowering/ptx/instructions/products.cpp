@@ -62,7 +62,7 @@ Values pack_sums(Emitter& e, Type type, Values sums) {
 }
 
 // D = A * B + C. A register of A or B is a lane's part of one tile of 8 lines, and the tiles are in the order of their
-// lines first. mma.h has the same layout.
+// lines first.
 struct Product {
   Type d, a, b, c;
   unsigned row_tiles, column_tiles, inner;
@@ -162,15 +162,9 @@ struct Product {
         .text();
   }
 
-  // A and B have at least `least` registers each, of which those beyond their tiles are repeats.
-  void emit(Emitter& e, unsigned least) const {
-    check();
+  // `fragments` has the registers of A and then of B.
+  void emit(Emitter& e, Values fragments) const {
     const auto register_type = [](Type sum) { return sum == f16 ? u32 : sum; };
-    Values fragments;
-    for (const auto& [index, count] : {std::pair(1, row_tiles * depth_of_a()), std::pair(2, column_tiles * depth())}) {
-      const Values given = e.read_vector(index, packed(), std::max(count, least));
-      fragments.append(given.begin(), given.begin() + count);
-    }
     if (is_sparse) fragments.append({e.read(4, u32), e.read(5, u32)});
     fragments.append(e.read_vector(3, register_type(c), registers(c)));
     const auto expand = [&](const Warp& warp, llvm::ArrayRef<Value*> operands) { return multiply(e, warp, operands); };
@@ -273,7 +267,11 @@ void multiply_accumulate(Emitter& e) {
   if (!a_by_rows || !b_by_columns) throw Error("it is supported only as .row.col");
   if (is_sparse && !shape.starts_with("m16")) throw Error("this shape has no sparse form");
   const auto [rows, columns, inner] = sizes_in(shape);
-  Product{d_type, a_type, b_type, c_type, rows / 8, columns / 8, inner, accumulate, is_sparse}.emit(e, 1);
+  const Product product{d_type, a_type, b_type, c_type, rows / 8, columns / 8, inner, accumulate, is_sparse};
+  product.check();
+  Values fragments = e.read_vector(1, product.packed(), product.row_tiles * product.depth_of_a());
+  fragments.append(e.read_vector(2, product.packed(), product.column_tiles * product.depth()));
+  product.emit(e, fragments);
 }
 
 void multiply_whole(Emitter& e, std::array<unsigned, 3> sizes) {
@@ -287,7 +285,25 @@ void multiply_whole(Emitter& e, std::array<unsigned, 3> sizes) {
   const Type a = of_halves ? f16 : e.take_type(Type::numbers, 1);
   const Type b = of_halves ? f16 : e.take_type(Type::numbers, 1);
   const Type c = e.take_type(Type::numbers, 16);
-  Product{d, a, b, c, sizes[0] / 8, sizes[1] / 8, sizes[2], accumulate}.emit(e, of_halves ? half_registers : 1);
+  Product product{d, a, b, c, sizes[0] / 8, sizes[1] / 8, sizes[2], accumulate};
+  product.check();
+  const auto read_tiles = [&](unsigned operand, unsigned line_tiles) {
+    const unsigned count = line_tiles * product.depth();
+    Values tiles = e.read_vector(operand, product.packed(), of_halves ? half_registers : count);
+    tiles.truncate(count);  // The others repeat these.
+    reorder_tiles(tiles, line_tiles, operand == 2);
+    return tiles;
+  };
+  Values left = read_tiles(1, product.row_tiles);
+  Values right = read_tiles(2, product.column_tiles);
+  // Sums of 8 x 32 are held as those of the transposed product.
+  if (sizes[0] < sizes[1]) {
+    std::swap(left, right);
+    std::swap(product.a, product.b);
+    std::swap(product.row_tiles, product.column_tiles);
+  }
+  left.append(right);
+  product.emit(e, left);
 }
 
 }  // namespace cuferry::lowering::ptx

@@ -7,23 +7,15 @@ namespace __cuferry {
 // The optimiser cuts an integer into the elements that a program touches, and leaves a float whole.
 typedef float MatrixWord __attribute__((may_alias));
 
-// Where a fragment keeps a statement's register. Each register of A and B is one tile.
-template <class _Fragment, int _Register>
-struct WordOf {
-  enum { __index = _Fragment::__Layout::reordered(_Register % (sizeof _Fragment::x / 4)) };
-};
-
-#define __CUFERRY_SET(i) __to[WordOf<_Fragment, i>::__index] = __words[i]
 template <class _Fragment>
 __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const MatrixWord* __words) {
   constexpr unsigned __count = sizeof __fragment.x / 4;
   MatrixWord* __to = reinterpret_cast<MatrixWord*>(__fragment.x);
-  __CUFERRY_SET(0);
-  if (__count > 1) __CUFERRY_SET(1);
-  if (__count > 2) __CUFERRY_SET(2), __CUFERRY_SET(3);
-  if (__count > 4) __CUFERRY_SET(4), __CUFERRY_SET(5), __CUFERRY_SET(6), __CUFERRY_SET(7);
+  __to[0] = __words[0];
+  if (__count > 1) __to[1] = __words[1];
+  if (__count > 2) __to[2] = __words[2], __to[3] = __words[3];
+  if (__count > 4) __to[4] = __words[4], __to[5] = __words[5], __to[6] = __words[6], __to[7] = __words[7];
 }
-#undef __CUFERRY_SET
 
 template <class _Fragment>
 __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const double* __words) {
@@ -37,23 +29,27 @@ __CUFERRY_DEVICE void set_words(_Fragment& __fragment, const double* __words) {
 #define __CUFERRY_NAMES_8(m) __CUFERRY_NAMES_4(m) ", %[" #m "4], %[" #m "5], %[" #m "6], %[" #m "7]"
 #define __CUFERRY_EACH(operand, m) \
   operand(m, 0), operand(m, 1), operand(m, 2), operand(m, 3), operand(m, 4), operand(m, 5), operand(m, 6), operand(m, 7)
-#define __CUFERRY_READ(m, i) [m##i] "f"(reinterpret_cast<const MatrixWord*>(m.x)[WordOf<__remove_cvref(decltype(m)), i>::__index])
+#define __CUFERRY_READ(m, i) [m##i] "f"(reinterpret_cast<const MatrixWord*>(m.x)[i % (sizeof m.x / 4)])
 #define __CUFERRY_WRITTEN(m, i) [m##i] "=f"(m[i])
 #define __CUFERRY_SHAPE ".m%[__m]n%[__n]k%[__k]"
 
-// B is loaded as the A of the transposed product.
-#define __CUFERRY_LOAD(layout, type, count)                                                                           \
-  asm volatile("wmma.load.a.sync.aligned" layout __CUFERRY_SHAPE type " {" __CUFERRY_NAMES_##count(__d) "},"          \
+#define __CUFERRY_LOAD(operand, layout, rows, type, count)                                                            \
+  asm volatile("wmma.load" operand ".sync.aligned" layout __CUFERRY_SHAPE type " {" __CUFERRY_NAMES_##count(__d) "}," \
                "[%[__p]], %[__s];"                                                                                    \
                : __CUFERRY_EACH(__CUFERRY_WRITTEN, __d)                                                               \
-               : [__p] "l"(__memory), [__s] "r"(__stride), [__m] "n"(_Lines), [__n] "n"(256 / _Lines), [__k] "n"(_K)  \
+               : [__p] "l"(__memory), [__s] "r"(__stride), [__m] "n"(rows), [__n] "n"(256 / (rows)), [__k] "n"(_K)    \
                : "memory")
 #define __CUFERRY_LOADS(T, lines, type, count)                                                                        \
-  template <int _Lines, int _K>                                                                                       \
+  template <int _K, bool _IsB>                                                                                        \
   __CUFERRY_DEVICE void load_lines(T*, Number<lines>, MatrixWord* __d, const void* __memory, unsigned __stride,       \
                                    bool __lines_are_contiguous) {                                                     \
-    if (__lines_are_contiguous) __CUFERRY_LOAD(".row", type, count);                                                  \
-    else __CUFERRY_LOAD(".col", type, count);                                                                         \
+    if (_IsB) {                                                                                                       \
+      if (__lines_are_contiguous) __CUFERRY_LOAD(".b", ".col", 256 / lines, type, count);                             \
+      else __CUFERRY_LOAD(".b", ".row", 256 / lines, type, count);                                                    \
+    } else {                                                                                                          \
+      if (__lines_are_contiguous) __CUFERRY_LOAD(".a", ".row", lines, type, count);                                   \
+      else __CUFERRY_LOAD(".a", ".col", lines, type, count);                                                          \
+    }                                                                                                                 \
   }
 
 #define __CUFERRY_MULTIPLY(operation, types, d, a, b, c)                                                              \
@@ -195,8 +191,8 @@ template <int _Lines, int _K, class _Fragment>
 __CUFERRY_DEVICE void load_operand(_Fragment& __fragment, const void* __memory, unsigned __stride,
                                    bool __lines_are_contiguous, Number<1>) {
   MatrixWord __words[8];
-  load_lines<_Lines, _K>(static_cast<typename _Fragment::element_type*>(nullptr), Number<_Lines>(), __words, __memory,
-                         __stride, __lines_are_contiguous);
+  load_lines<_K, _Fragment::__Layout::__is_b>(static_cast<typename _Fragment::element_type*>(nullptr), Number<_Lines>(),
+                                              __words, __memory, __stride, __lines_are_contiguous);
   set_words(__fragment, __words);
 }
 template <int _Lines, int _K, class _Fragment>

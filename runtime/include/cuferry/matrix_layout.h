@@ -57,9 +57,10 @@ struct MatrixElement<nvcuda::wmma::precision::tf32> : MatrixElement<float> {
 template <class _Use, int _M, int _N, int _K, class _Tp>
 struct FragmentLayout {
   static constexpr bool __accumulates = __is_same(_Use, nvcuda::wmma::accumulator);
+  static constexpr bool __is_b = __is_same(_Use, nvcuda::wmma::matrix_b);
   static constexpr int __packed = MatrixElement<_Tp>::__packed;
   static constexpr int __run = __accumulates ? 2 : MatrixElement<_Tp>::__run;
-  static constexpr int __tiles_down = (__is_same(_Use, nvcuda::wmma::matrix_b) ? _N : _M) / 8;
+  static constexpr int __tiles_down = (__is_b ? _N : _M) / 8;
   static constexpr int __tiles_across = (__accumulates ? _N : _K) / (4 * __run * __packed);
   static constexpr int __distinct_count = __tiles_down * __tiles_across * __run;
   // NVIDIA's half operands always have 16 elements, some of them repeated.
@@ -71,9 +72,8 @@ struct FragmentLayout {
   static constexpr __host__ __device__ int reordered(int __tile) {
     return __accumulates || __tiles_across != 2 ? __tile
            : __tiles_down == 4                  ? __tile % 2 + (__tile & 2) * 2 + (__tile & 4) / 2
-           : __tiles_down == 2 && __is_same(_Use, nvcuda::wmma::matrix_b)
-               ? (__tile & 4) + __tile % 2 * 2 + (__tile & 2) / 2
-               : __tile;
+           : __tiles_down == 2 && __is_b        ? (__tile & 4) + __tile % 2 * 2 + (__tile & 2) / 2
+                                                : __tile;
   }
 
   // Where this lane's element __i is in memory.

@@ -137,6 +137,33 @@ __global__ void matrices() {
                : "memory");
   store_matrix_sync(m.c, c, 32, mem_col_major);
   EXPECT(m.is_right(false));
+
+  // PTX loads what mma.h multiplies, in the shape whose sums are held by columns.
+  auto& wide = *reinterpret_cast<Product<__half, float, 8, 32, 16>*>(memory);
+  wide.fill(true, true, true);
+  fragment<matrix_a, 8, 32, 16, __half, row_major> few_rows;
+  fragment<matrix_b, 8, 32, 16, __half, row_major> b;
+  fragment<accumulator, 8, 32, 16, float> d;
+  load_matrix_sync(few_rows, wide.a, 32);
+#define LOAD(instruction, from, to)                                                                        \
+  asm volatile(instruction " {%0, %1, %2, %3, %4, %5, %6, %7}, [%8], 32;"                                  \
+               : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3]), "=r"(w[4]), "=r"(w[5]), "=r"(w[6]), "=r"(w[7]) \
+               : "l"(from) : "memory");                                                                    \
+  memcpy(to.x, w, sizeof w)
+  LOAD("wmma.load.b.sync.aligned.row.m8n32k16.f16", wide.b, b);
+  LOAD("wmma.load.c.sync.aligned.row.m8n32k16.f32", wide.c, d);
+  mma_sync(d, few_rows, b, d);
+  store_matrix_sync(wide.c, d, 32, mem_row_major);
+  EXPECT(wide.is_right(true));
+
+  // And B of 16 x 16, whose tiles are in another order than A's.
+  m.fill(true, false, true);
+  fragment<matrix_b, 16, 16, 16, __half, col_major> square;
+  load_matrix_sync(c, m.c, 32, mem_row_major);
+  LOAD("wmma.load.b.sync.aligned.col.m16n16k16.f16", m.b, square);
+  mma_sync(c, a, square, c);
+  store_matrix_sync(m.c, c, 32, mem_row_major);
+  EXPECT(m.is_right(true));
 }
 
 int main() {
