@@ -14,11 +14,12 @@
 #include "lowering/cpu/emit/object_code.hpp"
 #include "lowering/cpu/emit/passes.hpp"
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/lower/passes.hpp"
-#include "lowering/cpu/matrix/passes.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/variants.hpp"
+#include "lowering/cpu/vector/matrix/passes.hpp"
 #include "lowering/diagnostics.hpp"
 #include "lowering/functions.hpp"
 

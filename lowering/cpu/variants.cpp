@@ -19,6 +19,7 @@
 
 #include "lowering/compat/lockstep.hpp"
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/lower/processor.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/vector/vectoriser.hpp"

@@ -7,7 +7,7 @@
 #include <llvm/Object/ArchiveWriter.h>
 #include <llvm/Support/Parallel.h>
 
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 
 namespace cuferry::lowering::cpu {
 

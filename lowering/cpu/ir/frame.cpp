@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 
 namespace cuferry::lowering::cpu {
 

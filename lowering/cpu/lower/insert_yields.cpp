@@ -10,8 +10,8 @@
 #include <tuple>
 
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/lower/passes.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/polling.hpp"
 #include "lowering/primitives.hpp"
 

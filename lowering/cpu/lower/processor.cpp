@@ -15,7 +15,7 @@
 
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/ir/half_arithmetic.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/diagnostics.hpp"
 
 namespace cuferry::lowering::cpu {

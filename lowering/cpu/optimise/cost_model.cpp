@@ -1,7 +1,5 @@
-// The estimates that look at a whole kernel.
 #include "lowering/cpu/optimise/cost_model.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
@@ -12,7 +10,7 @@
 #include "lowering/compat/lockstep.hpp"
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
-#include "lowering/cpu/vector/plan.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/kernels.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/warp_functions.hpp"
@@ -29,15 +27,10 @@ constexpr unsigned deepest_weighed_loop = 3;
 constexpr double change_of_gang = 13;
 constexpr double count_in_narrow_gang = 50;
 constexpr double global_access = 16;
-constexpr double scattered_access = 10;
 constexpr double least_overhead_for_wide_gangs = 0.25;
 constexpr unsigned short_kernel = 60;
 constexpr unsigned library_kernel = 250;
 constexpr unsigned long_kernel = 1000;
-
-double weight_of(const BasicBlock& block, const LoopInfo& loops) {
-  return std::pow(expected_trips, std::min(loops.getLoopDepth(&block), deepest_weighed_loop));
-}
 
 // As threadIdx.x / 16 does. Addresses follow each other only within such a row.
 bool makes_short_rows(const Instruction& instruction) {
@@ -50,6 +43,10 @@ bool makes_short_rows(const Instruction& instruction) {
 }
 
 }  // namespace
+
+double weight_of(const BasicBlock& block, const LoopInfo& loops) {
+  return std::pow(expected_trips, std::min(loops.getLoopDepth(&block), deepest_weighed_loop));
+}
 
 Profile::Profile(Function& body) {
   const DominatorTree tree(body);
@@ -81,23 +78,6 @@ double gain_from_extensions(const Profile& profile) {
   const double waiting = global_access * profile.global_accesses;
   const bool only_streams = waiting > profile.work && !profile.has_loops && profile.barriers == 0;
   return only_streams ? 0 : 0.2 * profile.work / (profile.work + waiting);
-}
-
-bool may_lose_to_scalar(const Plan& plan) {
-  double work = 0;
-  double scattered = 0;
-  for (const BasicBlock* block : plan.order.blocks) {
-    const Loop* loop = plan.order.loops[block];
-    if (loop && loop->isLoopExiting(block) && !plan.shapes.of(block->getTerminator()->getOperand(0)).is_linear())
-      return true;
-    const double weight = weight_of(*block, plan.order.loops);
-    for (const Instruction& instruction : *block) {
-      const Value* address = getLoadStorePointerOperand(&instruction);
-      work += weight;
-      if (address && !plan.shapes.of(address).is_linear()) scattered += weight;
-    }
-  }
-  return scattered_access * scattered > work;
 }
 
 bool is_for_one_row(Function& body, bool has_own_bound) {

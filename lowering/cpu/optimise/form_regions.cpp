@@ -16,7 +16,7 @@
 #include "lowering/cpu/analysis/gang_divergence.hpp"
 #include "lowering/cpu/ir/frame.hpp"
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/optimise/regions.hpp"
 

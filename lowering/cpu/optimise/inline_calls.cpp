@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "lowering/cpu/analysis/effects.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/kernels.hpp"
 #include "lowering/warp_functions.hpp"

@@ -10,7 +10,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/matrices.hpp"
 #include "lowering/primitives.hpp"

@@ -7,7 +7,7 @@
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/grid_strides.hpp"
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/primitives.hpp"
 

@@ -15,7 +15,7 @@
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/private_sums.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/primitives.hpp"
 

@@ -7,7 +7,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/optimise/regions.hpp"
 
 namespace cuferry::lowering::cpu {

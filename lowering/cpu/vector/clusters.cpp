@@ -18,7 +18,7 @@
 #include <set>
 
 #include "lowering/cpu/analysis/memory_spaces.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/primitives.hpp"
 

@@ -1,9 +1,9 @@
 // Warp operations, which are operations on the gang's own vectors, and the places at which a gang suspends.
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/scheduling.hpp"
-#include "lowering/cpu/matrix/calls.hpp"
-#include "lowering/cpu/matrix/routines.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
+#include "lowering/cpu/vector/matrix/calls.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/cpu/vector/warp_calls.hpp"
 #include "lowering/warp_functions.hpp"
 

@@ -11,7 +11,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/single_lane.hpp"
 #include "lowering/primitives.hpp"

@@ -7,7 +7,7 @@
 
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 #include "lowering/primitives.hpp"
 

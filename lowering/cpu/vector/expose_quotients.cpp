@@ -5,7 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 
 namespace cuferry::lowering::cpu {

@@ -9,7 +9,7 @@
 
 #include <bit>
 
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/plan.hpp"
 #include "lowering/primitives.hpp"
 

@@ -10,7 +10,7 @@
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/private_sums.hpp"
 #include "lowering/cpu/ir/scheduling.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 
 namespace cuferry::lowering::cpu {
 

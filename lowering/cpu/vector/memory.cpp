@@ -12,7 +12,7 @@
 
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/analysis/memory_spaces.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <llvm/IR/PatternMatch.h>
 
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 
 namespace cuferry::lowering::cpu {
 

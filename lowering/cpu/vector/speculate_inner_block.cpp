@@ -11,7 +11,7 @@
 
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 #include "lowering/cpu/vector/plan.hpp"
 #include "lowering/primitives.hpp"

@@ -10,13 +10,14 @@
 #include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/gang.hpp"
 #include "lowering/cpu/ir/private_sums.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/lower/processor.hpp"
-#include "lowering/cpu/matrix/passes.hpp"
-#include "lowering/cpu/matrix/routines.hpp"
 #include "lowering/cpu/optimise/cost_model.hpp"
 #include "lowering/cpu/optimise/linear_time.hpp"
 #include "lowering/cpu/optimise/passes.hpp"
 #include "lowering/cpu/vector/emitter.hpp"
+#include "lowering/cpu/vector/matrix/passes.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 #include "lowering/cpu/vector/reconvergence.hpp"
 #include "lowering/cpu/vector/warp_calls.hpp"
@@ -28,6 +29,24 @@ namespace cuferry::lowering::cpu {
 using namespace llvm;
 
 namespace {
+
+// So few lanes may be at work, or so much is done lane by lane, that only a trial can tell which variant is faster.
+bool may_lose_to_scalar(const Plan& plan) {
+  double work = 0;
+  double scattered = 0;
+  for (const BasicBlock* block : plan.order.blocks) {
+    const Loop* loop = plan.order.loops[block];
+    if (loop && loop->isLoopExiting(block) && !plan.shapes.of(block->getTerminator()->getOperand(0)).is_linear())
+      return true;
+    const double weight = cost::weight_of(*block, plan.order.loops);
+    for (const Instruction& instruction : *block) {
+      const Value* address = getLoadStorePointerOperand(&instruction);
+      work += weight;
+      if (address && !plan.shapes.of(address).is_linear()) scattered += weight;
+    }
+  }
+  return cost::scattered_access * scattered > work;
+}
 
 const char* find_obstacle(Function& body, const Effects& effects) {
   for (const Instruction& instruction : instructions(body)) {
@@ -108,7 +127,7 @@ bool plan_and_emit(Variant& variant, Style style, bool warps_divide, bool must_s
   };
   Plan plan(function, style, false);
   if (!is_sound(plan)) return false;
-  variant.may_lose_to_scalar = cost::may_lose_to_scalar(plan);
+  variant.may_lose_to_scalar = may_lose_to_scalar(plan);
   std::optional<Plan> speculative;
   if (variant.length < cost::longest_speculated_kernel && !warps_divide && !style.is_full && !variant.has_inner_copy) {
     speculative.emplace(function, style, true);

@@ -8,8 +8,8 @@
 
 #include "lowering/cpu/lower/passes.hpp"
 #include "lowering/cpu/lower/processor.hpp"
-#include "lowering/cpu/matrix/passes.hpp"
-#include "lowering/cpu/matrix/routines.hpp"
+#include "lowering/cpu/vector/matrix/passes.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {

@@ -6,9 +6,9 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "lowering/cpu/ir/dot_products.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/lower/processor.hpp"
-#include "lowering/cpu/matrix/routines.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 
 namespace cuferry::lowering::cpu {
 

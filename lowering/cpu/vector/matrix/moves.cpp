@@ -2,7 +2,7 @@
 // does one of sums of halves. A tile of other sums has its even columns in one register and its odd ones in the next.
 #include <llvm/Analysis/VectorUtils.h>
 
-#include "lowering/cpu/matrix/routines.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 
 namespace cuferry::lowering::cpu {
 

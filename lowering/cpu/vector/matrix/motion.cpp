@@ -1,12 +1,12 @@
 // All private arrays are parts of one piece of memory by now, so the ranges of their offsets tell them apart.
-#include "lowering/cpu/matrix/motion.hpp"
+#include "lowering/cpu/vector/matrix/motion.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 #include "lowering/cpu/analysis/memory_spaces.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
 #include "lowering/cpu/vector/reconvergence.hpp"
 #include "lowering/kernels.hpp"

@@ -1,7 +1,7 @@
 // A register whose lanes do not lie side by side in memory goes through scratch memory.
-#include "lowering/cpu/matrix/calls.hpp"
+#include "lowering/cpu/vector/matrix/calls.hpp"
 
-#include "lowering/cpu/matrix/routines.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {

@@ -9,10 +9,10 @@
 
 #include <list>
 
-#include "lowering/cpu/matrix/motion.hpp"
-#include "lowering/cpu/matrix/passes.hpp"
-#include "lowering/cpu/matrix/routines.hpp"
-#include "lowering/cpu/optimise/cost_model.hpp"
+#include "lowering/cpu/ir/thresholds.hpp"
+#include "lowering/cpu/vector/matrix/motion.hpp"
+#include "lowering/cpu/vector/matrix/passes.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/kernels.hpp"
 #include "lowering/warp_functions.hpp"
 

@@ -18,9 +18,9 @@
 #include <vector>
 
 #include "lowering/cpu/ir/gang.hpp"
-#include "lowering/cpu/matrix/motion.hpp"
-#include "lowering/cpu/matrix/passes.hpp"
-#include "lowering/cpu/matrix/routines.hpp"
+#include "lowering/cpu/vector/matrix/motion.hpp"
+#include "lowering/cpu/vector/matrix/passes.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
 #include "lowering/warp_functions.hpp"
 
