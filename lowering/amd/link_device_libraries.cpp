@@ -110,7 +110,7 @@ void define_constant(Module& module, StringRef name, unsigned value) {
 
 // Constant memory is global memory to the hardware, so only its variables' bounds tell them apart.
 void define_is_constant(Module& module, ArrayRef<GlobalVariable*> constants, Functions& added) {
-  Function* function = module.getFunction("__cuferry_is_constant");
+  Function* function = module.getFunction("__cuferry_in_constant_space");
   if (!function) return;
   function->setLinkage(GlobalValue::InternalLinkage);
   added.insert(function);

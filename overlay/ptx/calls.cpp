@@ -64,7 +64,7 @@ std::string primitive_pattern(Primitive primitive, const llvm::CallInst& call) {
     case Primitive::clock:
       return "clock64()";
     case Primitive::address_space:
-      return "__isShared($0) ? 3 : __isLocal($0) ? 5 : __isConstant($0) ? 4 : 1";
+      return "__isShared($0) ? 3 : __isLocal($0) ? 5 : __isGlobal($0) ? 1 : 4";
     case Primitive::is_parameter:
       throw Error("this target has no known way to tell a kernel's parameter from other memory");
     case Primitive::to_shared:

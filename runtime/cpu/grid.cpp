@@ -146,6 +146,8 @@ class Grid {
         query.__value = session_.device().resident_blocks(bounds_of(*static_cast<const cpu::Kernel*>(query.__kernel)),
                                                           query.__which, query.__value);
         break;
+      case __cuferry_set_last_error:
+        fail(static_cast<cudaError_t>(query.__which));
       default:
         fail(cudaErrorNotSupported);
     }

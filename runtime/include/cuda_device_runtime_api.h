@@ -20,10 +20,17 @@ __CUFERRY_DEVICE cudaError_t ask_runtime(__cuferry_device_operation __operation,
   return cudaError_t(__cuferry_runtime_call(__operation, &__call));
 }
 
+// A call that fails without asking the runtime must still leave its error for cudaGetLastError.
+__CUFERRY_DEVICE cudaError_t fail_with(cudaError_t __error) {
+  __cuferry_device_call __call = {};
+  __call.__query = {__error, 0, nullptr};
+  return ask_runtime(__cuferry_set_last_error, static_cast<__cuferry_device_call&&>(__call));
+}
+
 template <class _Result>
 __CUFERRY_DEVICE cudaError_t query_runtime(__cuferry_device_operation __operation, int __which, _Result* __result,
                                            size_t __argument = 0, const void* __kernel = nullptr) {
-  if (!__result) return cudaErrorInvalidValue;
+  if (!__result) return fail_with(cudaErrorInvalidValue);
   __cuferry_device_call __call = {};
   __call.__query = {__which, __argument, __kernel};
   const cudaError_t __status = ask_runtime(__operation, static_cast<__cuferry_device_call&&>(__call));
@@ -41,7 +48,7 @@ __CUFERRY_DEVICE cudaError_t request_transfer(__cuferry_device_operation __opera
 
 template <class _Result>
 __CUFERRY_DEVICE cudaError_t answer_with(_Result* __result, NotDeduced<_Result> __value) {
-  if (!__result) return cudaErrorInvalidValue;
+  if (!__result) return fail_with(cudaErrorInvalidValue);
   *__result = __value;
   return cudaSuccess;
 }
@@ -110,7 +117,7 @@ __CUFERRY_API cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* __blocks, _Kern
 
 __CUFERRY_API cudaMalloc(void** __address, size_t __size) {
   *__address = malloc(__size);
-  return *__address || __size == 0 ? cudaSuccess : cudaErrorMemoryAllocation;
+  return *__address || __size == 0 ? cudaSuccess : __cuferry::fail_with(cudaErrorMemoryAllocation);
 }
 template <class _Tp>
 __CUFERRY_API cudaMalloc(_Tp** __address, size_t __size) {

@@ -355,3 +355,9 @@ def test_what_the_hardware_cannot_do_is_an_error_at_its_line(tmp_path):
     errors = nvcc(TARGET, "-fatbin", "--warp-size=native", "a.cu", cwd=tmp_path, status=1).stderr
     for line, reason in enumerate(["a part of a block", "is not supported", "32 lanes", "cannot end"], 2):
         assert re.search(rf"a\.cu\({line}\): error: .*inline PTX: .*{reason}", errors), errors
+
+
+@pytest.mark.parametrize("function", ["__isConstant", "__isGridConstant"])
+def test_a_space_that_cannot_be_told_apart_is_an_error(function, tmp_path):
+    write(tmp_path, {"a.cu": f"__global__ void k(int** x) {{ **x = {function}(*x); }}\n"})
+    assert f"{function} is not supported" in nvcc(TARGET, "-fatbin", "a.cu", cwd=tmp_path, status=1).stderr

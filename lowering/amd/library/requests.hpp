@@ -118,6 +118,8 @@ inline Status perform(Requests& grid, uint32_t operation, __cuferry_device_call&
       return success;
     case __cuferry_get_occupancy:
       return find_occupancy(grid, call);
+    case __cuferry_set_last_error:
+      return static_cast<Status>(query.__which);
     default:
       return invalid_value;
   }

@@ -29,7 +29,7 @@ u32 locks[256];
 extern "C" {
 
 // The back end writes this one.
-bool __cuferry_is_constant(const void* address);
+bool __cuferry_in_constant_space(const void* address);
 
 // Every thread stores the same address before it reads it, so no barrier is needed.
 Requests* CUFERRY_SHARED __cuferry_requests;
@@ -79,7 +79,7 @@ void __cuferry_sleep(u32 nanoseconds) {
 u32 __cuferry_address_space(const void* address) {
   if (__builtin_amdgcn_is_shared((FlatPointer)address)) return 3;
   if (__builtin_amdgcn_is_private((FlatPointer)address)) return 5;
-  return __cuferry_is_constant(address) ? 4 : 1;
+  return __cuferry_in_constant_space(address) ? 4 : 1;
 }
 
 // A kernel's own parameters end where the hidden ones begin.

@@ -113,7 +113,8 @@ const Value* mask_of(const Instruction& operation) {
 
 const Instruction* active_mask_of(const Instruction& operation) {
   const auto* mask = dyn_cast<Instruction>(mask_of(operation));
-  const std::optional<Primitive> source = mask ? called_primitive(*mask) : std::nullopt;
+  if (!mask) return nullptr;
+  const std::optional<Primitive> source = called_primitive(*mask);
   if (source == Primitive::ballot || source == Primitive::match) return active_mask_of(*mask);
   return source == Primitive::active_mask ? mask : nullptr;
 }

@@ -20,7 +20,8 @@ enum __cuferry_device_operation {
   __cuferry_get_limit,            /* __query: __which is a cudaLimit */
   __cuferry_get_device,           /* __query */
   __cuferry_get_device_count,     /* __query */
-  __cuferry_get_occupancy /* __query: __which is a block's threads, and __value at first its dynamic shared bytes */
+  __cuferry_get_occupancy, /* __query: __which is a block's threads, and __value at first its dynamic shared bytes */
+  __cuferry_set_last_error /* __query: __which is a cudaError_t below 256, which the call also returns */
 };
 
 struct __cuferry_device_call {

@@ -24,6 +24,8 @@ __global__ void parent(int* cells) {
   CHECK_EQUAL(lanes, warpSize);
   CHECK_CUDA(cudaMalloc(&heap, 64));
   CHECK_CUDA(cudaFree(heap));
+  CHECK_EQUAL(cudaMalloc(&heap, size_t(1) << 40), cudaErrorMemoryAllocation);
+  CHECK(cudaGetLastError() == cudaErrorMemoryAllocation && cudaGetLastError() == cudaSuccess);
 }
 
 __global__ void with_shared_memory(int* cell) {
