@@ -2,6 +2,7 @@
 #include "runtime/cpu/execution/contest.hpp"
 
 #include <array>
+#include <atomic>
 
 namespace cuferry::cpu {
 namespace {
@@ -10,35 +11,56 @@ constexpr double shortest_timed_run = 30'000;  // nanoseconds
 constexpr double runs_for_a_trial = 64;
 constexpr double winning_ratio = 0.85;
 
+// Any mixture of what workers write here is a fair guess. The table is not thread-local, since a library that dlopen
+// loads has room for only a few hundred such bytes.
+struct Standing {
+  std::atomic<const Kernel*> kernel;
+  std::atomic<bool> scalar_leads;
+  std::atomic<double> credit;
+};
+
+Standing& standing_of(const Kernel& kernel) {
+  static std::array<Standing, 61> standings;
+  return standings[reinterpret_cast<std::uintptr_t>(&kernel) % standings.size()];
+}
+
 }  // namespace
 
-Contest::Contest(const Kernel& kernel, const Variant& chosen) : kernel_(kernel), chosen_(chosen) {
-  // The scalar variant of a kernel that depends on warps is only for blocks that no other serves.
-  if (&chosen == &kernel.scalar || !kernel.scalar.run || kernel.scalar.frame_bytes || chosen.whole_warps) return;
-  static thread_local std::array<Standing, 61> standings;
-  standing_ = &standings[reinterpret_cast<std::uintptr_t>(&kernel) % standings.size()];
-  if (standing_->kernel != &kernel) *standing_ = {&kernel};
+// The scalar variant of a kernel that depends on warps is only for blocks that no other serves.
+Contest::Contest(const Kernel& kernel, const Variant& chosen)
+    : kernel_(kernel),
+      chosen_(chosen),
+      has_choice_(&chosen != &kernel.scalar && kernel.scalar.run && !kernel.scalar.frame_bytes && !chosen.whole_warps) {
+  const Standing& standing = standing_of(kernel);
+  if (!has_choice_ || standing.kernel != &kernel) return;
+  scalar_leads_ = standing.scalar_leads;
+  credit_ = standing.credit;
 }
 
-const Variant& Contest::next() const {
-  return standing_ && standing_->scalar_leads != (pace_to_beat_ != 0) ? kernel_.scalar : chosen_;
+Contest::~Contest() {
+  if (!has_choice_) return;
+  Standing& standing = standing_of(kernel_);
+  standing.kernel = &kernel_;
+  standing.scalar_leads = scalar_leads_;
+  standing.credit = credit_;
 }
+
+const Variant& Contest::next() const { return scalar_leads_ != (pace_to_beat_ != 0) ? kernel_.scalar : chosen_; }
 
 void Contest::record(std::chrono::nanoseconds time, std::uint64_t blocks, std::uint64_t blocks_left) {
-  if (!standing_) return;
+  if (!has_choice_) return;
   const auto taken = static_cast<double>(time.count());
   const double pace = taken / static_cast<double>(blocks);
-  double& credit = standing_->credit;
   if (pace_to_beat_ == 0) {
-    credit += taken;
+    credit_ += taken;
     const bool is_affordable =
-        credit >= 0 && credit + pace * static_cast<double>(blocks_left) >= runs_for_a_trial * taken;
+        credit_ >= 0 && credit_ + pace * static_cast<double>(blocks_left) >= runs_for_a_trial * taken;
     if (taken >= shortest_timed_run && is_affordable) pace_to_beat_ = pace;
     return;
   }
   const bool wins = pace < winning_ratio * pace_to_beat_;
-  standing_->scalar_leads ^= wins;
-  credit = wins ? 0 : -runs_for_a_trial * taken;
+  scalar_leads_ ^= wins;
+  credit_ = wins ? 0 : -runs_for_a_trial * taken;
   pace_to_beat_ = 0;
 }
 

@@ -10,10 +10,13 @@
 
 namespace cuferry::cpu {
 
-// One worker's, for one launch. What it learns is kept for that thread's later launches of the kernel.
+// One worker's, for one launch. What it learns is kept for later launches of the kernel.
 class Contest {
  public:
   Contest(const Kernel& kernel, const Variant& chosen);
+  Contest(const Contest&) = delete;
+  Contest& operator=(const Contest&) = delete;
+  ~Contest();
 
   const Variant& next() const;
 
@@ -21,16 +24,12 @@ class Contest {
   void record(std::chrono::nanoseconds time, std::uint64_t blocks, std::uint64_t blocks_left);
 
  private:
-  struct Standing {
-    const Kernel* kernel = nullptr;
-    bool scalar_leads = false;
-    double credit = 0;  // the leader's nanoseconds since the last trial, less what that trial must be paid with
-  };
-
   const Kernel& kernel_;
   const Variant& chosen_;
-  Standing* standing_ = nullptr;  // null if there is no choice
-  double pace_to_beat_ = 0;       // nanoseconds a block, during a trial
+  const bool has_choice_;
+  bool scalar_leads_ = false;
+  double credit_ = 0;        // the leader's nanoseconds since the last trial, less what that trial must be paid with
+  double pace_to_beat_ = 0;  // nanoseconds a block, during a trial
 };
 
 }  // namespace cuferry::cpu
