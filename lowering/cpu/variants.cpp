@@ -106,7 +106,8 @@ class Chooser {
     const bool may_extend = gains_from_extensions(context_.machine, body) &&
                             context_.runner.allows("variant-extended") &&
                             !(facts.whole_warps && cost::is_for_one_row(body, has_own_bound(kernel)));
-    const double from_extensions = may_extend ? cost::gain_from_extensions(profile) : 0;
+    const double from_extensions =
+        may_extend ? cost::gain_from_extensions(profile, has_long_registers(context_.machine, abi::trait_extended)) : 0;
     const double from_width = facts.whole_warps || has_rows ? 0 : cost::gain_from_wide_gangs(profile);
     if (from_width > 0) {
       propose("variant-wide", abi::trait_wide | abi::trait_extended, from_extensions);

@@ -74,10 +74,10 @@ double gain_from_wide_gangs(const Profile& profile) {
 
 // Half of the processors have them, and only what is not bound by memory gains. On a Xeon, a kernel that streams took
 // up to twice as long with 64-byte accesses as with AVX2's.
-double gain_from_extensions(const Profile& profile) {
+double gain_from_extensions(const Profile& profile, bool has_long_registers) {
   const double waiting = global_access * profile.global_accesses;
   const bool only_streams = waiting > profile.work && !profile.has_loops && profile.barriers == 0;
-  return only_streams ? 0 : 0.2 * profile.work / (profile.work + waiting);
+  return only_streams && has_long_registers ? 0 : 0.2 * profile.work / (profile.work + waiting);
 }
 
 bool is_for_one_row(Function& body, bool has_own_bound) {

@@ -22,7 +22,7 @@ struct Profile {
 // The share of the kernel's time that a variant is expected to save, over the launches and processors that it may meet.
 // It is 0 if the variant is not worth making.
 double gain_from_wide_gangs(const Profile& profile);
-double gain_from_extensions(const Profile& profile);
+double gain_from_extensions(const Profile& profile, bool has_long_registers);
 inline constexpr double gain_from_spanning_rows = 0.4;
 inline constexpr double gain_from_narrow_gangs = 0.06;
 inline constexpr double gain_from_scalar_variant = 0.1;
