@@ -15,6 +15,20 @@ define ptx_kernel void @tiled(ptr %p) {
   ret void
 }
 
+; CHECK-LABEL: @streamed.lanes(
+; CHECK: getelementptr i8, ptr {{.*}}, i64 4096
+; CHECK-NEXT: call void @llvm.prefetch
+define ptx_kernel void @streamed(ptr %p) {
+  %x = call i32 @__cuferry_thread_index(i32 0)
+  %block = call i32 @__cuferry_block_index(i32 0)
+  %first = mul i32 %block, 256
+  %n = add i32 %first, %x
+  %i = zext i32 %n to i64
+  %cell = getelementptr i32, ptr %p, i64 %i
+  store i32 %x, ptr %cell
+  ret void
+}
+
 ; CHECK-LABEL: @untiled.lanes(
 ; CHECK-NOT: call void @llvm.prefetch
 define ptx_kernel void @untiled(ptr %p) {
@@ -27,3 +41,4 @@ define ptx_kernel void @untiled(ptr %p) {
 }
 
 declare i32 @__cuferry_thread_index(i32)
+declare i32 @__cuferry_block_index(i32)

@@ -82,6 +82,8 @@ inline constexpr unsigned cache_line = 64;
 inline constexpr std::uint64_t most_prefetched = 512;
 inline constexpr unsigned tile_prefetch_distance = 256;
 inline constexpr unsigned stream_prefetch_distance = 4096;
+// Loads are a stream if they take at least one in so many of the bytes that they span.
+inline constexpr std::int64_t sparsest_stream = 4;
 // Strides are often powers of two, so the lines of this time slice and of the next must fit in one set of a cache.
 inline constexpr unsigned iterations_in_a_time_slice = 4;
 

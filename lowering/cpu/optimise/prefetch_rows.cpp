@@ -1,6 +1,7 @@
 // prefetch-rows: where a block's threads share a row, each gang reads it in pieces too far apart for the processor to
-// follow. So it prefetches the same pieces of the next row, which the next block most likely reads. This pass assumes
-// loops in LLVM's simplified form. A prefetch is right anywhere, and it leaves nothing else.
+// follow. So it prefetches the same pieces of the next row, which the next block most likely reads, or of the one that
+// its own block goes on to. This pass assumes loops in LLVM's simplified form. A prefetch is right anywhere, and it
+// leaves nothing else.
 //
 //   for (i = threadIdx.x; i < n; i += blockDim.x) sum += a[blockIdx.x * n + i];   // prefetches n elements further on
 #include <llvm/Analysis/LoopInfo.h>
@@ -37,6 +38,27 @@ bool grows_with_block_index(Value* value, unsigned depth = 4) {
          any_of(cast<User>(value)->operands(), [&](Value* part) { return grows_with_block_index(part, depth - 1); });
 }
 
+// How many rows lie between this one and the next that the core reads, or null if the address has no row of a block.
+Value* find_row_step(Value* address, const Loop& loop) {
+  if (has_term(address, [](Value* term) { return grows_with_block_index(term); }))
+    return ConstantInt::get(Type::getInt64Ty(address->getContext()), 1);
+  const Loop* outer = loop.getParentLoop();
+  if (!outer) return nullptr;
+  for (PHINode& row : outer->getHeader()->phis()) {
+    BinaryOperator* next = nullptr;
+    Value* first = nullptr;
+    Value* step = nullptr;
+    if (!matchSimpleRecurrence(&row, next, first, step) || next->getOpcode() != Instruction::Add ||
+        !outer->isLoopInvariant(step) || !grows_with_block_index(first))
+      continue;
+    const auto is_row = [&](Value* factor) { return without_extension(factor) == &row; };
+    if (has_term(address,
+                 [&](Value* term) { return isa<MulOperator>(term) && any_of(cast<User>(term)->operands(), is_row); }))
+      return step;
+  }
+  return nullptr;
+}
+
 // The variable with which the threads of a block take turns along a row, or null.
 PHINode* find_column(const Loop& loop, unsigned width) {
   for (PHINode& phi : loop.getHeader()->phis()) {
@@ -70,13 +92,14 @@ void prefetch_rows(Function& function, unsigned width) {
                             ? dyn_cast<GetElementPtrInst>(load.getOperand(0)->stripInBoundsConstantOffsets())
                             : nullptr;
         if (!address || address->getNumIndices() != 1 || !may_be_global(address) ||
-            !has_term(address->getOperand(1), [&](Value* term) { return term == column; }) ||
-            !has_term(address, [](Value* term) { return grows_with_block_index(term); }) ||
-            !arrays.insert(getUnderlyingObject(address)).second)
+            !has_term(address->getOperand(1), [&](Value* term) { return term == column; }))
           continue;
+        Value* rows = find_row_step(address, *loop);
+        if (!rows || !arrays.insert(getUnderlyingObject(address)).second) continue;
         IRBuilder<> builder(&load);
         Type* element = address->getSourceElementType();
-        Value* below = builder.CreateGEP(element, address, builder.CreateSExtOrTrunc(length, builder.getInt64Ty()));
+        const auto wide = [&](Value* number) { return builder.CreateSExtOrTrunc(number, builder.getInt64Ty()); };
+        Value* below = builder.CreateGEP(element, address, builder.CreateMul(wide(length), wide(rows)));
         const std::uint64_t bytes = width * function.getDataLayout().getTypeAllocSize(element);
         for (unsigned offset = 0; offset < std::min(bytes, cost::most_prefetched); offset += cost::cache_line)
           emit_prefetch(builder, below, offset);

@@ -17,7 +17,6 @@
 #include <numeric>
 #include <set>
 
-#include "lowering/cpu/analysis/memory_spaces.hpp"
 #include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/primitives.hpp"
@@ -62,18 +61,6 @@ bool may_cluster(const Lanes& lanes, const Instruction& access) {
   if (shape.is_linear() && (!shape.stride || std::abs(shape.stride) == access_bytes(access))) return false;
   return lanes.offsets.of(pointer) && lanes.offsets.possible_lanes(*access.getParent()) &&
          all_of(address_pattern(lanes, access).terms, [](Term term) { return isIntN(offset_bits, term.offset); });
-}
-
-// Whether arithmetic on blockIdx.x gives the value, so that other blocks are likely to read other memory.
-bool moves_with_block(const Value* value, unsigned depth = cost::longest_recomputed_chain / 2) {
-  const auto* instruction = dyn_cast<Instruction>(value);
-  if (!instruction || !depth) return false;
-  if (called_primitive(*instruction) == Primitive::block_index) {
-    const auto* axis = dyn_cast<ConstantInt>(instruction->getOperand(0));
-    return axis && axis->isZero();
-  }
-  return is_arithmetic(*instruction) &&
-         any_of(instruction->operands(), [&](const Value* operand) { return moves_with_block(operand, depth - 1); });
 }
 
 // The scalars behind the symbols of some accesses, and the guard under which they are right.
@@ -307,20 +294,14 @@ class ClusterEmitter {
     });
   }
 
-  // Warps that share a row of blocks take turns at it, in pieces that the processor does not follow.
   void prefetch_stream() {
-    const Instruction& load = *loads_.front();
     const auto [first, last] = std::pair(touched_.begin()->first, touched_.rbegin()->first);
     std::int64_t bytes = 0;
     for (const std::int64_t size : make_second_range(touched_)) bytes += size;
-    const bool is_dense =
-        first.first == last.first && bytes >= 2 * cost::cache_line && last.second - first.second < 2 * bytes;
-    if (!is_dense || !lanes_.plan.order.loops[load.getParent()] || is_shared(*load.getOperand(0)) ||
-        !moves_with_block(load.getOperand(0)) || !lanes_.choose("prefetch-tiles")) {
-      return;
-    }
-    for (std::int64_t offset = first.second; offset <= last.second; offset += cost::cache_line)
-      emit_prefetch(builder_, bases_.address({first.first, offset}), cost::stream_prefetch_distance);
+    const std::int64_t reach = last.second - first.second + 1;
+    if (first.first == last.first && reach > cost::cache_line && reach <= cost::sparsest_stream * bytes)
+      prefetch_for_later_blocks(lanes_, *loads_.front(), reach,
+                                [&] { return bases_.address({first.first, first.second}); });
   }
 
   std::int64_t lowest() const { return touched_.begin()->first.second; }

@@ -151,6 +151,10 @@ bool emit_store_in_pieces(Lanes& lanes, llvm::StoreInst& store);
 // Whether the value comes from a position in rows that are shorter than the gang, or not aligned with it (memory.cpp).
 bool is_in_rows(const Lanes& lanes, const llvm::Value* value, unsigned depth = 12);
 
+// Prefetches what later blocks are likely to touch where this one touches so many bytes from the `first` address.
+void prefetch_for_later_blocks(Lanes& lanes, const llvm::Instruction& access, std::int64_t bytes,
+                               llvm::function_ref<llvm::Value*()> first);
+
 // The size of a type that vectors hold as arrays do, or 0 (memory.cpp).
 std::int64_t element_size(llvm::Type* type, const llvm::DataLayout& layout);
 

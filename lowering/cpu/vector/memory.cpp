@@ -7,7 +7,7 @@
 // coalesce-runs: where rows are shorter than the gang, a guard looks for runs of lanes with consecutive addresses.
 //
 // prefetch-tiles: a kernel that works on tiles prefetches for the blocks beside its own, which is right anywhere.
-// So does a loop over a row of packed blocks (clusters.cpp).
+// So does one that streams through memory, for the blocks that come later.
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "lowering/cpu/analysis/effects.hpp"
@@ -15,6 +15,7 @@
 #include "lowering/cpu/ir/thresholds.hpp"
 #include "lowering/cpu/vector/lanes.hpp"
 #include "lowering/cpu/vector/private_arrays.hpp"
+#include "lowering/primitives.hpp"
 
 namespace cuferry::lowering::cpu {
 
@@ -35,6 +36,18 @@ bool is_in_rows(const Lanes& lanes, const Value* value, unsigned depth) {
 }
 
 namespace {
+
+// Whether arithmetic on blockIdx.x gives the value, so that other blocks are likely to read other memory.
+bool moves_with_block(const Value* value, unsigned depth = cost::longest_recomputed_chain / 2) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !depth) return false;
+  if (called_primitive(*instruction) == Primitive::block_index) {
+    const auto* axis = dyn_cast<ConstantInt>(instruction->getOperand(0));
+    return axis && axis->isZero();
+  }
+  return (is_arithmetic(*instruction) || isa<PHINode>(instruction)) &&
+         any_of(instruction->operands(), [&](const Value* operand) { return moves_with_block(operand, depth - 1); });
+}
 
 class AccessEmitter {
  public:
@@ -57,6 +70,8 @@ class AccessEmitter {
     if (is_linear && shape_.stride == 0) return store_ ? store_last_lane() : load_once();
     if (is_linear && std::abs(shape_.stride) == size_) {
       if (!is_between_barriers_of_a_loop()) prefetch_for_later_tiles(address_.base);
+      if (shape_.stride > 0 && streams())
+        prefetch_for_later_blocks(lanes_, original_, size_ * lanes_.width, [&] { return address_.base; });
       return define(original_,
                     lanes_.either(address_.valid, [&] { return contiguous(); }, [&] { return scattered(original_); }));
     }
@@ -82,6 +97,12 @@ class AccessEmitter {
   void prefetch_for_later_tiles(Value* address) {
     if (lanes_.plan.style.in_tiles && !is_ours() && lanes_.choose("prefetch-tiles"))
       emit_prefetch(builder_, address, cost::tile_prefetch_distance);
+  }
+
+  // A loop has a direction of its own, and a long kernel gives the processor time to fetch by itself.
+  bool streams() const {
+    const Style& style = lanes_.plan.style;
+    return !style.in_tiles && !style.compact && !lanes_.plan.order.loops[original_.getParent()];
   }
 
   // Such a loop goes from tile to tile by itself, as a matrix product does.
@@ -188,8 +209,8 @@ class AccessEmitter {
         if (!has_masked_moves()) return scattered(original_);
         return in_order(builder_.CreateMaskedLoad(type, start, alignment_, active(), Constant::getNullValue(type)));
       };
-      // On Zen 3, a stream of AVX2's masked loads that miss the cache takes twice as long as plain ones.
-      if (lanes_.has_mask_registers || (has_masked_moves() && lanes_.plan.style.compact)) return load_some();
+      // On Zen 3 and Zen 5, a stream of masked loads that miss the cache takes twice as long as plain ones.
+      if (has_masked_moves() && lanes_.plan.style.compact) return load_some();
       return lanes_.either(lanes_.all_active(), [&] { return in_order(load_all()); }, load_some);
     }
     Value* value = in_order(lanes_.vector(store_->getValueOperand()));
@@ -285,6 +306,17 @@ std::int64_t element_size(Type* type, const DataLayout& layout) {
   if (!VectorType::isValidElementType(type)) return 0;
   const std::uint64_t bits = layout.getTypeSizeInBits(type);
   return isPowerOf2_64(bits) && bits >= 8 && bits <= 64 ? bits / 8 : 0;
+}
+
+// The processor's own prefetcher stops at each page, and does not follow warps that take turns at a row.
+void prefetch_for_later_blocks(Lanes& lanes, const Instruction& access, std::int64_t bytes,
+                               function_ref<Value*()> first) {
+  const Value* pointer = getLoadStorePointerOperand(&access);
+  if (is_shared(*pointer) || is_private(*pointer) || !moves_with_block(pointer) || !lanes.choose("prefetch-tiles"))
+    return;
+  Value* address = first();
+  for (unsigned offset = 0; offset < bytes; offset += cost::cache_line)
+    emit_prefetch(lanes.builder, address, cost::stream_prefetch_distance + offset);
 }
 
 void emit_access(Lanes& lanes, Instruction& original, Records& records) {
