@@ -24,7 +24,8 @@ void inline_slow_products(Module& module, const Options& options, Machine& machi
   std::size_t growth = 0;
   for (Function& function : module) {
     const auto product = product_in(function);
-    if (!is_warp_function(function) || (product && matrix::find_unit(architecture, *product))) continue;
+    if (!is_warp_function(function) || load_in(function) || (product && matrix::find_unit(architecture, *product)))
+      continue;
     slow.push_back(&function);
     growth += std::size_t{function.getInstructionCount()} * function.getNumUses();
   }

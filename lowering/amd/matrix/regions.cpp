@@ -128,6 +128,12 @@ BasicBlock* copy_region(const WaveRegion& region) {
     copy_of[block] = copies.emplace_back(CloneBasicBlock(block, copy_of, ".apart", block->getParent()));
   }
   remapInstructionsInBlocks(copies, copy_of);
+  // Beside the slow products a call costs little, and inlined loads would be most of the copy's code.
+  for (BasicBlock* copy : copies) {
+    for (Instruction& instruction : *copy) {
+      if (called_load(instruction)) cast<CallInst>(instruction).setIsNoInline();
+    }
+  }
   for (const auto [block, copy] : zip(region.blocks, copies)) {
     for (Instruction& instruction : *block) {
       SmallVector<Use*> outside;
