@@ -134,6 +134,7 @@ constexpr Pass rows[] = {
     {"cpu-vector", "share-addresses", optimisation},
     {"cpu-vector", "join-products", optimisation},
     {"cpu-vector", "keep-fragments-in-memory", optimisation},
+    {"cpu-vector", "meet-at-matrices", optimisation},
     {"cpu-vector", "shape-control-flow", required},
     {"cpu-vector", "speculate-inner-block", optimisation},
     {"cpu-vector", "peel-full-iterations", optimisation},

@@ -6,10 +6,16 @@ SOURCE = ROOT / "test/data/cpu/fragments.cu"
 
 
 def test_routines_give_the_bits_of_the_scalar_variant(tmp_path):
-    nvcc("cpu", "-arch=sm_80", SOURCE, "-o", tmp_path / "scalar", env={"CUFERRY_CPU_LOWERING": "scalar"})
-    report = nvcc(
-        "cpu", "-arch=sm_80", SOURCE, "-o", tmp_path / "vector", env={"CUFERRY_PASSES": "report,verify"}
-    ).stderr
+    def build_and_run(name, *flags, **env):
+        report = nvcc("cpu", "-arch=sm_80", *flags, SOURCE, "-o", tmp_path / name, env=env).stderr
+        return report, run(tmp_path / name).stdout.splitlines()
+
+    _, expected = build_and_run("scalar", CUFERRY_CPU_LOWERING="scalar")
+    report, hashes = build_and_run("whole", CUFERRY_PASSES="report,verify")
     assert "fired join-products: " in report
     assert "fired divide-warps: " not in report
-    assert run(tmp_path / "vector").stdout.splitlines() == run(tmp_path / "scalar").stdout.splitlines()
+    assert hashes == expected
+
+    report, hashes = build_and_run("parted", "-DPARTED", CUFERRY_PASSES="report,verify")
+    assert all(f"fired meet-at-matrices: _Z{len(name)}{name}" in report for name, _ in map(str.split, expected))
+    assert hashes == expected

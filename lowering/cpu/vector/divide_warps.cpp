@@ -7,6 +7,7 @@
 
 #include "lowering/cpu/analysis/effects.hpp"
 #include "lowering/cpu/ir/gang.hpp"
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/cpu/vector/passes.hpp"
 #include "lowering/cpu/vector/reconvergence.hpp"
 #include "lowering/cpu/vector/warp_calls.hpp"
@@ -25,6 +26,13 @@ Value* gang_field(IRBuilderBase& builder, std::size_t offset) {
 
 MDNode* seldom(LLVMContext& context) { return MDBuilder(context).createUnlikelyBranchWeights(); }
 
+// Only this part's lanes vote.
+Value* any_lane(IRBuilderBase& builder, Value* condition, unsigned warp_size) {
+  Value* everyone = builder.getInt64(maskTrailingOnes<std::uint64_t>(warp_size));
+  return builder.CreateIsNotNull(builder.CreateCall(declare(*builder.GetInsertBlock()->getModule(), Primitive::ballot),
+                                                    {everyone, builder.CreateZExt(condition, builder.getInt32Ty())}));
+}
+
 // The lanes of other parts may come to the operation. Those that are pending in this gang count only if they can.
 Value* names_absent_lanes(IRBuilderBase& builder, const CallInst& operation, unsigned warp_size) {
   Module& module = *builder.GetInsertBlock()->getModule();
@@ -34,9 +42,7 @@ Value* names_absent_lanes(IRBuilderBase& builder, const CallInst& operation, uns
   Value* accounted = builder.CreateSelect(others_converge, active, gang_field(builder, offsetof(Gang, lanes)));
   Value* absent = builder.CreateAnd(builder.CreateNot(accounted), gang_field(builder, offsetof(Gang, position)));
   Value* misses = builder.CreateIsNotNull(builder.CreateAnd(operation.getArgOperand(0), absent));
-  Value* everyone = builder.getInt64(maskTrailingOnes<std::uint64_t>(warp_size));
-  return builder.CreateIsNotNull(builder.CreateCall(declare(module, Primitive::ballot),
-                                                    {everyone, builder.CreateZExt(misses, builder.getInt32Ty())}));
+  return any_lane(builder, misses, warp_size);
 }
 
 Value* is_divided(IRBuilderBase& builder) {
@@ -82,8 +88,30 @@ void divide_at(CallInst& operation, function_ref<Value*(IRBuilderBase&)> needs_o
 
 }  // namespace
 
-void divide_warps(Function& function, unsigned warp_size) {
-  inline_warp_calls(function);
+Value* meet_other_parts(Instruction& place) {
+  Module& module = *place.getModule();
+  IRBuilder<> builder(&place);
+  Value* everyone = builder.getInt64(maskTrailingOnes<std::uint64_t>(matrix_lanes));
+  CallInst* vote = builder.CreateCall(declare(module, Primitive::ballot), {everyone, builder.getInt32(1)});
+  builder.SetInsertPoint(vote);
+  Instruction* apart = nullptr;
+  Instruction* together = nullptr;
+  SplitBlockAndInsertIfThenElse(names_absent_lanes(builder, *vote, matrix_lanes), vote, &apart, &together,
+                                seldom(place.getContext()));
+  builder.SetInsertPoint(apart);
+  Value* first = builder.CreateBinaryIntrinsic(Intrinsic::cttz, exchange_in_seats(builder, *vote), builder.getTrue());
+  Value* is_first =
+      builder.CreateICmpEQ(builder.CreateTrunc(first, builder.getInt32Ty()), emit_marker(builder, Marker::lane));
+  Value* has_first = any_lane(builder, is_first, matrix_lanes);
+  PHINode* leads = PHINode::Create(builder.getInt1Ty(), 2, "", vote->getIterator());
+  leads->addIncoming(has_first, apart->getParent());
+  leads->addIncoming(builder.getTrue(), together->getParent());
+  vote->eraseFromParent();
+  return leads;
+}
+
+void divide_warps(Function& function, unsigned warp_size, bool keeps_matrix_routines) {
+  inline_warp_calls(function, keeps_matrix_routines);
   for (Instruction* instruction : find_warp_steps(function)) {
     IRBuilder<> builder(instruction);
     builder.SetInsertPoint(
@@ -95,7 +123,7 @@ void divide_warps(Function& function, unsigned warp_size) {
     if (called_primitive(*call) == Primitive::active_mask) divide_at(*call, is_divided);
   }
   for (CallInst* call : instructions_of<CallInst>(function)) {
-    if (!warp_operation_kind(*call)) continue;
+    if (!warp_operation_kind(*call) || calls_warp_function(*call)) continue;
     divide_at(*call, [&](IRBuilderBase& builder) { return names_absent_lanes(builder, *call, warp_size); });
   }
 }

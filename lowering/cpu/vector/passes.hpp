@@ -14,7 +14,9 @@ namespace cuferry::lowering::cpu {
 struct Style;
 
 void look_up_thread_indices(llvm::Function& function);
-void divide_warps(llvm::Function& function, unsigned warp_size);
+void divide_warps(llvm::Function& function, unsigned warp_size, bool keeps_matrix_routines);
+// Has the parts of a warp of 32 wait for each other before `place`. The result is true in the one with the first lane.
+llvm::Value* meet_other_parts(llvm::Instruction& place);
 void expand_for_lanes(llvm::Function& function, bool gangs_are_warps, unsigned warp_size, Machine& machine);
 void join_half_pairs(llvm::Function& function, Machine& machine);
 // Returns how many bytes of Gang::locals the arrays need.

@@ -95,7 +95,10 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   const bool holds_warp = variant.facts.whole_warps || (style.width >= warp_size && !reads_rows(function));
   if (!holds_warp) runner.run("step-gangs", function, step_gangs);
   if (style.spans_rows) runner.run("look-up-thread-indices", function, look_up_thread_indices);
-  if (warps_divide) runner.run("divide-warps", function, [&](auto& unit) { divide_warps(unit, warp_size); });
+  if (warps_divide) {
+    const bool keeps_routines = runner.allows("keep-fragments-in-memory") && runner.allows("meet-at-matrices");
+    runner.run("divide-warps", function, [&](auto& unit) { divide_warps(unit, warp_size, keeps_routines); });
+  }
   runner.run("expand-for-lanes", function,
              [&](auto& unit) { expand_for_lanes(unit, variant.facts.whole_warps, warp_size, machine); });
   runner.run("join-half-pairs", function, [&](auto& unit) { join_half_pairs(unit, machine); });
@@ -109,8 +112,12 @@ void prepare(Variant& variant, const Style& style, bool warps_divide, const Cont
   if (any_of(instructions(function), suspends_gang)) runner.run("share-addresses", function, share_addresses);
   runner.run("join-products", function, join_products);
   runner.run("keep-fragments-in-memory", function, [&](auto& unit) {
-    variant.facts.local_bytes = keep_fragments_in_memory(unit, variant.facts.local_bytes);
+    variant.facts.local_bytes = keep_fragments_in_memory(unit, variant.facts.local_bytes, warps_divide);
   });
+  if (warps_divide) {
+    runner.run("meet-at-matrices", function,
+               [&](auto& unit) { variant.facts.local_bytes = meet_at_matrices(unit, variant.facts.local_bytes); });
+  }
   runner.run("shape-control-flow", function, [&](auto& unit) { shape_control_flow(unit, machine); });
   variant.length = function.getInstructionCount();
   if (!warps_divide) add_copies_for_full_gangs(variant, style, context);

@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "lowering/cpu/vector/matrix/routines.hpp"
 #include "lowering/primitives.hpp"
 #include "lowering/warp_functions.hpp"
 
@@ -67,10 +68,10 @@ void emit_warp_call(Lanes& lanes, CallInst& original) {
   lanes.define(&original, {results});
 }
 
-void inline_warp_calls(Function& function) {
+void inline_warp_calls(Function& function, bool keeps_routines) {
   for (CallInst* call : instructions_of<CallInst>(function)) {
     InlineFunctionInfo inlining;
-    if (calls_warp_function(*call)) InlineFunction(*call, inlining);
+    if (calls_warp_function(*call) && !(keeps_routines && has_matrix_routine(*call))) InlineFunction(*call, inlining);
   }
 }
 

@@ -15,6 +15,6 @@ llvm::Function* outline_vector_form(llvm::Function& warp_function, const Style& 
 void emit_warp_call(Lanes& lanes, llvm::CallInst& original);
 
 // The parts of a split warp meet at each shuffle, so they need the expansions in their own code.
-void inline_warp_calls(llvm::Function& function);
+void inline_warp_calls(llvm::Function& function, bool keeps_routines = false);
 
 }  // namespace cuferry::lowering::cpu

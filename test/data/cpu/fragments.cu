@@ -18,7 +18,28 @@ struct Data {
   unsigned out[warps][2 * cells];
 };
 
-#define KERNEL(name) __global__ void name(Data* data, int n)
+// The first warp stays whole. In the others, three groups of lanes wait for each other, and the first lane goes on last.
+__device__ void part_warps() {
+#ifdef PARTED
+  __shared__ volatile int turns[warps];
+  const int warp = threadIdx.x / 32, lane = threadIdx.x % 32, group = warp == 1 ? lane % 3 : lane / 11;
+  if (lane == 0) turns[warp] = 2;
+  __syncthreads();
+  if (warp > 0) {
+    while (turns[warp] > group) continue;
+    if (lane == (warp == 1 ? group : 11 * group)) turns[warp] = group - 1;
+  }
+  __syncwarp();
+#endif
+}
+
+#define KERNEL(name)                                          \
+  __device__ __forceinline__ void name##_body(Data*, int);    \
+  __global__ void name(Data* data, int n) {                   \
+    part_warps();                                             \
+    name##_body(data, n);                                     \
+  }                                                           \
+  __device__ __forceinline__ void name##_body(Data* data, int n)
 __device__ unsigned* out(Data* data) { return data->out[threadIdx.x / 32]; }
 __device__ unsigned pair(Data* data, int i) { return reinterpret_cast<unsigned*>(data->halves)[threadIdx.x + 32 * i]; }
 template <int Count>
@@ -108,6 +129,24 @@ KERNEL(dependent) {
   keep(data, x);
 }
 
+// Each lane names a row that another has just written, and the next iteration overwrites it.
+KERNEL(from_shared) {
+  __shared__ alignas(32) uint4 rows[warps][32];
+  unsigned x[6] = {data->words[threadIdx.x], data->words[threadIdx.x + 99], 1, 2, 3, threadIdx.x};
+#pragma unroll 1
+  for (int i = 0; i < n; ++i) {
+    rows[threadIdx.x / 32][threadIdx.x % 32] = make_uint4(x[0], x[1], x[4], x[5]);
+    __syncwarp();
+    const unsigned row = __cvta_generic_to_shared(&rows[threadIdx.x / 32][(threadIdx.x * 7 + i) % 32]);
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3]) : "r"(row) : "memory");
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];" : "=r"(x[0]) : "r"(row ^ 16) : "memory");
+    BYTES(x[4], x[5], x[0], x[2], x[4], x[3]);
+    __syncwarp();
+  }
+  keep(data, x);
+}
+
 int main() {
   Data* data;
   cudaMallocManaged(&data, sizeof *data);
@@ -122,7 +161,8 @@ int main() {
   const struct {
     const char* name;
     void (*kernel)(Data*, int);
-  } topics[] = {RUN(bfloats), RUN(tf32s), RUN(doubles), RUN(joined), RUN(exchanged), RUN(in_arrays), RUN(dependent)};
+  } topics[] = {RUN(bfloats), RUN(tf32s), RUN(doubles), RUN(joined), RUN(exchanged), RUN(in_arrays), RUN(dependent),
+                RUN(from_shared)};
   for (const auto& topic : topics) {
     cudaMemset(data->out, 0, sizeof data->out);
     topic.kernel<<<1, 32 * warps>>>(data, 5);

@@ -78,10 +78,13 @@ class MatrixCall {
   SmallVector<Value*, 32> source_of_matrix() {
     if (first_ == 1) return {};
     if (first_ == 2) {
+      Value* shared =
+          builder_.CreateCall(declare(*original_.getModule(), Primitive::from_shared), builder_.getInt32(0));
+      Value* operand = original_.getArgOperand(1);
+      if (is_side_by_side(operand)) return {shared, lanes_.base(operand)};
       // The routine reads for every lane, so one that is absent must not give it a wild address.
-      Value* addresses = lanes_.vector(original_.getArgOperand(1));
-      return {builder_.CreateCall(declare(*original_.getModule(), Primitive::from_shared), builder_.getInt32(0)),
-              builder_.CreateSelect(active(), addresses, Constant::getNullValue(addresses->getType()))};
+      Value* addresses = lanes_.vector(operand);
+      return {shared, builder_.CreateSelect(active(), addresses, Constant::getNullValue(addresses->getType()))};
     }
     // PTX asks for the same pointer and stride in all lanes.
     Value* index = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, lanes_.mask, builder_.getTrue());

@@ -91,12 +91,17 @@ class Placement {
   Placement(Function& function, std::uint32_t local_bytes)
       : function_(function), builder_(function.getContext()), end_(local_bytes) {}
 
-  std::uint32_t run() {
+  std::uint32_t run(bool warps_divide) {
     for (CallInst* call : instructions_of<CallInst>(function_)) {
       if (has_matrix_routine(*call)) calls_.push_back({call, extract_results(*call), {}});
     }
     if (calls_.empty()) return end_;
-    use_arrays();
+    if (warps_divide) {
+      // One part of the warp may make the call for all, and does not know the others' indices.
+      for (auto& [call, results, accesses] : calls_) accesses.resize(call->arg_size() + results.size());
+    } else {
+      use_arrays();
+    }
     choose_values();
     allocate();
     rewrite();
@@ -301,8 +306,8 @@ class Placement {
 
 }  // namespace
 
-std::uint32_t keep_fragments_in_memory(Function& function, std::uint32_t local_bytes) {
-  return Placement(function, local_bytes).run();
+std::uint32_t keep_fragments_in_memory(Function& function, std::uint32_t local_bytes, bool warps_divide) {
+  return Placement(function, local_bytes).run(warps_divide);
 }
 
 }  // namespace cuferry::lowering::cpu

@@ -11,8 +11,9 @@
 namespace cuferry::lowering::cpu {
 
 void join_products(llvm::Function& function);
-// Takes and returns how many bytes of Gang::locals are in use.
-std::uint32_t keep_fragments_in_memory(llvm::Function& function, std::uint32_t local_bytes);
+// These take and return how many bytes of Gang::locals are in use.
+std::uint32_t keep_fragments_in_memory(llvm::Function& function, std::uint32_t local_bytes, bool warps_divide);
+std::uint32_t meet_at_matrices(llvm::Function& function, std::uint32_t local_bytes);
 void define_matrix_routines(llvm::Module& module, Machine& machine);
 
 }  // namespace cuferry::lowering::cpu
