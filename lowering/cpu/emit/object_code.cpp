@@ -1,9 +1,11 @@
 // An LLVM context belongs to one thread, so each thread reads its share of the functions from the module's bitcode.
 #include "lowering/cpu/emit/object_code.hpp"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/Object/ArchiveWriter.h>
 #include <llvm/Support/Parallel.h>
 
@@ -14,6 +16,36 @@ namespace cuferry::lowering::cpu {
 using namespace llvm;
 
 namespace {
+
+// Machine LICM and CSE make constants live through the whole loop over gangs. The register allocator then takes time
+// for each of them in each basic block, so a function of very many blocks goes without.
+class ShortLives : public OptPassGate {
+ public:
+  explicit ShortLives(const Module& module) {
+    for (const Function& function : module) {
+      if (function.size() >= cost::many_blocks) long_functions_.insert(("function (" + function.getName() + ")").str());
+    }
+  }
+
+  bool isEnabled() const override { return !long_functions_.empty(); }
+  bool shouldRunPass(StringRef pass, StringRef unit) const override {
+    const bool lengthens_lives = pass == "early-machinelicm" || pass == "machine-cse";
+    return !lengthens_lives || !long_functions_.contains(unit);
+  }
+
+ private:
+  StringSet<> long_functions_;
+};
+
+Error emit_in_linear_time(Module& module, const Machine& machine, raw_pwrite_stream& object) {
+  LLVMContext& context = module.getContext();
+  OptPassGate& usual = context.getOptPassGate();
+  ShortLives gate(module);
+  context.setOptPassGate(gate);
+  Error result = machine.emit(module, object);
+  context.setOptPassGate(usual);
+  return result;
+}
 
 // The part of each function that has a body. The longest go first, each to the part that has least so far.
 StringMap<unsigned> share_out(const Module& module, std::size_t parts) {
@@ -56,7 +88,7 @@ Error emit_part(StringRef bitcode, const StringMap<unsigned>& owners, unsigned p
     if (part != 0) variable.setInitializer(nullptr);
   }
   raw_svector_ostream stream(object);
-  return machine.emit(**module, stream);
+  return emit_in_linear_time(**module, machine, stream);
 }
 
 }  // namespace
@@ -65,7 +97,8 @@ Error emit_side_by_side(Module& module, const Machine& machine, raw_pwrite_strea
   const std::size_t bodies = count_if(module, [](const Function& function) { return !function.isDeclaration(); });
   const std::size_t parts =
       std::min({module.getInstructionCount() / cost::instructions_worth_a_thread, bodies, cost::most_parts});
-  if (parts < 2 || !module.debug_compile_units().empty() || !module.alias_empty()) return machine.emit(module, output);
+  if (parts < 2 || !module.debug_compile_units().empty() || !module.alias_empty())
+    return emit_in_linear_time(module, machine, output);
 
   share_symbols(module);
   const StringMap<unsigned> owners = share_out(module, parts);

@@ -110,6 +110,8 @@ inline constexpr int most_recomputed = 4;
 inline constexpr unsigned much_tested = 200;
 // Nor does it look through a `freeze` in a function whose dominator tree is so deep.
 inline constexpr unsigned many_dominators = 400;
+// The code generator neither hoists nor shares constants in a function of so many basic blocks.
+inline constexpr std::size_t many_blocks = 3000;
 
 // Code generation on several cores. Each part reads every declaration, so their number must not grow with the module.
 inline constexpr std::size_t instructions_worth_a_thread = 3000;
