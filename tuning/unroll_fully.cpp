@@ -21,9 +21,12 @@ namespace {
 bool indexes_local_array(const Loop& loop) {
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& instruction : *block) {
-      const auto* address = dyn_cast<GetElementPtrInst>(&instruction);
-      if (!address || loop.hasLoopInvariantOperands(address)) continue;
-      const Value* object = getUnderlyingObject(address);
+      // A pointer may be stepped, and LLVM makes a phi of the two addresses in a loop of two trips.
+      const bool is_carried =
+          isa<PHINode>(instruction) && block == loop.getHeader() && instruction.getType()->isPointerTy();
+      const bool is_indexed = isa<GetElementPtrInst>(instruction) && !loop.hasLoopInvariantOperands(&instruction);
+      if (!is_carried && !is_indexed) continue;
+      const Value* object = getUnderlyingObjectAggressive(&instruction);
       // clang makes a constant of a local array that is only read.
       const auto* table = dyn_cast<GlobalVariable>(object);
       if (isa<AllocaInst>(object) || (table && table->isConstant() && table->hasPrivateLinkage())) return true;

@@ -57,6 +57,26 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @stepped_through_local_array(
+; CHECK-COUNT-256: store
+; CHECK-NOT: store
+; CHECK: ret void
+define void @stepped_through_local_array() {
+entry:
+  %array = alloca [256 x i32]
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %address = phi ptr [ %array, %entry ], [ %following, %loop ]
+  store i32 %i, ptr %address
+  %following = getelementptr i32, ptr %address, i32 1
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, 256
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @demanded(
 ; CHECK-COUNT-256: store
 ; CHECK-NOT: store
