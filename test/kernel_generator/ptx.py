@@ -3,6 +3,7 @@
 from .scope import FULL_MASK, REACH
 from .statements import braces, statement
 from .values import absorb, condition, subscript, value
+from .waits import turns
 
 # %0 is r, and %1 to %3 are x, y and z.
 ARITHMETIC = [
@@ -109,12 +110,15 @@ def ptx_shuffle(s):
 
 @statement("warps", 1.5, where=lambda s: s.mask == FULL_MASK)
 def matrix_products(s):
-    """The second product adds to the first, shares an operand with it, or has its sums as operands."""
+    """The second product adds to the first, shares an operand with it, or has its sums as operands.
+
+    Where lanes have first waited for each other, their warp comes to the products in parts.
+    """
+    wait = [turns(s), "__syncwarp();"] if s.whole_block and s.once and s.chance(0.5) else []
     i, second = s.kernel.new_name("i"), s.pick("y, z, r, t", "x, z, z, y", "z, y, x, z", "r, t, x, y")
     products = f"multiply_bytes(x, y, r, t); multiply_bytes({second});"
-    return with_operands(
-        s, "U t = n;", f"for (U {i} = 0; {i} < {s.pick('1', 'n % 4')}; ++{i}) {braces(products)}", "r ^= t + x + y + z;"
-    )
+    loop = f"for (U {i} = 0; {i} < {s.pick('1', 'n % 4')}; ++{i}) {braces(products)}"
+    return with_operands(s, *wait, "U t = n;", loop, "r ^= t + x + y + z;")
 
 
 @statement("ptx", 1)

@@ -12,6 +12,7 @@
 #include "lowering/cpu/vector/reconvergence.hpp"
 #include "lowering/cpu/vector/warp_calls.hpp"
 #include "lowering/primitives.hpp"
+#include "lowering/warp_functions.hpp"
 
 namespace cuferry::lowering::cpu {
 
