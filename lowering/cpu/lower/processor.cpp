@@ -110,13 +110,14 @@ unsigned highest_byte(const Value* words, const DataLayout& layout) {
 }
 
 // pmaddubsw multiplies unsigned bytes by signed ones and adds them in pairs, which does not saturate if the former are
-// at most 128. pmaddwd then adds those in pairs, with a factor.
+// at most 128. pmaddwd then adds those in pairs, with a factor. VNNI does both steps for any bytes, with no factor.
 class X86DotProducts {
  public:
-  X86DotProducts(IRBuilderBase& builder, Type* type, unsigned words)
+  X86DotProducts(IRBuilderBase& builder, Type* type, unsigned words, bool has_vnni = false)
       : builder_(builder),
         layout_(builder.GetInsertBlock()->getDataLayout()),
         words_(words),
+        has_vnni_(has_vnni),
         halves_(FixedVectorType::get(builder.getInt16Ty(), 2 * cast<FixedVectorType>(type)->getNumElements())) {}
 
   void add(Value* a, Value* b, Signs signs) {
@@ -127,6 +128,7 @@ class X86DotProducts {
     const unsigned highest = highest_byte(a, layout_);
     if (signs.b && highest < 128) return add_pairs(multiply_bytes(a, b), 2 * 128 * highest, false);
     if (!signs.b && highest <= 64) return add_pairs(multiply_bytes(b, a), 2 * 255 * highest, false);
+    if (has_vnni_) return add_words(with_vnni(a, b, signs));
     if (signs.a && signs.b) {
       // The sign bit weighs -128. A sum of two products may be 32768, so it is made negated, which fits.
       Value* above = multiply_bytes(builder_.CreateAnd(a, 0x80808080), b);
@@ -174,11 +176,27 @@ class X86DotProducts {
     Type* operand = FixedVectorType::get(element, 32 * words_ / element->getIntegerBitWidth());
     Value* left = builder_.CreateBitCast(a, in_words);
     return by_registers(builder_, left, builder_.CreateBitCast(b, in_words), words_, [&](Value* x, Value* y) {
-      return builder_.CreateIntrinsic(id, {builder_.CreateBitCast(x, operand), builder_.CreateBitCast(y, operand)});
+      SmallVector<Value*, 3> operands{builder_.CreateBitCast(x, operand), builder_.CreateBitCast(y, operand)};
+      // VNNI's instruction first takes a sum to add to.
+      if (Intrinsic::getType(x->getContext(), id)->getNumParams() == 3)
+        operands.insert(operands.begin(), Constant::getNullValue(x->getType()));
+      return builder_.CreateIntrinsic(id, operands);
     });
   }
   Value* multiply_bytes(Value* a, Value* b) {
     return call({"ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw", "avx512.pmaddubs.w.512"}, builder_.getInt8Ty(), a, b);
+  }
+
+  // It takes unsigned bytes and signed ones. With its sign bit flipped, a byte is of the other kind, and off by 128.
+  Value* with_vnni(Value* a, Value* b, Signs signs) {
+    const auto sum = [&](Value* x, Value* y) {
+      return call({"avx512.vpdpbusd.128", "avx512.vpdpbusd.256", "avx512.vpdpbusd.512"}, builder_.getInt8Ty(), x, y);
+    };
+    if (signs.a != signs.b) return signs.b ? sum(a, b) : sum(b, a);
+    Value* sign_bits = ConstantInt::get(a->getType(), 0x80808080);
+    Value* flipped = builder_.CreateXor(a, sign_bits);
+    Value* whole = signs.a ? sum(flipped, b) : sum(b, flipped);
+    return builder_.CreateSub(whole, signs.a ? sum(sign_bits, b) : sum(b, sign_bits));
   }
 
   void add_words(Value* words) { sum_ = sum_ ? builder_.CreateAdd(sum_, words) : words; }
@@ -192,6 +210,7 @@ class X86DotProducts {
   IRBuilderBase& builder_;
   const DataLayout& layout_;
   const unsigned words_;  // in a register
+  const bool has_vnni_;
   FixedVectorType* const halves_;
   SmallVector<Pairs> pairs_;
   Value* sum_ = nullptr;
@@ -301,7 +320,8 @@ Value* native_dot_products(const Machine& machine, IRBuilderBase& builder, Array
     return factor ? builder.CreateMul(sum, factor) : sum;
   }
   if (!machine.has("ssse3")) return nullptr;
-  X86DotProducts sum(builder, type, words_in_register(machine, builder, *type));
+  X86DotProducts sum(builder, type, words_in_register(machine, builder, *type),
+                     machine.has("avx512vnni") || machine.has("avxvnni"));
   for (const CallInst* call : calls) sum.add(call->getArgOperand(0), call->getArgOperand(1), signs(call));
   return sum.finish(factor);
 }
