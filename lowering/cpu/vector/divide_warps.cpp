@@ -2,6 +2,7 @@
 // may split. It assumes that gangs start as whole warps. A warp operation stays within the gang if every lane that it
 // names is there. Otherwise the lanes leave their operands in their seats and meet through the scheduler, as one-thread
 // gangs do. The parts of a split warp also meet at volatile accesses, and to learn which lanes are active.
+// Calls that keep their matrix routines are left to meet-at-matrices.
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

@@ -14,7 +14,8 @@ llvm::Function* outline_vector_form(llvm::Function& warp_function, const Style& 
 // The vector form is in the module already.
 void emit_warp_call(Lanes& lanes, llvm::CallInst& original);
 
-// The parts of a split warp meet at each shuffle, so they need the expansions in their own code.
+// The parts of a split warp meet at each shuffle, so they need the expansions in their own code. A call
+// that has a matrix routine may be kept, for meet-at-matrices.
 void inline_warp_calls(llvm::Function& function, bool keeps_routines = false);
 
 }  // namespace cuferry::lowering::cpu
